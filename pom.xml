@@ -16,8 +16,10 @@
     <quarkus.version>3.33.2</quarkus.version>
     <operator-sdk.version>7.7.3</operator-sdk.version>
     <argLine/>
+    <javac.warnings>-Werror</javac.warnings>
+    <it.threads>10</it.threads>
     <surefire.version>3.5.4</surefire.version>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone>
     <!-- The tests that run on a given cluster are left out unless the e2e profile asks for them. -->
     <it.includes>**/scenario/*IT.java</it.includes>
   </properties>
@@ -133,7 +135,7 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs>
-                <arg>-Werror</arg>
+                <arg>${javac.warnings}</arg>
                 <arg>-Xlint:all,-processing,-classfile,-serial,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
@@ -145,7 +147,7 @@
             <id>default-testCompile</id>
             <configuration>
               <compilerArgs>
-                <arg>-Werror</arg>
+                <arg>${javac.warnings}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone} -Xep:NullAway:OFF</arg>
@@ -157,6 +159,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
+        <configuration>
+          <argLine>@{argLine} -XX:TieredStopAtLevel=1 -Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
+          <environmentVariables>
+            <KUBECONFIG>${project.build.directory}/no-kubeconfig</KUBECONFIG>
+          </environmentVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -167,6 +175,19 @@
           </includes>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <argLine>@{argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+          <environmentVariables>
+            <KUBECONFIG>${project.build.directory}/no-kubeconfig</KUBECONFIG>
+          </environmentVariables>
+          <properties>
+            <!-- Scenarios mostly wait, each in a namespace of its own. -->
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled=true
+              junit.jupiter.execution.parallel.mode.default=concurrent
+              junit.jupiter.execution.parallel.config.strategy=fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism=${it.threads}
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size=${it.threads}
+            </configurationParameters>
+          </properties>
         </configuration>
         <executions>
           <execution>
@@ -217,6 +238,7 @@
       <id>e2e</id>
       <properties>
         <it.includes>**/e2e/*IT.java</it.includes>
+        <it.threads>3</it.threads>
       </properties>
     </profile>
   </profiles>

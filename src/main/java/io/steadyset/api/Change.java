@@ -1,0 +1,50 @@
+package io.steadyset.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One field that differs from the live set, and what changing it costs.
+ *
+ * @param pods the pods that restart
+ * @param approval why it waits for approval, if it does
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@RegisterForReflection
+public record Change(
+        String field,
+        Method method,
+        Cause cause,
+        int restarts,
+        List<String> pods,
+        @Nullable String detail,
+        @Nullable String approval) {
+
+    public enum Method {
+        Create,
+        TakeOver,
+        Update,
+        Scale,
+        Expand,
+        Recreate,
+        RollingUpdate
+    }
+
+    public static Change of(String field, Method method, Cause cause) {
+        return new Change(field, method, cause, 0, List.of(), null, null);
+    }
+
+    public Change restarting(List<String> names) {
+        return new Change(field, method, cause, names.size(), names, detail, approval);
+    }
+
+    public Change explained(String text) {
+        return new Change(field, method, cause, restarts, pods, text, approval);
+    }
+
+    public Change awaiting(String why) {
+        return new Change(field, method, cause, restarts, pods, detail, why);
+    }
+}

@@ -1,0 +1,23 @@
+package io.steadyset.api;
+
+/** Labels, annotations and finalizers that the operator reads or writes. */
+public final class Keys {
+    public static final String GROUP = "steadyset.io";
+    public static final String API_VERSION = GROUP + "/v1alpha1";
+    public static final String FIELD_MANAGER = "steadyset";
+
+    /** Annotation on a SteadySet: the id of the plan that the user approves. */
+    public static final String APPROVE = GROUP + "/approve";
+    /** Label on a StatefulSet or Service: its SteadySet's UID, there with or without an owner reference. */
+    public static final String OWNER = GROUP + "/owner";
+    /** Annotation on a StatefulSet or Service: which of its fields came from the SteadySet. */
+    public static final String APPLIED = GROUP + "/applied";
+    /** Annotation on a replacement until it has adopted its pods: the UID of the set it replaces. */
+    public static final String REPLACES = GROUP + "/replaces";
+
+    public static final String FINALIZER = GROUP + "/finalizer";
+    /** Finalizer that keeps an orphaned StatefulSet until nothing refers to it and it is saved. */
+    public static final String GUARD = GROUP + "/recreate-guard";
+
+    private Keys() {}
+}

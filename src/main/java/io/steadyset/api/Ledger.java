@@ -1,0 +1,24 @@
+package io.steadyset.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pods as they were when work on a plan began, to compare with when it ends.
+ *
+ * @param spared set once a change has been made that a plain StatefulSet would have needed new pods for
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@RegisterForReflection
+public record Ledger(List<Entry> pods, @Nullable Cause spared) {
+
+    /** @param planned why the pod is to be replaced, if it is */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Entry(
+            String name,
+            String uid,
+            int restartCount,
+            @Nullable Cause planned) {}
+}

@@ -1,0 +1,58 @@
+package io.steadyset.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A resource's status, and with it all that a new process needs to finish an operation. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@RegisterForReflection
+public final class Status {
+    public long observedGeneration = -1;
+    public @Nullable Phase phase;
+    public List<Condition> conditions = List.of();
+    public int replicas;
+    public int readyReplicas;
+    public int updatedReplicas;
+    public @Nullable String selector;
+    public @Nullable Origin origin;
+    public @Nullable PlanStatus plan;
+    public @Nullable Ledger ledger;
+    public @Nullable ExpansionStatus expansion;
+    public @Nullable RecreationStatus recreation;
+    public long restartsAvoided;
+
+    public enum Phase {
+        Ready,
+        Progressing,
+        AwaitingApproval,
+        Stalled,
+        Paused,
+        Terminating
+    }
+
+    public enum Origin {
+        Created,
+        TakenOver
+    }
+
+    public record Condition(
+            String type,
+            String status,
+            String reason,
+            String message,
+            long observedGeneration,
+            String lastTransitionTime) {
+        public boolean holds() {
+            return status.equals("True");
+        }
+    }
+
+    public Optional<Condition> condition(String type) {
+        return conditions.stream()
+                .filter(condition -> condition.type().equals(type))
+                .findFirst();
+    }
+}

@@ -1,0 +1,5 @@
+/** The program's command line. */
+@NullMarked
+package io.steadyset.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,144 @@
+package io.steadyset.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.steadyset.api.Keys;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Stored;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The API server in plain JSON, over the Kubernetes client's connection and credentials. The
+ * client's own operations lack what safety needs here: a UID precondition on delete, and trees that
+ * no model class has filtered. Every change to an existing object names its UID, so none can
+ * become a create or hit a namesake.
+ */
+public final class Api {
+    public static final String MERGE_PATCH = "application/merge-patch+json";
+    public static final String JSON = "application/json";
+    private static final long TIMEOUT_SECONDS = 30;
+
+    private final KubernetesClient client;
+    private final String writeOptions;
+
+    public Api(KubernetesClient client) {
+        this(client, "?fieldManager=" + Keys.FIELD_MANAGER + "&fieldValidation=Strict");
+    }
+
+    private Api(KubernetesClient client, String writeOptions) {
+        this.client = client;
+        this.writeOptions = writeOptions;
+    }
+
+    /** The same server, validating and admitting writes without storing them. */
+    public Api dryRun() {
+        return new Api(client, writeOptions + "&dryRun=All");
+    }
+
+    public Optional<ObjectNode> get(Kind kind, String namespace, String name) {
+        try {
+            return Optional.of(send("GET", kind.path(namespace, name), JSON, null));
+        } catch (ApiError e) {
+            if (e.code() == 404) return Optional.empty();
+            throw e;
+        }
+    }
+
+    public List<ObjectNode> list(Kind kind, String namespace, String labelSelector) {
+        ObjectNode list = send("GET", kind.path(namespace) + "?labelSelector=" + encode(labelSelector), JSON, null);
+        return list.path("items").valueStream().map(ObjectNode.class::cast).toList();
+    }
+
+    public ObjectNode create(Kind kind, ObjectNode object) {
+        return send("POST", kind.path(new Stored.Any(object).namespace()) + writeOptions, JSON, object);
+    }
+
+    /** Conditional on the UID and resource version in the object. */
+    public ObjectNode replace(Kind kind, ObjectNode object) {
+        return send("PUT", kind.path(new Stored.Any(object)) + writeOptions, JSON, object);
+    }
+
+    /** A merge patch that holds only if the object is still exactly as it was read. */
+    public ObjectNode patch(Kind kind, Stored object, ObjectNode patch) {
+        ObjectNode body = patch.deepCopy();
+        body.withObject("/metadata").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
+        return send("PATCH", kind.path(object) + writeOptions, MERGE_PATCH, body);
+    }
+
+    public ObjectNode patchMetadata(Kind kind, Stored object, String field, JsonNode value) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").set(field, value);
+        return patch(kind, object, patch);
+    }
+
+    /** Replaces the status of an object that is still exactly as it was read. The spec is not sent. */
+    public ObjectNode replaceStatus(Kind kind, Stored object, JsonNode status) {
+        ArrayNode patch = Json.MAPPER.createArrayNode();
+        patch.addObject()
+                .put("op", "replace")
+                .put("path", "/metadata/resourceVersion")
+                .put("value", object.resourceVersion());
+        patch.addObject().put("op", "add").put("path", "/status").set("value", status);
+        return send("PATCH", kind.path(object) + "/status" + writeOptions, "application/json-patch+json", patch);
+    }
+
+    /** Deletes an object that is still exactly as it was read. */
+    public void delete(Kind kind, Stored object, String propagation) {
+        ObjectNode options = Json.object()
+                .put("apiVersion", "v1")
+                .put("kind", "DeleteOptions")
+                .put("propagationPolicy", propagation);
+        options.putObject("preconditions").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
+        send("DELETE", kind.path(object), JSON, options);
+    }
+
+    public ObjectNode send(String method, String path, String contentType, @Nullable JsonNode body) {
+        HttpRequest.Builder request = client.getHttpClient()
+                .newHttpRequestBuilder()
+                .uri(client.getMasterUrl().toString() + path)
+                .header("Accept", JSON)
+                .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        if (body != null) request.method(method, contentType, Json.text(body));
+        HttpResponse<byte[]> response;
+        try {
+            response = client.getHttpClient()
+                    .sendAsync(request.build(), byte[].class)
+                    .orTimeout(2 * TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            throw unanswered(e);
+        }
+        JsonNode answer;
+        try {
+            answer = Json.MAPPER.readTree(requireNonNullElse(response.body(), new byte[0]));
+        } catch (IOException notJson) {
+            answer = MissingNode.getInstance();
+        }
+        if (response.isSuccessful() && answer instanceof ObjectNode object) return object;
+        throw new ApiError(response.code(), answer);
+    }
+
+    private static ApiError unanswered(Throwable failure) {
+        if (failure.getCause() != null) return unanswered(failure.getCause());
+        return new ApiError(
+                0, Json.object().put("message", requireNonNullElse(failure.getMessage(), "no answer in time")));
+    }
+
+    public static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,82 @@
+package io.steadyset.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Reason;
+import io.steadyset.plan.Problem;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** An answer other than success, or with code 0 no answer at all. */
+public final class ApiError extends RuntimeException {
+    private static final int LONGEST_CAUSE = 600;
+
+    private final int code;
+    private final JsonNode status;
+
+    ApiError(int code, JsonNode status) {
+        super(status.path("message").asText("HTTP " + code), null, false, false);
+        this.code = code;
+        this.status = status;
+    }
+
+    public int code() {
+        return code;
+    }
+
+    /** What we read has changed or gone since. Looking again is the cure. */
+    public boolean outdated() {
+        return code == 409 || code == 404;
+    }
+
+    public boolean alreadyExists() {
+        return status.path("reason").asText().equals("AlreadyExists");
+    }
+
+    public boolean invalid() {
+        return code == 400 || code == 422;
+    }
+
+    /** The server understood and said no, so trying again at once is of no use. */
+    public boolean refused() {
+        return invalid() || code == 403 || code == 413;
+    }
+
+    public boolean says(String text) {
+        return text().contains(text);
+    }
+
+    public boolean namespaceTerminating() {
+        return causes().anyMatch(cause -> cause.path("reason").asText().equals("NamespaceTerminating"));
+    }
+
+    /** The refusal as the user should read it. {@code field} stands in where the server names none. */
+    public Problem problem(String field) {
+        if (says("exceeded quota") || says("failed quota")) {
+            return Problem.of(Reason.QuotaExceeded, field, brief(text()), "Raise the ResourceQuota, or ask for less.");
+        }
+        if (invalid() && !says("denied")) {
+            String causes = causes().filter(cause -> cause.hasNonNull("field"))
+                    .limit(3)
+                    .map(cause -> cause.path("field").asText() + ": "
+                            + cause.path("message").asText())
+                    .collect(Collectors.joining("; "));
+            String cause = causes.isEmpty()
+                    ? text().replaceFirst("^.* cannot be handled as a \\w+: (strict decoding error: |json: )?", "")
+                    : causes;
+            return Problem.of(Reason.InvalidSpec, field, brief(cause), "Correct the spec.");
+        }
+        return Problem.of(Reason.RequestRefused, field, brief(text()), "Remove the cause; the operator keeps trying.");
+    }
+
+    private String text() {
+        return String.valueOf(getMessage());
+    }
+
+    private Stream<JsonNode> causes() {
+        return status.at("/details/causes").valueStream();
+    }
+
+    private static String brief(String text) {
+        return text.length() <= LONGEST_CAUSE ? text : text.substring(0, LONGEST_CAUSE) + "…";
+    }
+}

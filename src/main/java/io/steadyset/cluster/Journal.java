@@ -1,0 +1,41 @@
+package io.steadyset.cluster;
+
+import io.steadyset.api.Status;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.Stored;
+import java.time.Instant;
+
+/** A pass's status, as the state machines use it: they change it, and commit before the step that it announces. */
+public interface Journal {
+    Stored resource();
+
+    Status status();
+
+    /** Now, to the second. */
+    Instant now();
+
+    /** Writes the status if it has changed, unless the resource has changed since it was read. */
+    void commit();
+
+    /** Stalls the resource for as long as each pass reports this. */
+    void report(Problem problem);
+
+    /** Sends an Event once the status is committed. */
+    void announce(String reason, String message);
+
+    void warn(String reason, String message);
+
+    /** Counts an operation once the status is committed. */
+    void finished(Operation operation, Result result, String startedAt);
+
+    enum Operation {
+        EXPANSION,
+        RECREATION
+    }
+
+    enum Result {
+        SUCCESS,
+        FAILURE,
+        SUPERSEDED
+    }
+}

@@ -1,0 +1,38 @@
+package io.steadyset.cluster;
+
+import io.steadyset.api.Keys;
+import io.steadyset.plan.Stored;
+
+/** The kinds that the operator touches, and where the API server keeps them. */
+public enum Kind {
+    STEADY_SET("apis/" + Keys.API_VERSION, "steadysets"),
+    STATEFUL_SET("apis/apps/v1", "statefulsets"),
+    REVISION("apis/apps/v1", "controllerrevisions"),
+    POD("api/v1", "pods"),
+    CLAIM("api/v1", "persistentvolumeclaims"),
+    SERVICE("api/v1", "services"),
+    EVENT("api/v1", "events"),
+    STORAGE_CLASS("apis/storage.k8s.io/v1", "storageclasses"),
+    CRD("apis/apiextensions.k8s.io/v1", "customresourcedefinitions");
+
+    private final String root;
+    private final String plural;
+
+    Kind(String root, String plural) {
+        this.root = root;
+        this.plural = plural;
+    }
+
+    /** @param namespace empty for a cluster-wide kind, or for all namespaces */
+    public String path(String namespace) {
+        return root + (namespace.isEmpty() ? "" : "/namespaces/" + namespace) + "/" + plural;
+    }
+
+    public String path(String namespace, String name) {
+        return path(namespace) + "/" + Api.encode(name);
+    }
+
+    public String path(Stored object) {
+        return path(object.namespace(), object.name());
+    }
+}

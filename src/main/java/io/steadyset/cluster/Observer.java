@@ -1,0 +1,183 @@
+package io.steadyset.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.plan.Claim;
+import io.steadyset.plan.ClaimSpec;
+import io.steadyset.plan.ClaimTemplate;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ordinals;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.Selector;
+import io.steadyset.plan.ServicePlanner;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Snapshot.StorageClass;
+import io.steadyset.plan.Stored;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes snapshots, from the API server and never from a cache: no step acts on a stale view, and
+ * objects that are not ours are never held in memory.
+ */
+public record Observer(Api api, Directory directory) {
+
+    public @Nullable LiveSet set(Stored resource) {
+        return api.get(Kind.STATEFUL_SET, resource.namespace(), resource.name())
+                .map(LiveSet::new)
+                .orElse(null);
+    }
+
+    /**
+     * @param set read before this call, so that all else is at least as new
+     * @param specs those whose pods and claims matter: the live one, and the one that is wanted
+     */
+    public Snapshot observe(Stored resource, @Nullable LiveSet set, List<SetSpec> specs) {
+        String namespace = resource.namespace();
+        String name = resource.name();
+        if (specs.isEmpty())
+            return new Snapshot(name, set, List.of(), List.of(), List.of(), Map.of(), services(resource), null);
+        Selector selector = specs.get(0).selector();
+
+        List<Pod> pods = numbered(Kind.POD, namespace, selector.query(), Set.of(name))
+                .map(Pod::new)
+                .filter(pod -> (set != null && pod.ownedBy(set.uid()))
+                        || (!controlledByAnother(pod, name)
+                                && specs.stream()
+                                        .anyMatch(spec -> spec.selector().matches(pod.labels()))))
+                .sorted(Comparator.comparingInt(Pod::ordinal))
+                .toList();
+
+        List<ClaimTemplate> templates =
+                specs.stream().flatMap(spec -> spec.claimTemplates().stream()).toList();
+        Set<String> stems =
+                templates.stream().map(template -> template.name() + "-" + name).collect(Collectors.toSet());
+        String labels = new Selector(Json.copy(selector.json()).retain("matchLabels")).query();
+        List<Claim> claims = numbered(Kind.CLAIM, namespace, labels, stems)
+                .map(Claim::new)
+                .sorted(Comparator.comparingInt(Claim::ordinal).thenComparing(Claim::name))
+                .toList();
+
+        List<LiveSet> rivals = stems.stream()
+                .flatMap(stem -> Ordinals.possibleSets(stem).stream())
+                .distinct()
+                .filter(other -> !other.equals(name)
+                        && directory
+                                .startingWith(Kind.STATEFUL_SET, namespace, other)
+                                .contains(other))
+                .flatMap(other -> api.get(Kind.STATEFUL_SET, namespace, other).stream())
+                .map(LiveSet::new)
+                .toList();
+
+        return new Snapshot(
+                name,
+                set,
+                pods,
+                claims,
+                rivals,
+                classes(set, templates, claims),
+                services(resource),
+                set == null ? orphanedTemplate(namespace, pods) : null);
+    }
+
+    public List<Stored> revisions(String namespace, Selector selector) {
+        return api.list(Kind.REVISION, namespace, selector.query()).stream()
+                .<Stored>map(Stored.Any::new)
+                .toList();
+    }
+
+    /** A pod may still refer to an earlier set of this name. */
+    private static boolean controlledByAnother(Pod pod, String name) {
+        return pod.controlled()
+                && pod.owners().stream()
+                        .noneMatch(owner -> owner.path("kind").asText().equals("StatefulSet")
+                                && owner.path("name").asText().equals(name));
+    }
+
+    /** Objects named {@code <stem>-<ordinal>}: one list for those with the labels, then any others by name. */
+    private Stream<ObjectNode> numbered(Kind kind, String namespace, String labels, Set<String> stems) {
+        if (stems.isEmpty()) return Stream.empty();
+        Map<String, ObjectNode> found = new HashMap<>();
+        api.list(kind, namespace, labels).forEach(object -> found.put(new Stored.Any(object).name(), object));
+        found.keySet().removeIf(name -> !stems.contains(Ordinals.stem(name)));
+        for (String stem : stems) {
+            for (String name : directory.startingWith(kind, namespace, stem + "-")) {
+                if (Ordinals.stem(name).equals(stem) && !found.containsKey(name))
+                    api.get(kind, namespace, name).ifPresent(object -> found.put(name, object));
+            }
+        }
+        return found.values().stream();
+    }
+
+    /** The classes of claims that may have to grow, and those that the set does not use yet. */
+    private Map<String, StorageClass> classes(
+            @Nullable LiveSet set, List<ClaimTemplate> templates, List<Claim> claims) {
+        Stream<ClaimSpec> growing = claims.stream()
+                .filter(claim -> templates.stream()
+                        .anyMatch(template -> claim.name().startsWith(template.name() + "-")
+                                && claim.request().below(template.request())))
+                .map(ClaimSpec.class::cast);
+        Stream<ClaimSpec> fresh = templates.stream()
+                .filter(template ->
+                        set == null || !set.setSpec().claimTemplates().contains(template))
+                .map(ClaimSpec.class::cast);
+        return Stream.concat(growing, fresh)
+                .map(claim -> requireNonNullElse(claim.storageClass(), ""))
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .collect(Collectors.toMap(name -> name, this::storageClass));
+    }
+
+    private StorageClass storageClass(String name) {
+        try {
+            return api.get(Kind.STORAGE_CLASS, "", name)
+                    .map(found ->
+                            found.path("allowVolumeExpansion").asBoolean() ? StorageClass.EXPANDS : StorageClass.FIXED)
+                    .orElse(StorageClass.MISSING);
+        } catch (ApiError e) {
+            // The dry run of each claim's patch then tells instead.
+            if (e.code() == 403) return StorageClass.UNREADABLE;
+            if (e.invalid()) return StorageClass.MISSING;
+            throw e;
+        }
+    }
+
+    private List<Stored> services(Stored resource) {
+        Map<String, Stored> found = new TreeMap<>();
+        api.list(Kind.SERVICE, resource.namespace(), Keys.OWNER + "=" + resource.uid()).stream()
+                .map(Stored.Any::new)
+                .forEach(service -> found.put(service.name(), service));
+        for (String name : ServicePlanner.names(resource)) {
+            if (!found.containsKey(name))
+                api.get(Kind.SERVICE, resource.namespace(), name)
+                        .ifPresent(service -> found.put(name, new Stored.Any(service)));
+        }
+        return List.copyOf(found.values());
+    }
+
+    private @Nullable JsonNode orphanedTemplate(String namespace, List<Pod> pods) {
+        return pods.stream()
+                .filter(pod -> !pod.terminating() && !pod.controlled())
+                .map(Pod::revision)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .flatMap(name -> api.get(Kind.REVISION, namespace, name).stream())
+                .max(Comparator.comparingLong(
+                        revision -> revision.path("revision").asLong()))
+                .<JsonNode>map(revision ->
+                        Json.copy(revision.at("/data/spec/template")).without("$patch"))
+                .orElse(null);
+    }
+}

@@ -1,0 +1,26 @@
+package io.steadyset.controller;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.javaoperatorsdk.operator.processing.event.source.filter.OnUpdateFilter;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.steadyset.api.SteadySet;
+import java.util.List;
+
+/** Any edit starts a pass, an approval's annotation too. Our own status writes do not. */
+@RegisterForReflection
+public final class EditFilter implements OnUpdateFilter<SteadySet> {
+
+    @Override
+    public boolean accept(SteadySet now, SteadySet before) {
+        return !editable(now.getMetadata()).equals(editable(before.getMetadata()));
+    }
+
+    private static List<Object> editable(ObjectMeta metadata) {
+        return List.of(
+                metadata.getUid(),
+                metadata.getGeneration(),
+                metadata.getLabels(),
+                metadata.getAnnotations(),
+                metadata.getFinalizers());
+    }
+}

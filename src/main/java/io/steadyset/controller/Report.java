@@ -1,0 +1,182 @@
+package io.steadyset.controller;
+
+import io.steadyset.api.Options;
+import io.steadyset.api.Status;
+import io.steadyset.api.Status.Condition;
+import io.steadyset.api.Status.Phase;
+import io.steadyset.cluster.Step;
+import io.steadyset.plan.ClaimPlan;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Stored;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What a pass has found so far, and how that reads as counts, conditions and a phase. */
+final class Report {
+    private static final int LONGEST_MESSAGE = 1000;
+    private static final int NAMES_SHOWN = 5;
+
+    final List<Problem> problems = new ArrayList<>();
+    Step step = Step.acted("Applying", "applying the plan");
+
+    @Nullable
+    Snapshot snapshot;
+    /** Null where the pass made no plan; the condition then stays as it is. */
+    @Nullable
+    List<ClaimPlan> claims;
+
+    @Nullable
+    String awaitedApproval;
+
+    /** The pass could not take its step. */
+    void end(Problem problem) {
+        problems.add(problem);
+        step = Step.SETTLED;
+    }
+
+    static String list(List<String> names) {
+        int more = names.size() - NAMES_SHOWN;
+        return names.stream().limit(NAMES_SHOWN).collect(Collectors.joining(", "))
+                + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    /** Messages quote users' text, and end up in terminals. */
+    static String printable(String message) {
+        String text = message.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", " ");
+        return text.codePointCount(0, text.length()) <= LONGEST_MESSAGE
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_MESSAGE - 1)) + "…";
+    }
+
+    void writeTo(Status status, Stored resource, Instant now) {
+        status.observedGeneration = resource.generation();
+        Map<String, Condition> conditions = new LinkedHashMap<>();
+        status.conditions.forEach(condition -> conditions.put(condition.type(), condition));
+        Conditions set = (type, holds, reason, message) -> {
+            Condition before = conditions.get(type);
+            conditions.put(
+                    type,
+                    new Condition(
+                            type,
+                            holds ? "True" : "False",
+                            reason,
+                            printable(message),
+                            resource.generation(),
+                            before != null && before.holds() == holds ? before.lastTransitionTime() : now.toString()));
+        };
+
+        boolean stalled = !problems.isEmpty();
+        boolean ready = step.settled() && !stalled && awaitedApproval == null && !resource.terminating();
+        boolean paused = new Options(resource.spec()).paused() && !resource.terminating();
+        String reason = "Settled";
+        String message = "";
+        if (stalled) {
+            reason = problems.get(0).reason().name();
+            message = problems.stream().map(Problem::message).distinct().collect(Collectors.joining(" "));
+        } else if (awaitedApproval != null && !step.hasActed()) {
+            reason = "AwaitingApproval";
+            message = awaitedApproval;
+        } else if (!ready) {
+            reason = step.settled() ? "Deleting" : step.reason();
+            message = step.message();
+        }
+        boolean reconciling = !ready && !stalled && !paused;
+        set.to("Ready", ready, reason, message);
+        set.to(
+                "Reconciling",
+                reconciling,
+                reconciling || ready ? reason : stalled ? "Stalled" : "Paused",
+                reconciling ? message : "");
+        set.to("Stalled", stalled, stalled ? reason : "NoProblem", stalled ? message : "");
+
+        if (resource.terminating()) status.phase = Phase.Terminating;
+        else if (paused) status.phase = Phase.Paused;
+        else if (stalled) status.phase = Phase.Stalled;
+        else if (reason.equals("AwaitingApproval")) status.phase = Phase.AwaitingApproval;
+        else status.phase = ready ? Phase.Ready : Phase.Progressing;
+
+        LiveSet live = snapshot == null ? null : snapshot.set();
+        if (snapshot != null
+                && live != null
+                && (status.origin != null || live.owners().isEmpty())) {
+            count(status, live, snapshot);
+            if (status.recreation == null) restartPending(set, live, snapshot);
+        }
+        if (claims != null) claimsOversized(set, claims);
+        status.conditions = List.copyOf(conditions.values());
+    }
+
+    private interface Conditions {
+        void to(String type, boolean holds, String reason, String message);
+    }
+
+    /** From the pods, since a set that was just recreated has no counts yet. */
+    private static void count(Status status, LiveSet set, Snapshot snapshot) {
+        status.replicas = snapshot.pods().size();
+        status.readyReplicas = (int) snapshot.pods().stream().filter(Pod::ready).count();
+        if (set.observed())
+            status.updatedReplicas = (int) snapshot.standingPods()
+                    .filter(pod -> pod.revision().equals(set.updateRevision()))
+                    .count();
+        status.selector = set.setSpec().selector().query();
+    }
+
+    private static void restartPending(Conditions conditions, LiveSet set, Snapshot snapshot) {
+        SetSpec spec = set.setSpec();
+        List<String> renamed = snapshot.standingPods()
+                .filter(pod -> !pod.subdomain().equals(spec.serviceName()))
+                .map(Pod::name)
+                .toList();
+        List<String> held = snapshot.standingPods()
+                .filter(pod -> set.observed()
+                        && spec.hasOrdinal(pod.ordinal())
+                        && !spec.rolls(pod.ordinal())
+                        && !pod.revision().equals(set.updateRevision()))
+                .map(Pod::name)
+                .toList();
+        if (!renamed.isEmpty()) {
+            conditions.to(
+                    "RestartPending",
+                    true,
+                    "ServiceNameChanged",
+                    "serviceName: " + list(renamed)
+                            + " keep their DNS names under the old Service until they next restart.");
+        } else if (!held.isEmpty()) {
+            conditions.to(
+                    "RestartPending",
+                    true,
+                    "HeldByUpdateStrategy",
+                    "template: updateStrategy keeps " + list(held) + " on an earlier revision.");
+        } else {
+            conditions.to("RestartPending", false, "PodsCurrent", "");
+        }
+    }
+
+    private static void claimsOversized(Conditions conditions, List<ClaimPlan> claims) {
+        List<ClaimPlan> oversized = claims.stream().filter(ClaimPlan::oversized).toList();
+        if (oversized.isEmpty()) {
+            conditions.to("ClaimsOversized", false, "NoneOversized", "");
+            return;
+        }
+        conditions.to(
+                "ClaimsOversized",
+                true,
+                "ClaimsCannotShrink",
+                oversized.get(0).template().field() + ": "
+                        + list(oversized.stream()
+                                .map(plan -> plan.claim().name() + " keeps "
+                                        + plan.claim().capacity())
+                                .toList())
+                        + ", since no claim can shrink. Later claims get "
+                        + oversized.get(0).size() + "; to shrink one, move its data to a new claim.");
+    }
+}

@@ -1,0 +1,51 @@
+package io.steadyset.controller;
+
+import io.steadyset.cluster.Step;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import java.time.Duration;
+import java.util.List;
+
+/** What the StatefulSet controller and the pods still have to do once the set is as it should be. */
+final class Settling {
+    private Settling() {}
+
+    static Step of(LiveSet set, Snapshot snapshot) {
+        SetSpec spec = set.setSpec();
+        if (!set.observed() || !snapshot.ownsAllPods())
+            return waiting("Updating", "waiting for the StatefulSet controller");
+        List<String> outdated = outdated(set, snapshot);
+        if (!outdated.isEmpty()) return waiting("RollingUpdate", Report.list(outdated) + " still to be replaced");
+        List<String> surplus = snapshot.pods().stream()
+                .filter(pod -> !spec.hasOrdinal(pod.ordinal()))
+                .map(Pod::name)
+                .toList();
+        if (!surplus.isEmpty()) return waiting("ScalingDown", Report.list(surplus) + " still to be stopped");
+        long ready = snapshot.pods().stream().filter(Pod::ready).count();
+        if (ready < spec.replicas())
+            return waiting("PodsNotReady", ready + " of " + spec.replicas() + " pods are ready");
+        if (set.count("availableReplicas") < spec.replicas())
+            return waiting("PodsNotReady", "waiting for the pods to count as available");
+        return Step.SETTLED;
+    }
+
+    /** Whether every pod that the update strategy replaces has been replaced, healthy or not. */
+    static boolean rolledOut(LiveSet set, Snapshot snapshot) {
+        return set.observed() && outdated(set, snapshot).isEmpty();
+    }
+
+    private static List<String> outdated(LiveSet set, Snapshot snapshot) {
+        return snapshot.pods().stream()
+                .filter(pod ->
+                        set.setSpec().rolls(pod.ordinal()) && !pod.revision().equals(set.updateRevision()))
+                .map(Pod::name)
+                .toList();
+    }
+
+    /** Watches report all of this, so the timer is only a safety net. */
+    private static Step waiting(String reason, String message) {
+        return new Step(reason, message, Duration.ofMinutes(1));
+    }
+}

@@ -1,0 +1,49 @@
+package io.steadyset.controller;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Reason;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Normaliser;
+import io.steadyset.cluster.Refusal;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers what the API server made of a resource's spec, so that a settled resource sends not even a dry run. */
+final class SpecCache {
+    /** A policy that refused the spec may be gone by then. */
+    private static final Duration REFUSAL_LIFETIME = Duration.ofSeconds(30);
+
+    private String digest = "";
+    private String normalised = "";
+    private @Nullable Refusal refusal;
+    private Instant refusedAt = Instant.EPOCH;
+
+    SetSpec spec(Api api, Stored resource, @Nullable LiveSet live, Instant now) {
+        ObjectNode written = Normaliser.statefulSetFields(resource);
+        String key = resource.uid() + Json.digest(written);
+        if (refusal != null
+                && key.equals(digest)
+                && refusal.problem().reason() == Reason.InvalidSpec
+                && now.isBefore(refusedAt.plus(REFUSAL_LIFETIME))) throw refusal;
+        if (refusal != null || !key.equals(digest)) {
+            try {
+                normalised = Json.text(
+                        new Normaliser(api).normalise(resource, written, live).json());
+                refusal = null;
+                digest = key;
+            } catch (Refusal e) {
+                refusal = e;
+                refusedAt = now;
+                digest = key;
+                throw e;
+            }
+        }
+        ObjectNode spec = (ObjectNode) Json.parse(normalised);
+        return new SetSpec(spec.put("replicas", resource.spec().path("replicas").asInt(1)));
+    }
+}

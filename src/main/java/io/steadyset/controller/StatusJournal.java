@@ -1,0 +1,158 @@
+package io.steadyset.controller;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Status;
+import io.steadyset.api.Status.Condition;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Kind;
+import io.steadyset.metrics.ResourceMetrics;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.Stored;
+import io.steadyset.plan.Tally;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import org.jboss.logging.Logger;
+
+/** Writes a resource's status, and after it the Events and counts that it entails: none is sent twice, or for a write that failed. */
+final class StatusJournal implements Journal {
+    private static final Logger LOG = Logger.getLogger(StatusJournal.class);
+
+    final Report report = new Report();
+    private final Api api;
+    private final Clock clock;
+    private final ResourceMetrics metrics;
+    private final Status status;
+    private final List<Runnable> afterCommit = new ArrayList<>();
+    private Stored resource;
+
+    StatusJournal(Api api, Clock clock, ResourceMetrics metrics, Stored resource) {
+        this.api = api;
+        this.clock = clock;
+        this.metrics = metrics;
+        this.resource = resource;
+        this.status = stored();
+    }
+
+    @Override
+    public Stored resource() {
+        return resource;
+    }
+
+    @Override
+    public Status status() {
+        return status;
+    }
+
+    @Override
+    public Instant now() {
+        return clock.instant().truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    @Override
+    public void commit() {
+        report.writeTo(status, resource, now());
+        Status before = stored();
+        if (!Json.text(Json.tree(status)).equals(Json.text(Json.tree(before)))) {
+            resource = new Stored.Any(api.replaceStatus(Kind.STEADY_SET, resource, Json.tree(status)));
+            announceConditions(before);
+        }
+        metrics.phase(status.phase);
+        afterCommit.forEach(Runnable::run);
+        afterCommit.clear();
+    }
+
+    @Override
+    public void report(Problem problem) {
+        report.problems.add(problem);
+    }
+
+    @Override
+    public void announce(String reason, String message) {
+        afterCommit.add(() -> send("Normal", reason, message));
+    }
+
+    @Override
+    public void warn(String reason, String message) {
+        afterCommit.add(() -> send("Warning", reason, message));
+    }
+
+    @Override
+    public void finished(Operation operation, Result result, String startedAt) {
+        afterCommit.add(() -> metrics.count(operation, result, Duration.between(Instant.parse(startedAt), now())));
+    }
+
+    void count(Tally tally) {
+        status.restartsAvoided += tally.avoided();
+        afterCommit.add(() -> metrics.count(tally));
+        if (tally.avoided() > 0) announce("RestartsAvoided", tally.avoided() + " pods kept running through the change");
+        if (!tally.lost().isEmpty())
+            warn(
+                    "UnexpectedRestart",
+                    Report.list(tally.lost()) + " went away during a change that was planned to keep them");
+    }
+
+    private Status stored() {
+        return Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);
+    }
+
+    private void announceConditions(Status before) {
+        for (Condition now : status.conditions) {
+            if (before.condition(now.type())
+                    .filter(old -> old.reason().equals(now.reason())
+                            && (old.message().equals(now.message())
+                                    || !now.type().equals("Stalled")))
+                    .isPresent()) continue;
+            if (!now.holds()) continue;
+            switch (now.type()) {
+                case "Stalled" -> warn(now.reason(), now.message());
+                case "ClaimsOversized" -> warn(now.type(), now.message());
+                case "RestartPending" -> announce(now.type(), now.message());
+                default -> {
+                    if (now.reason().equals("AwaitingApproval")) announce(now.reason(), now.message());
+                }
+            }
+        }
+    }
+
+    private void send(String type, String reason, String message) {
+        String text = Report.printable(message);
+        LOG.infof("%s/%s %s: %s", resource.namespace(), resource.name(), reason, text);
+        ObjectNode event = Json.object()
+                .put("apiVersion", "v1")
+                .put("kind", "Event")
+                .put("type", type)
+                .put("reason", reason)
+                .put("message", text)
+                .put("count", 1)
+                .put("firstTimestamp", now().toString())
+                .put("lastTimestamp", now().toString());
+        // Named as client-go names them, so that Events of one second sort in order.
+        event.putObject("metadata")
+                .put(
+                        "name",
+                        resource.name() + "."
+                                + Long.toHexString(ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant())))
+                .put("namespace", resource.namespace());
+        event.putObject("source").put("component", Keys.FIELD_MANAGER);
+        event.putObject("involvedObject")
+                .put("apiVersion", Keys.API_VERSION)
+                .put("kind", "SteadySet")
+                .put("namespace", resource.namespace())
+                .put("name", resource.name())
+                .put("uid", resource.uid());
+        try {
+            api.create(Kind.EVENT, event);
+        } catch (ApiError e) {
+            // The log and the conditions have the same news, and a terminating namespace takes no Events.
+            LOG.debugf("Event not sent: %s", e.getMessage());
+        }
+    }
+}

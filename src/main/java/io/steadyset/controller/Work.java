@@ -1,0 +1,30 @@
+package io.steadyset.controller;
+import io.javaoperatorsdk.operator.AggregatedOperatorException;
+
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.steadyset.api.SteadySet;
+import io.steadyset.cluster.Api;
+import io.steadyset.plan.ClaimPlan;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.ServiceWrite;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The writes that a pass hands to the dependent resources. */
+record Work(
+        Api api,
+        List<ServiceWrite> services,
+        List<ClaimPlan> claims,
+        @Nullable LiveSet set) {
+
+    static Work in(Context<SteadySet> context) {
+        return context.managedWorkflowAndDependentResourceContext().getMandatory(Work.class, Work.class);
+    }
+
+    void runIn(Context<SteadySet> context) {
+        var workflow = context.managedWorkflowAndDependentResourceContext();
+        workflow.put(Work.class, this);
+        try { workflow.reconcileManagedWorkflow(); } catch (AggregatedOperatorException e) {
+  throw e.getAggregatedExceptions().values().iterator().next() instanceof RuntimeException cause ? cause : e; }
+    }
+}

@@ -1,0 +1,5 @@
+/** The reconciler, its dependent resources, and the pass that joins the planner to the state machines. */
+@NullMarked
+package io.steadyset.controller;
+
+import org.jspecify.annotations.NullMarked;

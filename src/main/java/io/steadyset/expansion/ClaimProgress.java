@@ -1,0 +1,116 @@
+package io.steadyset.expansion;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.ExpansionStatus.ClaimStatus;
+import io.steadyset.api.ExpansionStatus.State;
+import io.steadyset.api.Reason;
+import io.steadyset.plan.Claim;
+import io.steadyset.plan.ClaimPlan;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.Size;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads from a claim how far its driver has got. */
+record ClaimProgress(ClaimPlan plan) {
+
+    State state() {
+        Claim claim = plan.claim();
+        if (plan.needsPatch()) return State.Pending;
+        if (!claim.bound())
+            return plan.mounted() && claim.request().below(plan.size()) ? State.WaitingForBinding : State.Done;
+        if (claim.capacity().below(plan.size())) {
+            if (resizeError().isPresent()) return State.Failed;
+            if (!onlyFileSystemPending()) return State.Resizing;
+            // The kubelet grows the file system when a pod next mounts the claim.
+            if (plan.mounted()) return State.FileSystemResizePending;
+        }
+        if (modification().isEmpty()) return State.Done;
+        return modification().equals("Infeasible") ? State.Failed : State.Modifying;
+    }
+
+    ClaimStatus status() {
+        Claim claim = plan.claim();
+        return new ClaimStatus(
+                claim.name(),
+                plan.size().text(),
+                claim.bound() ? claim.capacity().text() : null,
+                state(),
+                plan.lowers() ? claim.request().text() : null);
+    }
+
+    Problem failure() {
+        Claim claim = plan.claim();
+        Optional<String> error = resizeError().filter(any -> claim.capacity().below(plan.size()));
+        return error.isPresent()
+                ? Problem.of(
+                        Reason.ExpansionFailed,
+                        plan.template().field(),
+                        "the storage driver could not grow " + claim.name() + " to " + plan.size() + ": " + error.get(),
+                        "Remove the cause, or ask for a size that it can give; the claim has " + claim.capacity() + ".")
+                : Problem.of(
+                        Reason.ExpansionFailed,
+                        plan.template().field(),
+                        "the storage driver cannot give " + claim.name() + " the attributes of "
+                                + claim.attributesClass(),
+                        "Choose another volumeAttributesClassName.");
+    }
+
+    Problem overdue(Duration deadline) {
+        String name = plan.claim().name();
+        String after = " after " + deadline.toSeconds() + "s";
+        String field = plan.template().field();
+        return switch (state()) {
+            case FileSystemResizePending ->
+                Problem.of(
+                        Reason.ExpansionStuck,
+                        field,
+                        "the file system of " + name + " has not grown" + after + "; its driver may need a remount",
+                        "Restart the pod when it suits you; the operator will not.");
+            case Modifying ->
+                Problem.of(
+                        Reason.ExpansionStuck,
+                        field,
+                        name + " does not have the attributes of "
+                                + plan.claim().attributesClass() + after,
+                        "Check that this VolumeAttributesClass exists and that the driver can modify volumes.");
+            default ->
+                Problem.of(
+                        Reason.ExpansionStuck,
+                        field,
+                        name + " has not grown to " + plan.size() + after
+                                + "; its driver may resize only detached volumes",
+                        "See kubectl describe pvc " + name
+                                + ". If so, scale down until it has grown; the operator stops no pod for this.");
+        };
+    }
+
+    private String modification() {
+        return plan.claim().status().at("/modifyVolumeStatus/status").asText();
+    }
+
+    /** The condition may be left from an earlier, smaller request. */
+    private boolean onlyFileSystemPending() {
+        return !plan.claim().condition("FileSystemResizePending").isMissingNode() && concernsThisSize();
+    }
+
+    private boolean concernsThisSize() {
+        JsonNode allocated = plan.claim().status().at("/allocatedResources/storage");
+        return allocated.isMissingNode() || !Size.of(allocated).below(plan.size());
+    }
+
+    private Optional<String> resizeError() {
+        Claim claim = plan.claim();
+        String allocation =
+                claim.status().at("/allocatedResourceStatuses/storage").asText();
+        return Stream.of("ControllerResizeError", "NodeResizeError")
+                .map(claim::condition)
+                .filter(condition -> !condition.isMissingNode())
+                .map(condition ->
+                        condition.path("message").asText(condition.path("type").asText()))
+                .findFirst()
+                .or(() ->
+                        Optional.of(allocation).filter(text -> text.endsWith("Infeasible") || text.endsWith("Failed")));
+    }
+}

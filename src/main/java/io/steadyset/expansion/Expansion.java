@@ -1,0 +1,169 @@
+package io.steadyset.expansion;
+
+import io.steadyset.api.ExpansionStatus;
+import io.steadyset.api.ExpansionStatus.Phase;
+import io.steadyset.api.ExpansionStatus.State;
+import io.steadyset.api.Reason;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Refusal;
+import io.steadyset.cluster.Step;
+import io.steadyset.plan.ClaimPlan;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.Size;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Brings claims to what their templates say. The claims themselves show what is left to do, so a
+ * new process loses nothing.
+ *
+ * <ol>
+ *   <li>Validating: dry-run every patch. If one is refused, none is made.
+ *   <li>Patching: make them. From here on the expansion holds up nothing else.
+ *   <li>Resizing: watch the driver until each claim has its size: Done, or Failed.
+ * </ol>
+ *
+ * Failed is left as soon as its cause is gone. Pods and their health play no part.
+ */
+public final class Expansion {
+    private final Api api;
+    private final Journal journal;
+    private final Duration deadline;
+
+    /** @param deadline how long a driver may take before the user is told */
+    public Expansion(Api api, Journal journal, Duration deadline) {
+        this.api = api;
+        this.journal = journal;
+        this.deadline = deadline;
+    }
+
+    /**
+     * @param patches for the caller to make now
+     * @param blocked whether patches are needed that the server refuses
+     */
+    public record Next(List<ClaimPlan> patches, boolean blocked, Step step) {}
+
+    public Next advance(List<ClaimPlan> claims) {
+        if (claims.stream().noneMatch(ClaimPlan::needsPatch)) return watch(claims);
+        if (!underWayFor(claims)) {
+            journal.status().expansion = null;
+            record(Phase.Validating, claims);
+            journal.commit();
+        }
+        List<ClaimPlan> accepted = new ArrayList<>();
+        try {
+            claims.forEach(claim -> accepted.add(rehearse(claim)));
+        } catch (Refusal refusal) {
+            journal.report(refusal.problem());
+            record(Phase.Failed, claims);
+            return new Next(List.of(), true, Step.SETTLED);
+        }
+        List<ClaimPlan> patches =
+                accepted.stream().filter(ClaimPlan::needsPatch).toList();
+        if (patches.isEmpty()) return watch(accepted);
+        record(Phase.Patching, claims);
+        journal.commit();
+        return new Next(patches, false, Step.acted("Expanding", "updating " + patches.size() + " claims"));
+    }
+
+    /** Settled when every claim has what its template asks for. */
+    public static Step progress(List<ClaimPlan> claims) {
+        long open = claims.stream()
+                .filter(plan -> new ClaimProgress(plan).state() != State.Done)
+                .count();
+        return open == 0
+                ? Step.SETTLED
+                : Step.waiting(
+                        "Expanding", "waiting for the storage driver on " + open + " of " + claims.size() + " claims");
+    }
+
+    /** What a refused patch means to the user. */
+    public static Problem refusal(ClaimPlan plan, ApiError error) {
+        if (!error.says("must support resize"))
+            return error.problem(plan.template().field());
+        return Problem.of(
+                Reason.ExpansionNotSupported,
+                plan.template().field(),
+                "StorageClass " + plan.claim().storageClass() + " cannot expand "
+                        + plan.claim().name(),
+                "Set allowVolumeExpansion on the class, or go back to "
+                        + plan.claim().request() + ".");
+    }
+
+    private ClaimPlan rehearse(ClaimPlan plan) {
+        if (!plan.needsPatch()) return plan;
+        try {
+            api.dryRun().patch(Kind.CLAIM, plan.claim(), plan.patch());
+            return plan;
+        } catch (ApiError e) {
+            if (!e.refused()) throw e;
+            // Older clusters never lower a request. The claim then keeps it, and nothing else is held up.
+            if (plan.lowers()) return rehearse(plan.keepingRequest());
+            throw new Refusal(refusal(plan, e));
+        }
+    }
+
+    private boolean underWayFor(List<ClaimPlan> claims) {
+        ExpansionStatus recorded = journal.status().expansion;
+        return recorded != null
+                && recorded.phase() != Phase.Done
+                && claims.stream()
+                        .allMatch(plan -> recorded.claims().stream()
+                                .noneMatch(claim ->
+                                        claim.name().equals(plan.claim().name())
+                                                && !Size.of(claim.requested()).same(plan.size())));
+    }
+
+    private Next watch(List<ClaimPlan> claims) {
+        List<ClaimProgress> open = claims.stream()
+                .map(ClaimProgress::new)
+                .filter(claim -> claim.state() != State.Done)
+                .toList();
+        if (open.isEmpty()) {
+            if (journal.status().expansion != null) record(Phase.Done, claims);
+            return new Next(List.of(), false, Step.SETTLED);
+        }
+        Optional<ClaimProgress> failed =
+                open.stream().filter(claim -> claim.state() == State.Failed).findFirst();
+        failed.ifPresent(claim -> journal.report(claim.failure()));
+        ExpansionStatus status = record(failed.isPresent() ? Phase.Failed : Phase.Resizing, claims);
+        if (failed.isEmpty()
+                && !journal.now().isBefore(Instant.parse(status.since()).plus(deadline))) {
+            open.stream()
+                    .filter(claim -> claim.state() != State.WaitingForBinding)
+                    .findFirst()
+                    .ifPresent(claim -> journal.report(claim.overdue(deadline)));
+        }
+        return new Next(List.of(), false, progress(claims));
+    }
+
+    private ExpansionStatus record(Phase phase, List<ClaimPlan> claims) {
+        ExpansionStatus before = journal.status().expansion;
+        String now = journal.now().toString();
+        boolean entering = before == null || before.phase() != phase;
+        String startedAt = before == null || (entering && before.phase() == Phase.Done) ? now : before.startedAt();
+        ExpansionStatus status = new ExpansionStatus(
+                phase,
+                startedAt,
+                before == null || entering ? now : before.since(),
+                claims.stream().map(plan -> new ClaimProgress(plan).status()).toList());
+        journal.status().expansion = status;
+        if (entering && phase == Phase.Patching) {
+            journal.announce(
+                    "Expanding",
+                    "Updating " + claims.stream().filter(ClaimPlan::needsPatch).count() + " claims");
+        } else if (entering && phase == Phase.Done) {
+            journal.announce("Expanded", "Every claim has what its template asks for");
+            journal.finished(Journal.Operation.EXPANSION, Journal.Result.SUCCESS, startedAt);
+        } else if (entering && phase == Phase.Failed) {
+            journal.finished(Journal.Operation.EXPANSION, Journal.Result.FAILURE, startedAt);
+        }
+        return status;
+    }
+}

@@ -1,0 +1,58 @@
+package io.steadyset.metrics;
+
+import io.steadyset.api.Cause;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Journal.Operation;
+import io.steadyset.cluster.Journal.Result;
+import io.steadyset.plan.Claim;
+import io.steadyset.plan.Tally;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The numbers of one resource. Its passes write them and scrapes read them. */
+public final class ResourceMetrics {
+    record Volume(String claim, double requested, double capacity) {}
+
+    record Outcome(Operation operation, Result result) {}
+
+    final Map<Cause, Long> avoided = new ConcurrentHashMap<>();
+    final Map<Cause, Long> restarts = new ConcurrentHashMap<>();
+    final Map<Outcome, Long> operations = new ConcurrentHashMap<>();
+    final AtomicLong unexpected = new AtomicLong();
+    volatile Status.@Nullable Phase phase;
+    volatile List<Volume> volumes = List.of();
+
+    private final OperatorMetrics operator;
+
+    ResourceMetrics(OperatorMetrics operator) {
+        this.operator = operator;
+    }
+
+    public void count(Tally tally) {
+        if (tally.spared() != null) avoided.merge(tally.spared(), (long) tally.avoided(), Long::sum);
+        tally.restarted().forEach(cause -> restarts.merge(cause, 1L, Long::sum));
+        unexpected.addAndGet(tally.lost().size());
+    }
+
+    public void count(Operation operation, Result result, Duration duration) {
+        operations.merge(new Outcome(operation, result), 1L, Long::sum);
+        operator.timer(operation, result).record(duration);
+    }
+
+    public void phase(Status.@Nullable Phase current) {
+        phase = current;
+    }
+
+    public void volumes(List<Claim> claims) {
+        volumes = claims.stream()
+                .map(claim -> new Volume(
+                        claim.name(),
+                        claim.request().amount().doubleValue(),
+                        claim.capacity().amount().doubleValue()))
+                .toList();
+    }
+}

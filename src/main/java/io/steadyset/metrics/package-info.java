@@ -1,0 +1,5 @@
+/** The operator's Prometheus metrics. */
+@NullMarked
+package io.steadyset.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,35 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.TreeSet;
+
+/**
+ * The record, kept in an annotation on each object we own, of which fields came from the
+ * SteadySet. It tells a field that the user removed, which goes, from one that another tool added,
+ * which stays. Being on the object, it is written together with what it describes.
+ */
+record Applied(ObjectNode json) {
+
+    static Applied on(Stored object) {
+        try {
+            return new Applied(Json.copy(Json.parse(object.annotation(Keys.APPLIED))));
+        } catch (UncheckedIOException editedByHand) {
+            return new Applied(Json.object());
+        }
+    }
+
+    /** Gives {@code object} these labels or annotations, and takes away those we gave it before. */
+    void merge(ObjectNode object, String map, Map<String, String> wanted) {
+        ObjectNode values = object.withObject("/metadata/" + map);
+        values.remove(Json.texts(json.path(map)));
+        wanted.forEach(values::put);
+        Json.putUnlessEmpty(json, map, Json.tree(new TreeSet<>(wanted.keySet())));
+    }
+
+    void writeTo(ObjectNode object) {
+        object.withObject("/metadata/annotations").put(Keys.APPLIED, Json.text(json));
+    }
+}

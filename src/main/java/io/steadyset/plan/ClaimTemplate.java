@@ -1,0 +1,31 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+
+/** One of a set's {@code volumeClaimTemplates}. */
+public record ClaimTemplate(JsonNode json) implements ClaimSpec {
+
+    public String name() {
+        return json.at("/metadata/name").asText();
+    }
+
+    /** How messages and plans name it. */
+    public String field() {
+        return SetSpec.CLAIM_TEMPLATES + "[" + name() + "]";
+    }
+
+    /** Its labels or its annotations, less the one that is really the storage class. */
+    public Map<String, String> metadata(String map) {
+        Map<String, String> values = Json.strings(json.path("metadata").path(map));
+        values.remove(BETA_CLASS);
+        return values;
+    }
+
+    public ClaimTemplate withRequest(Size size) {
+        ObjectNode copy = Json.copy(json);
+        copy.withObject("/spec/resources/requests").put("storage", size.text());
+        return new ClaimTemplate(copy);
+    }
+}

@@ -1,0 +1,21 @@
+package io.steadyset.plan;
+
+import io.steadyset.api.Change;
+import io.steadyset.api.Reason;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The changes and problems that the planners find, and whether the user has approved the plan. */
+final class Draft {
+    final List<Change> changes = new ArrayList<>();
+    final List<Problem> problems = new ArrayList<>();
+    final boolean approved;
+
+    Draft(boolean approved) {
+        this.approved = approved;
+    }
+
+    void refuse(Reason reason, String field, String cause, String wayOut) {
+        problems.add(Problem.of(reason, field, cause, wayOut));
+    }
+}

@@ -1,0 +1,59 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** How an object is marked as a SteadySet's, and unmarked again. */
+public final class Ownership {
+    private static final List<String> BOOKKEEPING = List.of(
+            "kubectl.kubernetes.io/last-applied-configuration",
+            "applyset.kubernetes.io/",
+            "meta.helm.sh/",
+            "helm.sh/",
+            "argocd.argoproj.io/",
+            Keys.GROUP + "/");
+
+    private Ownership() {}
+
+    public static boolean owns(Stored resource, Stored object) {
+        return object.label(Keys.OWNER).equals(resource.uid()) || object.ownedBy(resource.uid());
+    }
+
+    /** @param reference whether the garbage collector may delete the object with the resource */
+    public static void mark(ObjectNode object, Stored resource, boolean reference) {
+        object.withObject("/metadata/labels").put(Keys.OWNER, resource.uid());
+        Stored stored = new Stored.Any(object);
+        if (reference == stored.ownedBy(resource.uid())) return;
+        ArrayNode owners = stored.ownersWithout(Set.of(resource.uid()));
+        if (reference) {
+            owners.addObject()
+                    .put("apiVersion", Keys.API_VERSION)
+                    .put("kind", "SteadySet")
+                    .put("name", resource.name())
+                    .put("uid", resource.uid())
+                    .put("controller", true);
+        }
+        Json.putUnlessEmpty(object.withObject("/metadata"), "ownerReferences", owners);
+    }
+
+    /** A copy of the object with nothing of ours on it. */
+    public static ObjectNode released(Stored object, Stored resource) {
+        ObjectNode copy = object.json().deepCopy();
+        mark(copy, resource, false);
+        copy.withObject("/metadata/labels").remove(Keys.OWNER);
+        copy.withObject("/metadata/annotations").remove(Keys.APPLIED);
+        return copy;
+    }
+
+    /** The resource's labels or annotations, less those by which other tools would claim the StatefulSet. */
+    static Map<String, String> inherited(Stored resource, String map) {
+        Map<String, String> values = Json.strings(resource.metadata().path(map));
+        values.keySet().removeIf(key -> BOOKKEEPING.stream().anyMatch(key::startsWith));
+        values.remove("app.kubernetes.io/managed-by", "Helm");
+        return values;
+    }
+}

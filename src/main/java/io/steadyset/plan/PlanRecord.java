@@ -1,0 +1,62 @@
+package io.steadyset.plan;
+
+import io.steadyset.api.Change;
+import io.steadyset.api.Keys;
+import io.steadyset.api.PlanStatus;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps {@code status.plan}. The planner lists only what is left to do, while the record goes on
+ * showing all that the plan set out to do, under one id. The id is what the user approves, so it
+ * changes with the spec, and whenever more is at stake than the record shows.
+ */
+public final class PlanRecord {
+    private PlanRecord() {}
+
+    public static @Nullable PlanStatus next(@Nullable PlanStatus recorded, List<Change> left, Stored resource) {
+        if (left.isEmpty()) return recorded;
+        String digest = Json.digest(Json.copy(resource.spec()).without("paused"));
+        if (recorded == null
+                || recorded.done()
+                || !recorded.digest().equals(digest)
+                || !left.stream().allMatch(change -> covered(change, recorded))) {
+            long serial = recorded == null ? 1 : recorded.serial() + 1;
+            // The serial is spelled out so that two ids of one resource cannot collide.
+            String id = "p" + serial + "-"
+                    + Json.digest(resource.uid() + serial + digest).substring(0, 6);
+            return status(id, serial, digest, left);
+        }
+        Stream<Change> unlisted = left.stream()
+                .filter(change -> recorded.changes().stream()
+                        .noneMatch(listed -> listed.field().equals(change.field())));
+        return status(
+                recorded.id(),
+                recorded.serial(),
+                digest,
+                Stream.concat(recorded.changes().stream(), unlisted).toList());
+    }
+
+    public static boolean approved(@Nullable PlanStatus recorded, Stored resource) {
+        return recorded != null
+                && !recorded.done()
+                && resource.annotation(Keys.APPROVE).equals(recorded.id());
+    }
+
+    private static boolean covered(Change change, PlanStatus recorded) {
+        return (change.approval() == null && change.restarts() == 0)
+                || recorded.changes().stream()
+                        .anyMatch(listed -> listed.field().equals(change.field())
+                                && listed.pods().containsAll(change.pods())
+                                && (change.approval() == null || listed.approval() != null));
+    }
+
+    private static PlanStatus status(String id, long serial, String digest, List<Change> changes) {
+        int restarts = (int) changes.stream()
+                .flatMap(change -> change.pods().stream())
+                .distinct()
+                .count();
+        return new PlanStatus(id, serial, digest, false, restarts, changes);
+    }
+}

@@ -1,0 +1,195 @@
+package io.steadyset.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
+import io.steadyset.api.Change;
+import io.steadyset.api.Change.Method;
+import io.steadyset.api.Reason;
+import io.steadyset.api.Status.Origin;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what a desired state means for a set. The target starts as the live set and gains each
+ * change that is accepted, so whatever is refused or awaits approval keeps its live value.
+ */
+public final class Planner {
+    private final Snapshot snapshot;
+    private final Desired desired;
+    private final Draft draft;
+    private final Stored resource;
+    private final @Nullable LiveSet live;
+    private final ObjectNode target;
+    private final Applied applied;
+
+    private Planner(Snapshot snapshot, Desired desired, boolean approved) {
+        this.snapshot = snapshot;
+        this.desired = desired;
+        this.draft = new Draft(approved);
+        this.resource = desired.resource();
+        this.live = snapshot.set();
+        this.target = live != null ? live.json().deepCopy() : skeleton(resource);
+        this.applied = live != null ? Applied.on(live) : new Applied(Json.object());
+    }
+
+    /** @param approved false leaves out of the plan whatever waits for approval */
+    public static Plan plan(Snapshot snapshot, Desired desired, boolean approved) {
+        return new Planner(snapshot, desired, approved).plan();
+    }
+
+    /** A StatefulSet with the resource's name and nothing else. */
+    public static ObjectNode skeleton(Stored resource) {
+        ObjectNode set = Json.object().put("apiVersion", "apps/v1").put("kind", "StatefulSet");
+        set.putObject("metadata").put("name", resource.name()).put("namespace", resource.namespace());
+        return set;
+    }
+
+    /** The target with another spec, as a step on the way from {@code live} to it. */
+    public static LiveSet partly(LiveSet live, LiveSet target, ObjectNode spec) {
+        ObjectNode set = target.json().deepCopy();
+        set.set("spec", spec);
+        if (!spec.path("template").equals(target.setSpec().template())) {
+            // Until the template is applied, the new outline would pass off the fields that are to go as another
+            // tool's.
+            Applied applied = Applied.on(target);
+            Json.put(applied.json(), "template", Applied.on(live).json().path("template"));
+            applied.writeTo(set);
+        }
+        return new LiveSet(set);
+    }
+
+    private Plan plan() {
+        boolean takeover = live != null
+                ? !Ownership.owns(resource, live)
+                : snapshot.orphanedTemplate() != null && desired.status().origin == null;
+        if (live != null && takeover && !live.owners().isEmpty()) {
+            JsonNode owner = live.owners().get(0);
+            draft.refuse(
+                    Reason.NameConflict,
+                    "metadata.name",
+                    "StatefulSet " + live.name() + " belongs to "
+                            + owner.path("kind").asText() + " "
+                            + owner.path("name").asText(),
+                    "Give the SteadySet another name, or remove that owner reference to have the set taken over.");
+            return Plan.refused(draft.problems);
+        }
+        if (takeover) draft.changes.add(Change.of("metadata.name", Method.TakeOver, Cause.Other));
+        if (live == null) draft.changes.add(Change.of("spec", Method.Create, Cause.Other));
+
+        ObjectNode spec = Json.copy(desired.spec().json());
+        if (!desired.setsReplicas())
+            spec.put("replicas", live != null ? live.setSpec().replicas() : lastKnownReplicas());
+        // Kubernetes would delete claims without asking whether they may go. Servers before 1.27 lack the field.
+        if (spec.has(SetSpec.RETENTION))
+            spec.putObject(SetSpec.RETENTION).put("whenDeleted", "Retain").put("whenScaled", "Retain");
+        SetSpec from = live != null ? live.setSpec() : new SetSpec(spec.deepCopy());
+        boolean templateMayChange = refuseUnsupported(from, spec);
+
+        ClaimPlanner claims = new ClaimPlanner(snapshot, desired, from.selector(), draft);
+        if (live == null && !from.claimTemplates().stream().allMatch(template -> claims.admits(template, from)))
+            return Plan.refused(draft.problems);
+        // Their order means nothing, so the live one stays.
+        Json.putUnlessEmpty(
+                spec,
+                SetSpec.CLAIM_TEMPLATES,
+                Json.array(from.claimTemplates().stream()
+                        .map(template -> claims.plan(
+                                        template,
+                                        desired.spec()
+                                                .claimTemplate(template.name())
+                                                .orElse(template))
+                                .json())));
+
+        JsonNode liveTemplate =
+                live != null ? from.template() : requireNonNullElse(snapshot.orphanedTemplate(), from.template());
+        spec.set(
+                "template",
+                templateMayChange
+                        ? TemplateMerge.merge(
+                                applied.json().path("template"), desired.spec().template(), liveTemplate)
+                        : liveTemplate);
+        if (templateMayChange)
+            applied.json().set("template", TemplateMerge.outline(desired.spec().template()));
+        SetSpec to = new SetSpec(spec);
+        target.set("spec", spec);
+        draft.changes.addAll(new SpecChanges(snapshot, from, to, liveTemplate).list());
+
+        Origin origin = takeover
+                ? Origin.TakenOver
+                : requireNonNullElse(
+                        desired.status().origin,
+                        live == null || live.ownedBy(resource.uid()) ? Origin.Created : Origin.TakenOver);
+        boolean reference = desired.options().deletesSet(origin);
+        planMetadata(reference, takeover);
+        Map<String, String> podLabels = Json.strings(liveTemplate.at("/metadata/labels"));
+        List<ServiceWrite> services = new ServicePlanner(snapshot, resource, reference, draft)
+                .plan(to, from.selector().forService(podLabels));
+        services.stream()
+                .filter(write -> !write.field().equals("serviceName"))
+                .forEach(write -> draft.changes.add(Change.of(write.field(), Method.Update, Cause.Other)));
+
+        if (takeover && gateTakeover(to) && !draft.approved)
+            return new Plan(draft.changes, draft.problems, null, null, List.of(), List.of());
+        return new Plan(draft.changes, draft.problems, new LiveSet(target), origin, claims.claims, services);
+    }
+
+    /** Returns false if the pod template has to wait as well, because it is written for the refused part. */
+    private boolean refuseUnsupported(SetSpec from, ObjectNode spec) {
+        boolean sameSelector = from.selector().equals(desired.spec().selector());
+        if (!sameSelector) {
+            draft.refuse(
+                    Reason.ChangeNotSupported,
+                    "selector",
+                    "this version cannot change a selector",
+                    "Go back to " + from.selector().query() + ".");
+            spec.set("selector", from.selector().json());
+        }
+        List<String> before =
+                from.claimTemplates().stream().map(ClaimTemplate::name).sorted().toList();
+        boolean sameClaims = before.equals(desired.spec().claimTemplates().stream()
+                .map(ClaimTemplate::name)
+                .sorted()
+                .toList());
+        if (!sameClaims) {
+            draft.refuse(
+                    Reason.ChangeNotSupported,
+                    SetSpec.CLAIM_TEMPLATES,
+                    "this version cannot add, remove or rename a claim template",
+                    "Go back to " + before + ".");
+        }
+        return sameSelector && sameClaims;
+    }
+
+    /** For a set that is missing: a lower count would stop the pods that are left. */
+    private int lastKnownReplicas() {
+        int standing = snapshot.pods().stream()
+                .mapToInt(pod -> pod.ordinal() - desired.spec().firstOrdinal() + 1)
+                .max()
+                .orElse(0);
+        return Math.max(1, Math.max(standing, desired.status().replicas));
+    }
+
+    private void planMetadata(boolean reference, boolean takeover) {
+        for (String map : List.of("labels", "annotations"))
+            applied.merge(target, map, Ownership.inherited(resource, map));
+        Ownership.mark(target, resource, reference);
+        if (live != null && !takeover && !live.metadata().equals(target.path("metadata")))
+            draft.changes.add(Change.of("metadata", Method.Update, Cause.Other));
+        applied.writeTo(target);
+    }
+
+    /** A takeover is expected to change nothing for the pods, so one that would is shown first. */
+    private boolean gateTakeover(SetSpec to) {
+        boolean removes = snapshot.standingPods().anyMatch(pod -> !to.hasOrdinal(pod.ordinal()));
+        Predicate<Change> stopsPods = change -> change.restarts() > 0 || (removes && change.method() == Method.Scale);
+        draft.changes.replaceAll(change -> stopsPods.test(change)
+                ? change.awaiting("it differs from the StatefulSet being taken over, and would stop pods")
+                : change);
+        return draft.changes.stream().anyMatch(stopsPods);
+    }
+}

@@ -1,0 +1,84 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A StatefulSet's spec, with the API server's defaults filled in. */
+public record SetSpec(JsonNode json) {
+    public static final String CLAIM_TEMPLATES = "volumeClaimTemplates";
+    public static final String RETENTION = "persistentVolumeClaimRetentionPolicy";
+
+    /** The fields that Kubernetes refuses to update. */
+    public static final List<String> IMMUTABLE =
+            List.of(CLAIM_TEMPLATES, "serviceName", "podManagementPolicy", "selector");
+
+    public int replicas() {
+        return json.path("replicas").asInt(1);
+    }
+
+    public int firstOrdinal() {
+        return json.at("/ordinals/start").asInt();
+    }
+
+    public boolean hasOrdinal(int ordinal) {
+        return ordinal >= firstOrdinal() && ordinal - firstOrdinal() < replicas();
+    }
+
+    public IntStream ordinals() {
+        return IntStream.range(0, replicas()).map(index -> index + firstOrdinal());
+    }
+
+    public String serviceName() {
+        return json.path("serviceName").asText();
+    }
+
+    public Selector selector() {
+        return new Selector(json.path("selector"));
+    }
+
+    public JsonNode template() {
+        return json.path("template");
+    }
+
+    public boolean onDelete() {
+        return json.at("/updateStrategy/type").asText().equals("OnDelete");
+    }
+
+    public int partition() {
+        return json.at("/updateStrategy/rollingUpdate/partition").asInt();
+    }
+
+    /** Whether the StatefulSet controller replaces this pod when it is not on the update revision. */
+    public boolean rolls(int ordinal) {
+        return !onDelete() && hasOrdinal(ordinal) && ordinal - firstOrdinal() >= partition();
+    }
+
+    public List<ClaimTemplate> claimTemplates() {
+        return json.path(CLAIM_TEMPLATES).valueStream().map(ClaimTemplate::new).toList();
+    }
+
+    public Optional<ClaimTemplate> claimTemplate(String name) {
+        return claimTemplates().stream()
+                .filter(template -> template.name().equals(name))
+                .findFirst();
+    }
+
+    /** The immutable fields in which {@code other} differs, with its values; null where it has none. */
+    public ObjectNode immutableChangesTo(SetSpec other) {
+        ObjectNode changes = Json.object();
+        IMMUTABLE.stream()
+                .filter(field -> !json.path(field).equals(other.json.path(field)))
+                .forEach(field -> changes.set(field, other.json.get(field)));
+        return changes;
+    }
+
+    /** A copy with the immutable fields of {@code other}. */
+    public ObjectNode withImmutableOf(SetSpec other) {
+        ObjectNode copy = Json.copy(json);
+        IMMUTABLE.forEach(field -> Json.put(copy, field, other.json.path(field)));
+        return copy;
+    }
+}

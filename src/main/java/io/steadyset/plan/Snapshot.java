@@ -1,0 +1,96 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster as one pass saw it.
+ *
+ * @param pods those named after the set that are its own or that it would adopt, by ordinal
+ * @param claims those named after one of its claim templates, whoever they belong to
+ * @param rivals other sets whose claim names overlap with ours
+ * @param classes the storage classes that matter to this pass
+ * @param services ours, and those that have a name we want
+ * @param orphanedTemplate with no set, the newest pod template that an earlier set left with its pods
+ */
+public record Snapshot(
+        String name,
+        @Nullable LiveSet set,
+        List<Pod> pods,
+        List<Claim> claims,
+        List<LiveSet> rivals,
+        Map<String, StorageClass> classes,
+        List<Stored> services,
+        @Nullable JsonNode orphanedTemplate) {
+
+    public enum StorageClass {
+        EXPANDS,
+        FIXED,
+        MISSING,
+        UNREADABLE
+    }
+
+    public StorageClass storageClass(@Nullable String className) {
+        return className == null || className.isEmpty()
+                ? StorageClass.MISSING
+                : classes.getOrDefault(className, StorageClass.UNREADABLE);
+    }
+
+    public Optional<Pod> pod(String podName) {
+        return pods.stream().filter(pod -> pod.name().equals(podName)).findFirst();
+    }
+
+    public Optional<Pod> podMounting(Claim claim) {
+        return pod(name + "-" + claim.ordinal()).filter(pod -> pod.mounts(claim.name()));
+    }
+
+    /** Pods that are not on their way out. */
+    public Stream<Pod> standingPods() {
+        return pods.stream().filter(pod -> !pod.terminating());
+    }
+
+    /** A controller adopts no terminating pod, so those are not waited for. */
+    public boolean ownsAllPods() {
+        return set != null && standingPods().allMatch(pod -> pod.ownedBy(set.uid()));
+    }
+
+    /** The claims of this template that are surely ours, for every ordinal that has one. */
+    public List<Claim> claimsOf(ClaimTemplate template, Selector selector) {
+        String stem = template.name() + "-" + name;
+        return claims.stream()
+                .filter(claim -> Ordinals.stem(claim.name()).equals(stem) && surelyOurs(claim, stem, selector))
+                .toList();
+    }
+
+    public List<Claim> claimsOf(SetSpec spec) {
+        return spec.claimTemplates().stream()
+                .flatMap(template -> claimsOf(template, spec.selector()).stream())
+                .toList();
+    }
+
+    public Stream<LiveSet> rivalsFor(String claimStem) {
+        return rivals.stream()
+                .filter(rival -> rival.setSpec().claimTemplates().stream()
+                        .anyMatch(template -> claimStem.equals(template.name() + "-" + rival.name())));
+    }
+
+    // The StatefulSet controller puts the selector's labels on each claim that it creates.
+    private boolean surelyOurs(Claim claim, String stem, Selector selector) {
+        boolean labelled = labelledBy(selector, claim);
+        if (rivalsFor(stem)
+                .anyMatch(rival -> !labelled || labelledBy(rival.setSpec().selector(), claim))) return false;
+        return labelled
+                || claim.labels().isEmpty()
+                || podMounting(claim).isPresent()
+                || Ordinals.possibleSets(stem).size() == 1;
+    }
+
+    private static boolean labelledBy(Selector selector, Claim claim) {
+        Map<String, String> labels = selector.matchLabels();
+        return !labels.isEmpty() && claim.labels().entrySet().containsAll(labels.entrySet());
+    }
+}

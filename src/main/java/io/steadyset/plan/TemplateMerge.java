@@ -1,0 +1,110 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Merges the wanted pod template into the live one. Every difference restarts pods, so what
+ * another tool added is kept: it is in the live template, but neither wanted now nor in the outline
+ * of what was wanted before. An annotation that another tool overwrote keeps that value until the
+ * user changes it, since that is how such tools ask for a restart.
+ *
+ * <p>With no outline, as at a takeover, only annotations count as someone else's.
+ */
+final class TemplateMerge {
+    static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
+    private static final String ANNOTATIONS = "/metadata/annotations";
+
+    private TemplateMerge() {}
+
+    static ObjectNode merge(JsonNode outline, JsonNode wanted, JsonNode live) {
+        ObjectNode merged = Json.copy(outline.isMissingNode() ? wanted : mergeValue(outline, wanted, live));
+        JsonNode before = outline.at(ANNOTATIONS);
+        ObjectNode annotations = Json.copy(live.at(ANNOTATIONS));
+        Json.keys(before).stream()
+                .filter(key ->
+                        !key.equals(RESTARTED_AT) && !wanted.at(ANNOTATIONS).has(key))
+                .forEach(annotations::remove);
+        wanted.at(ANNOTATIONS).forEachEntry((key, value) -> {
+            boolean edited = outline.isMissingNode()
+                    ? !key.equals(RESTARTED_AT)
+                    : !before.path(key).asText().equals(Json.digest(value));
+            if (edited || !annotations.has(key)) annotations.set(key, value);
+        });
+        Json.putUnlessEmpty(merged.withObject("/metadata"), "annotations", annotations);
+        return merged;
+    }
+
+    /** The template's keys without its values, but for a digest of each annotation. */
+    static ObjectNode outline(JsonNode template) {
+        ObjectNode outline = keysOf(template);
+        template.at(ANNOTATIONS)
+                .forEachEntry((key, value) -> outline.withObject(ANNOTATIONS).put(key, Json.digest(value)));
+        return outline;
+    }
+
+    /** The paths at which two templates differ, such as {@code template.spec.containers[app].image}. */
+    static List<String> differences(String path, JsonNode from, JsonNode to) {
+        if (from.equals(to)) return List.of();
+        List<String> paths = new ArrayList<>();
+        Map<String, JsonNode> before = members(from);
+        Map<String, JsonNode> after = members(to);
+        boolean list = from.isArray() || to.isArray();
+        boolean map = path.endsWith(".labels") || path.endsWith(".annotations");
+        // A list item that comes or goes is named as a whole.
+        if (!path.endsWith("]") || !(from.isMissingNode() || to.isMissingNode())) {
+            Stream.concat(before.keySet().stream(), after.keySet().stream())
+                    .distinct()
+                    .forEach(key -> paths.addAll(differences(
+                            list || map ? path + "[" + key + "]" : path + "." + key,
+                            before.getOrDefault(key, MissingNode.getInstance()),
+                            after.getOrDefault(key, MissingNode.getInstance()))));
+        }
+        return paths.isEmpty() ? List.of(path) : paths;
+    }
+
+    private static JsonNode mergeValue(JsonNode outline, JsonNode wanted, JsonNode live) {
+        Map<String, JsonNode> ours = members(wanted);
+        Map<String, JsonNode> theirs = members(live);
+        if (theirs.isEmpty() || wanted.getNodeType() != live.getNodeType() || (ours.isEmpty() && !wanted.isEmpty()))
+            return wanted;
+        List<Map.Entry<String, JsonNode>> merged = new ArrayList<>();
+        ours.forEach((key, value) -> merged.add(Map.entry(
+                key, mergeValue(outline.path(key), value, theirs.getOrDefault(key, MissingNode.getInstance())))));
+        int position = 0;
+        for (Map.Entry<String, JsonNode> member : theirs.entrySet()) {
+            // The order of a list is part of the revision, so a foreign item keeps its place.
+            if (!ours.containsKey(member.getKey()) && !outline.has(member.getKey()))
+                merged.add(Math.min(position, merged.size()), member);
+            position++;
+        }
+        if (wanted.isArray()) return Json.array(merged.stream().map(Map.Entry::getValue));
+        ObjectNode object = Json.object();
+        merged.forEach(member -> object.set(member.getKey(), member.getValue()));
+        return object;
+    }
+
+    private static ObjectNode keysOf(JsonNode node) {
+        ObjectNode keys = Json.object();
+        members(node).forEach((key, value) -> keys.set(key, keysOf(value)));
+        return keys;
+    }
+
+    /** An object's fields, or a list's items by name. A list without unique names is one value. */
+    private static Map<String, JsonNode> members(JsonNode node) {
+        Map<String, JsonNode> members = new LinkedHashMap<>();
+        node.forEachEntry(members::put);
+        if (!node.isArray()) return members;
+        for (JsonNode item : node) {
+            JsonNode key = item.has("mountPath") ? item.path("mountPath") : item.path("name");
+            if (!key.isTextual() || members.put(key.asText(), item) != null) return Map.of();
+        }
+        return members;
+    }
+}

@@ -1,0 +1,27 @@
+package io.steadyset.recreation;
+
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Snapshot;
+import java.util.Optional;
+
+/** Why a set cannot be orphaned yet. The first that applies is shown to the user. */
+enum Hold {
+    GENERATION_NOT_OBSERVED("the StatefulSet controller has not seen the last change yet"),
+    /** A pod adopted after the orphaning would be garbage-collected with the old set. */
+    PODS_NOT_ADOPTED("the StatefulSet has not adopted all its pods yet"),
+    /** A new set takes its update revision as current, so a pod below the partition would come back on the new template. */
+    PARTITIONED_ROLLOUT("a partitioned rollout is under way");
+
+    final String sentence;
+
+    Hold(String sentence) {
+        this.sentence = sentence;
+    }
+
+    static Optional<Hold> on(LiveSet set, Snapshot snapshot) {
+        if (!set.observed()) return Optional.of(GENERATION_NOT_OBSERVED);
+        if (!snapshot.ownsAllPods()) return Optional.of(PODS_NOT_ADOPTED);
+        if (set.setSpec().partition() > 0 && set.midRollout()) return Optional.of(PARTITIONED_ROLLOUT);
+        return Optional.empty();
+    }
+}

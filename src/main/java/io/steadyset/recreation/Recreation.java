@@ -1,0 +1,311 @@
+package io.steadyset.recreation;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
+import io.steadyset.api.RecreationStatus;
+import io.steadyset.api.RecreationStatus.Phase;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Journal.Result;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Observer;
+import io.steadyset.cluster.Refusal;
+import io.steadyset.cluster.Step;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Stored;
+import io.steadyset.plan.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deletes a StatefulSet without its pods and creates it again.
+ *
+ * <ol>
+ *   <li>Preparing: rehearse the create, and wait until no {@link Hold} applies. Nothing is touched.
+ *   <li>Orphaning: guard the set with a finalizer and delete it with its pods orphaned. The garbage
+ *       collector misses references that it has not seen yet, so strip those. Save the set in status;
+ *       only then lift the guard, and only from that very version.
+ *   <li>Creating: create the {@link Replacement}.
+ *   <li>Adopting: once it owns the pods and takes them for current, give it its update strategy and
+ *       its field managers back.
+ * </ol>
+ *
+ * Each step is decided from the status and the cluster alone, and may be made twice.
+ */
+public final class Recreation {
+    private static final String REASON = "Recreating";
+    private static final List<String> COLLECTORS_FINALIZERS = List.of("orphan", "foregroundDeletion");
+
+    private final Api api;
+    private final Observer observer;
+    private final Journal journal;
+
+    public Recreation(Observer observer, Journal journal) {
+        this.api = observer.api();
+        this.observer = observer;
+        this.journal = journal;
+    }
+
+    /**
+     * Starts the recreate that takes the live set to {@code target}, if it can start.
+     *
+     * @return empty if it has to wait for something other than time, so that other changes may go on
+     */
+    public Optional<Step> prepare(Snapshot snapshot, LiveSet set, SetSpec target, Cause cause) {
+        RecreationStatus before = journal.status().recreation;
+        ObjectNode changes = set.setSpec().immutableChangesTo(target);
+        RecreationStatus recreation = new RecreationStatus(
+                Phase.Preparing,
+                before == null ? journal.now().toString() : before.startedAt(),
+                cause,
+                changes,
+                set.uid(),
+                snapshot.standingPods().collect(Collectors.toMap(Pod::name, Pod::uid)),
+                set.finalizers().stream()
+                        .filter(name -> !name.equals(Keys.GUARD) && !COLLECTORS_FINALIZERS.contains(name))
+                        .toList(),
+                null);
+        journal.status().recreation = recreation;
+        if (before == null) journal.commit();
+        String fields = String.join(", ", Json.keys(changes));
+
+        Hold hold = Hold.on(set, snapshot).orElse(null);
+        if (hold == Hold.PARTITIONED_ROLLOUT) {
+            if (target.partition() > 0) {
+                journal.report(
+                        Problem.of(
+                                Reason.PartitionedRollout,
+                                fields,
+                                "the StatefulSet has to be recreated, and " + hold.sentence,
+                                "Finish it by lowering updateStrategy.rollingUpdate.partition to 0, or undo the template change."));
+            }
+            return Optional.empty();
+        }
+        if (hold != null) return Optional.of(Step.waiting(REASON, hold.sentence));
+        try {
+            api.dryRun()
+                    .create(Kind.STATEFUL_SET, Replacement.of(set, recreation).json());
+            return Optional.of(Step.acted(REASON, "the StatefulSet has gone meanwhile"));
+        } catch (ApiError e) {
+            if (e.refused()) {
+                journal.report(e.problem(fields));
+                return Optional.empty();
+            }
+            // The name is the last thing checked, so this is how a good replacement is answered.
+            if (!e.alreadyExists()) throw e;
+        }
+        journal.announce(REASON, "Recreating the StatefulSet around its pods to change " + fields);
+        return Optional.of(enter(recreation.in(Phase.Orphaning)));
+    }
+
+    /** Takes the next step of a recreate that is past Preparing. */
+    public Step advance(RecreationStatus recreation, Snapshot snapshot) {
+        return switch (recreation.phase()) {
+            case Preparing -> throw new IllegalArgumentException("not committed");
+            case Orphaning -> orphan(recreation, snapshot);
+            case Creating -> create(recreation, snapshot.set());
+            case Adopting -> adopt(recreation, snapshot);
+        };
+    }
+
+    private Step orphan(RecreationStatus recreation, Snapshot snapshot) {
+        LiveSet set = snapshot.set();
+        if (set == null || !set.uid().equals(recreation.uid())) {
+            return recreation.saved() != null
+                    ? enter(recreation.in(Phase.Creating))
+                    : supersede(recreation, "someone else deleted the StatefulSet first");
+        }
+        if (!set.terminating()) return delete(recreation, set, snapshot);
+        if (set.finalizers().stream().anyMatch(COLLECTORS_FINALIZERS::contains))
+            return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
+
+        stripReferences(recreation, set.setSpec(), snapshot);
+        if (!set.json().equals(recreation.saved())) {
+            journal.status().recreation = recreation.saving(set.json());
+            journal.commit();
+        }
+        if (!set.finalizers().contains(Keys.GUARD)) {
+            return Step.waiting(
+                    REASON,
+                    "the old StatefulSet is still held by the finalizers " + String.join(", ", set.finalizers()));
+        }
+        guard(set, false);
+        return Step.acted(REASON, "letting the old StatefulSet go");
+    }
+
+    private Step delete(RecreationStatus recreation, LiveSet set, Snapshot snapshot) {
+        if (Hold.on(set, snapshot).isPresent()) {
+            guard(set, false);
+            return enter(recreation.in(Phase.Preparing));
+        }
+        try {
+            api.delete(Kind.STATEFUL_SET, guard(set, true), "Orphan");
+        } catch (ApiError e) {
+            if (e.refused() && journal.resource().terminating()) {
+                // A deletion must not wait for a recreate that a policy forbids.
+                guard(requireNonNullElse(observer.set(set), set), false);
+                return enter(recreation.in(Phase.Preparing));
+            }
+            throw e;
+        }
+        return Step.acted(REASON, "orphaning the pods");
+    }
+
+    private LiveSet guard(LiveSet set, boolean on) {
+        List<String> finalizers = new ArrayList<>(set.finalizers());
+        if (finalizers.contains(Keys.GUARD) == on) return set;
+        if (on) finalizers.add(Keys.GUARD);
+        else finalizers.remove(Keys.GUARD);
+        return new LiveSet(api.patchMetadata(Kind.STATEFUL_SET, set, "finalizers", Json.tree(finalizers)));
+    }
+
+    private void stripReferences(RecreationStatus recreation, SetSpec spec, Snapshot snapshot) {
+        Map<Kind, List<? extends Stored>> dependents = Map.of(
+                Kind.POD,
+                snapshot.pods(),
+                Kind.CLAIM,
+                snapshot.claims(),
+                Kind.REVISION,
+                observer.revisions(journal.resource().namespace(), spec.selector()));
+        dependents.forEach((kind, objects) -> objects.stream()
+                .filter(object -> object.ownedBy(recreation.uid()))
+                .forEach(object -> api.patchMetadata(
+                        kind, object, "ownerReferences", object.ownersWithout(Set.of(recreation.uid())))));
+    }
+
+    private Step create(RecreationStatus recreation, @Nullable LiveSet set) {
+        LiveSet saved = saved(recreation);
+        LiveSet replacement = Replacement.of(saved, recreation);
+        if (set != null) {
+            if (isOurs(set, recreation)
+                    || set.setSpec().immutableChangesTo(replacement.setSpec()).isEmpty())
+                return enter(recreation.in(Phase.Adopting));
+            return supersede(recreation, "someone else created a different StatefulSet of this name meanwhile");
+        }
+        try {
+            api.create(Kind.STATEFUL_SET, replacement.json());
+        } catch (ApiError e) {
+            if (e.namespaceTerminating()) return supersede(recreation, "the namespace is being deleted");
+            if (!e.refused() || recreation.changes().isEmpty()) throw e;
+            // A policy has changed since the rehearsal. The pods need a set more than they need the change.
+            api.dryRun()
+                    .create(
+                            Kind.STATEFUL_SET,
+                            Replacement.of(saved, recreation.withoutChanges()).json());
+            journal.warn("RecreateRefused", e.problem("spec").message() + " The StatefulSet is restored as it was.");
+            return enter(recreation.withoutChanges());
+        }
+        return enter(recreation.in(Phase.Adopting));
+    }
+
+    private Step adopt(RecreationStatus recreation, Snapshot snapshot) {
+        LiveSet set = snapshot.set();
+        LiveSet saved = saved(recreation);
+        if (set == null) return enter(recreation.in(Phase.Creating));
+        if (set.terminating()) return Step.waiting(REASON, "the new StatefulSet is being deleted");
+        if (snapshot.pods().stream().anyMatch(pod -> pod.ownedBy(recreation.uid())))
+            stripReferences(recreation, set.setSpec(), snapshot);
+        if (!set.observed() || !snapshot.ownsAllPods())
+            return Step.waiting(REASON, "waiting for the new StatefulSet to adopt its pods");
+
+        if (isOurs(set, recreation)) {
+            boolean sameTemplate =
+                    set.setSpec().template().equals(saved.setSpec().template());
+            if (!sameTemplate && set.generation() == 1) return restore(set, saved, "template");
+            if (sameTemplate && !set.updateRevision().equals(saved.updateRevision())) {
+                Optional<Step> relabelling = relabel(set, saved, snapshot);
+                if (relabelling.isPresent()) return relabelling.get();
+            }
+            if (set.setSpec().onDelete() && !saved.setSpec().onDelete()) return restore(set, saved, "updateStrategy");
+            // Last, or the field managers would be overwritten again. An empty entry clears the list.
+            ObjectNode patch = Json.object();
+            patch.withObject("/metadata/annotations").putNull(Keys.REPLACES);
+            JsonNode managers = saved.metadata().path("managedFields");
+            patch.withObject("/metadata")
+                    .set("managedFields", managers.isEmpty() ? Json.array(Stream.of(Json.object())) : managers);
+            api.patch(Kind.STATEFUL_SET, set, patch);
+        }
+
+        long kept = snapshot.standingPods()
+                .filter(pod -> pod.uid().equals(recreation.pods().get(pod.name())))
+                .count();
+        journal.announce(
+                "Recreated",
+                "Recreated the StatefulSet; " + kept + " of "
+                        + recreation.pods().size() + " pods kept running");
+        Tally.spare(journal.status(), recreation.cause());
+        return end(recreation, recreation.changes().isEmpty() ? Result.FAILURE : Result.SUCCESS);
+    }
+
+    /** The same template can hash to another name, as after an upgrade of Kubernetes or a hash collision. */
+    private Optional<Step> relabel(LiveSet set, LiveSet saved, Snapshot snapshot) {
+        List<Pod> current = snapshot.standingPods()
+                .filter(pod -> pod.revision().equals(saved.updateRevision()))
+                .toList();
+        current.forEach(pod ->
+                api.patchMetadata(Kind.POD, pod, "labels", Json.object().put(Pod.REVISION, set.updateRevision())));
+        long updated = snapshot.standingPods()
+                .filter(pod -> pod.revision().equals(set.updateRevision()))
+                .count();
+        // The controller works from its cache: its count shows when that has the new labels.
+        return current.isEmpty() && set.count("updatedReplicas") >= updated
+                ? Optional.empty()
+                : Optional.of(Step.waiting(REASON, "moving the pods to the new revision"));
+    }
+
+    /** The template differs from the start only if an admission webhook changed it on create. */
+    private Step restore(LiveSet set, LiveSet saved, String field) {
+        ObjectNode update = set.json().deepCopy();
+        update.withObject("/spec").set(field, saved.spec().path(field));
+        LiveSet updated = new LiveSet(api.replace(Kind.STATEFUL_SET, update));
+        if (updated.generation() > set.generation()) return Step.acted(REASON, "restoring " + field);
+        throw new Refusal(Problem.of(
+                Reason.RequestRefused,
+                field,
+                "an admission webhook changes it on the new StatefulSet, which would restart the pods",
+                "Exempt the set from that webhook, or accept the restart with kubectl rollout restart."));
+    }
+
+    private static boolean isOurs(LiveSet set, RecreationStatus recreation) {
+        return set.annotation(Keys.REPLACES).equals(recreation.uid());
+    }
+
+    private static LiveSet saved(RecreationStatus recreation) {
+        return new LiveSet(requireNonNull(recreation.saved()));
+    }
+
+    private Step enter(RecreationStatus recreation) {
+        journal.status().recreation = recreation;
+        journal.commit();
+        return Step.acted(REASON, "recreating the StatefulSet around its pods");
+    }
+
+    private Step supersede(RecreationStatus recreation, String why) {
+        journal.warn("Superseded", "The recreate ended early: " + why);
+        return end(recreation, Result.SUPERSEDED);
+    }
+
+    private Step end(RecreationStatus recreation, Result result) {
+        journal.status().recreation = null;
+        journal.finished(Journal.Operation.RECREATION, result, recreation.startedAt());
+        return Step.acted(REASON, "checking the new StatefulSet");
+    }
+}

@@ -1,0 +1,46 @@
+package io.steadyset.retention;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Ownership;
+import io.steadyset.plan.Stored;
+import java.util.Optional;
+
+/**
+ * Remembers {@code --cascade=orphan} while the StatefulSet is away. The garbage collector strips
+ * its references from a SteadySet's dependents and lifts the {@code orphan} finalizer without waiting
+ * for us. In the middle of a recreate there is no set to show that this happened, so the SteadySet
+ * gets one more dependent: an empty ControllerRevision, the most inert object there is.
+ */
+public record Witness(Api api, Stored resource) {
+
+    public void ensure() {
+        if (find().isPresent()) return;
+        ObjectNode witness = Json.object()
+                .put("apiVersion", "apps/v1")
+                .put("kind", "ControllerRevision")
+                .put("revision", 0);
+        witness.putObject("data");
+        witness.putObject("metadata").put("name", name()).put("namespace", resource.namespace());
+        Ownership.mark(witness, resource, true);
+        api.create(Kind.REVISION, witness);
+    }
+
+    boolean sawOrphaning() {
+        return find().filter(witness -> !witness.ownedBy(resource.uid())).isPresent();
+    }
+
+    void remove() {
+        find().ifPresent(witness -> api.delete(Kind.REVISION, witness, "Background"));
+    }
+
+    private Optional<Stored> find() {
+        return api.get(Kind.REVISION, resource.namespace(), name()).map(Stored.Any::new);
+    }
+
+    private String name() {
+        return "steadyset-" + resource.uid();
+    }
+}

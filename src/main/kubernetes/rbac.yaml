@@ -1,0 +1,68 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: steadyset
+  namespace: steadyset-system
+---
+# What the operator does in the namespaces that it watches.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: steadyset
+rules:
+  # patch is for the finalizer.
+  - apiGroups: [steadyset.io]
+    resources: [steadysets]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [steadyset.io]
+    resources: [steadysets/status]
+    verbs: [patch]
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [apps]
+    resources: [controllerrevisions]
+    verbs: [get, list, create, patch, delete]
+  # Where owner references are enforced, as on OpenShift, removing one needs delete on its bearer.
+  - apiGroups: [""]
+    resources: [pods, persistentvolumeclaims]
+    verbs: [get, list, watch, patch, delete]
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [get, list, watch, create, update, delete]
+  # A StatefulSet says only in Events why it cannot create a pod.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: steadyset
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
+---
+# What it reads outside any namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: steadyset-cluster
+rules:
+  # Optional: without it, a class that cannot expand is found by a dry run.
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [get]
+  # To tell an uninstall, which must stop no pod, from the deletion of one SteadySet.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [steadysets.steadyset.io]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: steadyset-cluster
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-cluster}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
