@@ -55,7 +55,6 @@ import org.jboss.logging.Logger;
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 @Workflow(
         explicitInvocation = true,
-        
         dependents = {
             @Dependent(name = ServicesDependent.NAME, type = ServicesDependent.class),
             @Dependent(name = ClaimsDependent.NAME, type = ClaimsDependent.class),

@@ -1,6 +1,6 @@
 package io.steadyset.controller;
-import io.javaoperatorsdk.operator.AggregatedOperatorException;
 
+import io.javaoperatorsdk.operator.AggregatedOperatorException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.steadyset.api.SteadySet;
 import io.steadyset.cluster.Api;
@@ -24,7 +24,10 @@ record Work(
     void runIn(Context<SteadySet> context) {
         var workflow = context.managedWorkflowAndDependentResourceContext();
         workflow.put(Work.class, this);
-        try { workflow.reconcileManagedWorkflow(); } catch (AggregatedOperatorException e) {
-  throw e.getAggregatedExceptions().values().iterator().next() instanceof RuntimeException cause ? cause : e; }
+        try {
+            workflow.reconcileManagedWorkflow();
+        } catch (AggregatedOperatorException e) {
+            throw e.getAggregatedExceptions().values().iterator().next() instanceof RuntimeException cause ? cause : e;
+        }
     }
 }

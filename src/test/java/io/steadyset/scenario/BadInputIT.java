@@ -1,0 +1,166 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Reason;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Claim;
+import io.steadyset.plan.Json;
+import io.steadyset.testing.SimulatedStorage;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BadInputIT extends Scenario {
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "/template/spec/containers/0/imagePullPolice | Always | InvalidSpec | imagePullPolice",
+                "/template/spec/containers/0/ports | [{containerPort: http}] | InvalidSpec | containerPort",
+                "/replica | 3 | InvalidSpec | spec.replica",
+                "/template/metadata/labels | {app: other} | InvalidSpec | spec.template.metadata.labels",
+                "/volumeClaimTemplates/0/spec/resources/requests/storage | 2GB | InvalidSpec | volumeClaimTemplates[data].spec.resources.requests.storage",
+                "/volumeClaimTemplates/0/spec/resources | {} | InvalidSpec | storage",
+                "/services | [{metadata: {name: client}, spec: {ports: [{port: 99999}]}}] | InvalidSpec | services[client]",
+                "/volumeClaimTemplates/0/spec/storageClassName | slow | ClaimFieldImmutable | Go back to online",
+                "/volumeClaimTemplates/0/spec/accessModes | [ReadWriteMany] | ClaimFieldImmutable | accessModes",
+                "/volumeClaimTemplates/0/spec/volumeMode | Block | ClaimFieldImmutable | volumeMode"
+            })
+    void touchesNothingUntilTheSpecIsCorrected(String pointer, String value, Reason reason, String mention) {
+        var pods = running(replicas(1));
+        JsonNode good = db.resource().spec();
+        String version = db.set().resourceVersion();
+        assertThat(db.edit(with(pointer, value)).awaitStalled(reason)).contains(mention);
+        assertEvent("Warning " + reason);
+        assertThat(db.set().resourceVersion()).isEqualTo(version);
+
+        db.edit(spec -> spec.removeAll().setAll((ObjectNode) good)).awaitReady();
+        assertKept(db, pods);
+    }
+
+    @Test
+    void doesNotLoopOnAnInvalidSpec() {
+        db.create(steadySet("db", with("/template/spec/contaners", "[]"))).awaitStalled(Reason.InvalidSpec);
+        assertNoWrites(db);
+        assertThat(db.names(Kind.STATEFUL_SET)).isEmpty();
+    }
+
+    @Test
+    void goesOnWithTheRestOfAnEditThatIsPartlyRefused() {
+        running();
+        db.edit(storageClass("slow"), size("2Gi"), replicas(3)).awaitStalled(Reason.ClaimFieldImmutable);
+        Wait.eventually(() -> assertThat(db.capacities()).containsExactly("2Gi", "2Gi", "2Gi"));
+        assertThat(db.claims()).extracting(Claim::storageClass).containsOnly("online");
+    }
+
+    @Test
+    void refusesChangesThatItCannotMakeYet() {
+        var pods = running();
+        String version = db.set().resourceVersion();
+        assertThat(db.edit(
+                                volume("logs"),
+                                with("/selector/matchLabels/app", "b"),
+                                with("/template/metadata/labels/app", "b"))
+                        .awaitStalled(Reason.ChangeNotSupported))
+                .contains("selector", "volumeClaimTemplates");
+        assertThat(db.set().resourceVersion()).isEqualTo(version);
+        assertKept(db, pods);
+    }
+
+    @Test
+    void createsNothingUntilTheClassExists() {
+        assertThat(db.create(steadySet("db", storageClass(db.namespace()))).awaitStalled(Reason.StorageClassNotFound))
+                .contains("storageClassName", db.namespace());
+        assertNoWrites(db);
+        assertThat(Stream.of(Kind.STATEFUL_SET, Kind.SERVICE, Kind.CLAIM).flatMap(kind -> db.names(kind).stream()))
+                .isEmpty();
+        SimulatedStorage.defineClass(CLUSTER, db.namespace(), true);
+        db.awaitReady();
+    }
+
+    @Test
+    void leavesASetThatHasAnotherOwner() {
+        db.kubectl("create", "configmap", "boss");
+        ObjectNode plain = steadySet("db");
+        with(
+                        "/metadata/ownerReferences",
+                        "[{apiVersion: v1, kind: ConfigMap, name: boss, uid: "
+                                + db.kubectl("get", "configmap/boss", "-o=jsonpath={.metadata.uid}") + "}]")
+                .accept(plain);
+        var pods = runningPlain(plain);
+        String version = db.set().resourceVersion();
+        assertThat(db.create(steadySet("db", size("2Gi"))).awaitStalled(Reason.NameConflict))
+                .contains("metadata.name", "ConfigMap boss");
+        assertNoWrites(db);
+        assertThat(db.set().resourceVersion()).isEqualTo(version);
+
+        db.modify(Kind.STATEFUL_SET, "db", with("/metadata/ownerReferences", "null"));
+        db.awaitReady();
+        assertKept(db, pods);
+    }
+
+    @Test
+    void leavesAListedServiceThatIsSomeoneElses() {
+        db.kubectl("create", "service", "clusterip", "client", "--tcp=80");
+        db.create(steadySet("db", with("/services", "[{metadata: {name: client}, spec: {ports: [{port: 5432}]}}]")));
+        assertThat(db.awaitStalled(Reason.NameConflict)).contains("services[client]");
+        db.delete(Kind.SERVICE, "client", "Background");
+        db.awaitReady();
+    }
+
+    @Test
+    void namesAQuotaThatKeepsPodsFromBeingCreated() {
+        db.kubectl("create", "quota", "q", "--hard=requests.storage=1Gi");
+        Wait.until(
+                "the quota is counted",
+                () -> !CLUSTER.client
+                        .resourceQuotas()
+                        .inNamespace(db.namespace())
+                        .withName("q")
+                        .get()
+                        .getStatus()
+                        .getUsed()
+                        .isEmpty());
+        assertThat(db.create(steadySet("db")).awaitStalled(Reason.QuotaExceeded))
+                .contains("replicas", "exceeded quota");
+        db.kubectl("delete", "quota", "q");
+        db.awaitReady();
+    }
+
+    @Test
+    void refusesWhatItCanAtApplyTime() {
+        assertThatThrownBy(() -> db.create(steadySet("n".repeat(53)))).hasMessageContaining("at most 52 characters");
+        assertThatThrownBy(() -> db.create(steadySet("db", replicas(1001)))).hasMessageContaining("1000");
+        assertThatThrownBy(() -> db.create(steadySet("db", with("/replicas", "three"))))
+                .hasMessageContaining("spec.replicas");
+        assertThatThrownBy(() -> db.create(steadySet("db", with("/deletionPolicy", "Keep"))))
+                .hasMessageContaining("Orphan");
+        db.sibling("n".repeat(52))
+                .create(steadySet("n".repeat(52), replicas(1)))
+                .edit(size("2Gi"), serviceName("peers"))
+                .awaitReady();
+    }
+
+    @Test
+    void refusesASpecPastTheLimitsAndServesTheOthers() {
+        Workload large = db.sibling("large")
+                .create(steadySet("large", with("/template/spec/containers/0/args", "[" + "x".repeat(140_000) + "]")));
+        String deep = Json.text(steadySet("deep", with("/template/x", "DEEP")))
+                .replace("\"DEEP\"", "{\"a\":".repeat(1500) + "1" + "}".repeat(1500));
+        db.tryKubectl(deep, "create", "-o", "name", "-f", "-").orThrow();
+
+        assertThat(large.awaitStalled(Reason.InvalidSpec)).contains("limit is 131072");
+        assertThat(db.sibling("deep").awaitStalled(Reason.InvalidSpec)).contains("nested");
+        running();
+        db.sibling("deep").deleteAndWait("Background");
+    }
+}

@@ -1,0 +1,105 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.plan.Stored;
+import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Kills the operator after every write of an operation. The writes are counted in a first run. Then
+ * as many workloads get the same edit, each is cut off after one more write than the last, the
+ * operator is killed, and a new one has to bring them all to the same end.
+ */
+class CrashIT extends Scenario {
+
+    @Test
+    void growsAndRecreatesWhereverItIsKilled() {
+        Set<String> phases =
+                crashAtEveryWrite(spec -> {}, size("2Gi").andThen(serviceName("peers")), (workload, pods) -> {
+                    assertKept(workload, pods);
+                    assertThat(workload.capacities()).containsOnly("2Gi");
+                    assertThat(workload.set().setSpec().serviceName()).isEqualTo("peers");
+                    assertThat(workload.set()
+                                    .setSpec()
+                                    .claimTemplates()
+                                    .get(0)
+                                    .request()
+                                    .text())
+                            .isEqualTo("2Gi");
+                    assertThat(workload.status().restartsAvoided).isEqualTo(2);
+                });
+        assertThat(phases)
+                .contains("Validating", "Patching", "Resizing", "Preparing", "Orphaning", "Creating", "Adopting");
+    }
+
+    /** Returns the phases in which the operator died. */
+    private Set<String> crashAtEveryWrite(
+            Consumer<ObjectNode> start,
+            Consumer<ObjectNode> edit,
+            BiConsumer<Workload, Map<String, Workload.Identity>> outcome) {
+        ObjectNode manifest = steadySet("db", start);
+        manifest.withObject("/metadata/labels").put(OWN_OPERATOR, db.namespace());
+        try (OperatorProcess operator = new OperatorProcess(
+                CLUSTER.operatorKubeconfig(), Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace()))) {
+            db.create(manifest).awaitReady();
+            AtomicInteger writes = new AtomicInteger();
+            GATE.control(db, write -> writes.incrementAndGet() > 0);
+            db.edit(edit).awaitReady();
+
+            List<Workload> workloads = IntStream.range(0, writes.get())
+                    .mapToObj(index -> workload("crash-after-" + index).create(manifest))
+                    .toList();
+            workloads.forEach(Workload::awaitReady);
+            var pods = workloads.stream().map(Workload::identities).toList();
+            Set<Workload> cutOff = ConcurrentHashMap.newKeySet();
+            for (int index = 0; index < workloads.size(); index++) {
+                Workload workload = workloads.get(index);
+                AtomicInteger left = new AtomicInteger(index);
+                GATE.control(workload, write -> {
+                    if (left.getAndDecrement() <= 0) cutOff.add(workload);
+                    return !cutOff.contains(workload);
+                });
+                workload.edit(edit);
+                // A run may need fewer writes than the first did.
+                Wait.until(workload.namespace() + " is cut off", () -> cutOff.contains(workload) || isDone(workload));
+            }
+            operator.close();
+
+            Set<String> phases = new TreeSet<>();
+            workloads.forEach(
+                    workload -> phases.addAll(workload.resource().status().findValuesAsText("phase")));
+            workloads.forEach(GATE::open);
+            operator.start();
+            for (int index = 0; index < workloads.size(); index++) {
+                Workload workload = workloads.get(index);
+                assertThat(workload.awaitReady().recreation).isNull();
+                assertThat(workload.set().setSpec().onDelete()).isFalse();
+                assertThat(workload.set().finalizers()).isEmpty();
+                assertThat(workload.set().annotation(Keys.REPLACES)).isEmpty();
+                outcome.accept(workload, pods.get(index));
+            }
+            return phases;
+        }
+    }
+
+    private static boolean isDone(Workload workload) {
+        Stored resource = workload.resource();
+        return resource.status().path("observedGeneration").asLong() == resource.generation()
+                && !resource.condition("Ready").isMissingNode();
+    }
+}

@@ -1,0 +1,105 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Claim;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Stored;
+import io.steadyset.testing.ControlPlane;
+import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import io.steadyset.testing.WriteGate;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DeletionIT extends Scenario {
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Background", "Foreground"})
+    void deletesASetThatItCreatedAndKeepsTheClaims(String cascade) {
+        running();
+        db.deleteAndWait(cascade);
+        assertDeleted();
+        Wait.eventually(() -> assertThat(OPERATOR.scrape().text()).doesNotContain("\"" + db.namespace() + "\""));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Orphan, Background", "Orphan, Foreground", "Delete, Orphan"})
+    void handsBack(String policy, String cascade) {
+        var pods = running(with("/deletionPolicy", policy));
+        db.deleteAndWait(cascade);
+        assertHandedBack(pods);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Background", "Foreground", "Orphan"})
+    void endsAsAskedWhenDeletedWhileTheSetIsAway(String cascade) {
+        var pods = running();
+        justBefore(WriteGate.Write::createsTheSet, () -> {
+            db.delete(Kind.STEADY_SET, "db", cascade);
+            Wait.until("the collector is done", () -> db.resource().finalizers().equals(List.of(Keys.FINALIZER)));
+        });
+        db.edit(with("/podManagementPolicy", "OrderedReady")).awaitGone();
+        if (cascade.equals("Orphan")) assertHandedBack(pods);
+        else assertDeleted();
+    }
+
+    @Test
+    void endsWithAnInvalidSpec() {
+        running();
+        db.edit(with("/template/spec/containers", "oops")).awaitStalled(Reason.InvalidSpec);
+        db.deleteAndWait("Background");
+        assertDeleted();
+    }
+
+    @Test
+    void letsTheNamespaceGoInTheMiddleOfARecreate() {
+        running();
+        justBefore(
+                write -> write.is("DELETE", "statefulsets"),
+                () -> CLUSTER.client.namespaces().withName(db.namespace()).delete());
+        db.edit(serviceName("peers"));
+        Wait.until(
+                "the namespace is gone",
+                () -> CLUSTER.client.namespaces().withName(db.namespace()).get() == null);
+    }
+
+    @Test
+    void handsBackWhenTheDefinitionIsDeleted() {
+        try (ControlPlane own = new ControlPlane();
+                OperatorProcess operator = new OperatorProcess(own.cluster.operatorKubeconfig(), Map.of())) {
+            operator.awaitHealthy();
+            db = Workload.inNewNamespace(own.cluster, "uninstall", "db");
+            var pods = running();
+            db.kubectl("delete", "crd", "steadysets.steadyset.io", "--timeout=120s");
+            assertHandedBack(pods);
+        }
+    }
+
+    private void assertDeleted() {
+        Wait.eventually(() -> assertThat(Stream.of(Kind.STATEFUL_SET, Kind.POD, Kind.SERVICE, Kind.REVISION)
+                        .flatMap(kind -> db.names(kind).stream()))
+                .isEmpty());
+        assertThat(db.claims()).hasSize(2).noneMatch(Claim::terminating);
+    }
+
+    private void assertHandedBack(Map<String, Workload.Identity> pods) {
+        assertThat(db.set().setSpec().onDelete()).isFalse();
+        for (Stored object : List.of(db.set(), db.find(Kind.SERVICE, "db").orElseThrow())) {
+            assertThat(Json.copy(object.metadata()).without("managedFields").toString())
+                    .doesNotContain("steadyset.io");
+        }
+        assertThat(db.names(Kind.REVISION)).allMatch(name -> name.startsWith("db-"));
+        assertKept(db, pods);
+    }
+}

@@ -1,0 +1,130 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.steadySet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.cluster.Kind;
+import io.steadyset.testing.Cluster;
+import io.steadyset.testing.ControlPlane;
+import io.steadyset.testing.Manifests;
+import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import io.steadyset.testing.WriteGate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
+
+/**
+ * The base of the scenario tests: one real control plane and one packaged operator, with only its
+ * shipped RBAC, and for each test a namespace of its own with a workload called {@code db}.
+ */
+abstract class Scenario {
+    /** The shared operator leaves resources with this label to the test's own. */
+    static final String OWN_OPERATOR = "own-operator";
+
+    static final ControlPlane PLANE = new ControlPlane();
+    static final Cluster CLUSTER = PLANE.cluster;
+    static final WriteGate GATE = new WriteGate(CLUSTER);
+    static final OperatorProcess OPERATOR = new OperatorProcess(
+                    CLUSTER.operatorKubeconfig(),
+                    Map.of("STEADYSET_SELECTOR", "!" + OWN_OPERATOR, "STEADYSET_RESIZE_DEADLINE", "20s"))
+            .awaitHealthy();
+
+    private static final AtomicInteger NAMESPACES = new AtomicInteger();
+
+    Workload db;
+
+    @BeforeEach
+    void createNamespace(TestInfo test) {
+        db = workload(test.getTestMethod().orElseThrow().getName());
+    }
+
+    @AfterEach
+    void metNoFaultOfTheOperators() {
+        assertThat(OPERATOR.output()).doesNotContain("ERROR " + db.namespace() + "/");
+    }
+
+    static Workload workload(String title) {
+        String name = title.toLowerCase(Locale.ROOT);
+        return Workload.inNewNamespace(
+                CLUSTER, name.substring(0, Math.min(name.length(), 45)) + "-" + NAMESPACES.incrementAndGet(), "db");
+    }
+
+    /** Creates the SteadySet, waits until it is ready, and returns its pods. */
+    @SafeVarargs
+    final Map<String, Workload.Identity> running(Consumer<ObjectNode>... edits) {
+        db.create(steadySet("db", edits)).awaitReady();
+        return db.identities();
+    }
+
+    /** The same for a plain StatefulSet, applied with kubectl. */
+    final Map<String, Workload.Identity> runningPlain(ObjectNode manifest) {
+        db.apply(Manifests.asStatefulSet(manifest));
+        db.awaitSetSettled();
+        return db.identities();
+    }
+
+    /** The pods are the same, and the StatefulSet controller is not about to replace any. */
+    static void assertKept(Workload workload, Map<String, Workload.Identity> pods) {
+        workload.awaitSetSettled();
+        assertThat(pods).isNotEmpty();
+        assertThat(workload.identities()).as(workload.namespace()).containsAllEntriesOf(pods);
+    }
+
+    /** Provokes passes, and sees in the audit log that they write nothing, not even a dry run. */
+    static void assertNoWrites(Workload workload) {
+        // An Event follows the status that it belongs to.
+        Wait.throughout(Duration.ofSeconds(1), () -> {});
+        List<String> before = PLANE.audit.writes(workload);
+        assertThat(before).isNotEmpty();
+        Wait.throughout(
+                Duration.ofMillis(1500),
+                () -> workload.modify(
+                        Kind.STEADY_SET,
+                        workload.name(),
+                        resource -> resource.withObject("/metadata/annotations")
+                                .put("steadyset.io/poke", UUID.randomUUID().toString())));
+        List<String> after = PLANE.audit.writes(workload);
+        assertThat(after.subList(before.size(), after.size())).isEmpty();
+    }
+
+    /** The counts follow the status that they belong to. */
+    final void assertMetric(long expected, String metric, String... labels) {
+        String[] all = Stream.concat(Stream.of("resource_namespace=\"" + db.namespace() + "\""), Stream.of(labels))
+                .toArray(String[]::new);
+        Wait.eventually(
+                () -> assertThat(OPERATOR.scrape().sum(metric, all)).as(metric).isEqualTo(expected));
+    }
+
+    final void assertRestarts(int avoided, int planned, int unexpected) {
+        assertMetric(avoided, "steadyset_pod_restarts_avoided_total");
+        assertMetric(planned, "steadyset_pod_restarts_total");
+        assertMetric(unexpected, "steadyset_pod_restarts_unexpected_total");
+        assertThat(db.status().restartsAvoided).isEqualTo(avoided);
+    }
+
+    final void assertEvent(String start) {
+        Wait.eventually(() -> assertThat(db.events()).anyMatch(event -> event.startsWith(start)));
+    }
+
+    /** Runs {@code action} once, just before the operator's first write that matches is stored. */
+    final void justBefore(Predicate<WriteGate.Write> moment, Runnable action) {
+        AtomicBoolean done = new AtomicBoolean();
+        GATE.control(db, write -> {
+            if (moment.test(write) && !done.getAndSet(true)) action.run();
+            return true;
+        });
+    }
+}

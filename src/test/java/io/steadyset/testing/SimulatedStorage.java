@@ -1,0 +1,153 @@
+package io.steadyset.testing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Claim;
+import io.steadyset.plan.ClaimSpec;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Size;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Stands in for a CSI driver, its resizer and the kubelet's part of a resize. The real binder binds
+ * the volumes. The start of a class's name picks the driver's behaviour:
+ *
+ * <ul>
+ *   <li>{@code slow}: each resize takes 4 s
+ *   <li>{@code rounding}: gives whole GiB
+ *   <li>{@code offline}: resizes only while no pod mounts the volume
+ *   <li>{@code remount}: grows the file system only when a new pod mounts it
+ *   <li>{@code failing}: refuses more than 5Gi
+ *   <li>anything else: resizes online
+ * </ul>
+ */
+public final class SimulatedStorage {
+    private static final BigDecimal GIB = BigDecimal.valueOf(1L << 30);
+
+    private final Cluster cluster;
+    private final SharedIndexInformer<io.fabric8.kubernetes.api.model.Pod> pods;
+    private final Set<String> provisioned = new HashSet<>();
+    private final Map<String, Instant> began = new HashMap<>();
+    private final Map<String, String> mountedBy = new HashMap<>();
+
+    SimulatedStorage(Cluster cluster, SharedIndexInformer<io.fabric8.kubernetes.api.model.Pod> pods) {
+        this.cluster = cluster;
+        this.pods = pods;
+        for (String name : List.of("online", "slow", "rounding", "offline", "remount", "failing", "fixed"))
+            defineClass(cluster, name, !name.equals("fixed"));
+    }
+
+    public static void defineClass(Cluster cluster, String name, boolean expands) {
+        cluster.api.send(
+                "PATCH",
+                Kind.STORAGE_CLASS.path("", name) + "?fieldManager=simulation&force=true",
+                "application/apply-patch+yaml",
+                Manifests.yaml("""
+                apiVersion: storage.k8s.io/v1
+                kind: StorageClass
+                metadata: {name: %s, annotations: {storageclass.kubernetes.io/is-default-class: "%s"}}
+                provisioner: simulated.steadyset.io
+                allowVolumeExpansion: %s
+                """.formatted(name, name.equals("online"), expands)));
+    }
+
+    void sync(PersistentVolumeClaim model) {
+        boolean bound = "Bound".equals(model.getStatus().getPhase());
+        if (model.isMarkedForDeletion()
+                || (bound
+                        && model.getStatus().getConditions().isEmpty()
+                        && model.getSpec()
+                                        .getResources()
+                                        .getRequests()
+                                        .get("storage")
+                                        .compareTo(
+                                                model.getStatus().getCapacity().get("storage"))
+                                <= 0)) return;
+        Claim claim = new Claim((ObjectNode) Json.tree(model));
+        String driver = requireNonNullElse(claim.storageClass(), "");
+        BigDecimal unit = driver.startsWith("rounding") ? GIB : BigDecimal.ONE;
+        BigDecimal bytes =
+                claim.request().amount().divide(unit, 0, RoundingMode.CEILING).multiply(unit);
+        String size = bytes.compareTo(claim.request().amount()) == 0
+                ? claim.request().text()
+                : driver.startsWith("rounding") ? bytes.divide(GIB) + "Gi" : bytes.toPlainString();
+        if (bound) resize(claim, driver, size);
+        else if (!provisioned.contains(claim.uid()) && !driver.isEmpty()) provision(claim, driver, size);
+    }
+
+    private void provision(Claim claim, String driver, String size) {
+        ObjectNode volume = Manifests.yaml("""
+                apiVersion: v1
+                kind: PersistentVolume
+                metadata: {name: pvc-%1$s}
+                spec:
+                  capacity: {storage: "%2$s"}
+                  storageClassName: %3$s
+                  csi: {driver: simulated.steadyset.io, volumeHandle: "%1$s"}
+                  claimRef: {namespace: "%4$s", name: "%5$s", uid: "%1$s"}
+                """.formatted(claim.uid(), size, driver, claim.namespace(), claim.name()));
+        for (String field : List.of("accessModes", "volumeMode", ClaimSpec.ATTRIBUTES_CLASS))
+            Json.put(volume.withObject("/spec"), field, claim.spec().path(field));
+        cluster.api.send("POST", "api/v1/persistentvolumes", Api.JSON, volume);
+        provisioned.add(claim.uid());
+    }
+
+    private void resize(Claim claim, String driver, String size) {
+        String attempt = claim.uid() + size;
+        String pod = pods.getIndexer().byIndex("namespace", claim.namespace()).stream()
+                .filter(each -> each.getSpec().getVolumes().stream()
+                        .anyMatch(volume -> volume.getPersistentVolumeClaim() != null
+                                && volume.getPersistentVolumeClaim()
+                                        .getClaimName()
+                                        .equals(claim.name())))
+                .map(each -> each.getMetadata().getUid())
+                .findFirst()
+                .orElse("");
+        boolean first = began.putIfAbsent(attempt, Instant.now()) == null;
+        mountedBy.putIfAbsent(attempt, pod);
+        boolean volumeGrown = !claim.condition("FileSystemResizePending").isMissingNode();
+
+        if (driver.startsWith("failing") && Size.of("5Gi").below(claim.request())) {
+            report(claim, size, "ControllerResizeError", "ControllerResizeInfeasible");
+        } else if (first
+                || (driver.startsWith("slow")
+                        && Instant.now().isBefore(began.get(attempt).plusSeconds(4)))
+                || (driver.startsWith("offline") && !pod.isEmpty() && !volumeGrown)) {
+            report(claim, size, "Resizing", "ControllerResizeInProgress");
+        } else if (!volumeGrown
+                || pod.isEmpty()
+                || (driver.startsWith("remount") && pod.equals(mountedBy.get(attempt)))) {
+            report(claim, size, "FileSystemResizePending", "NodeResizePending");
+        } else {
+            ObjectNode status = Json.copy(claim.status()).remove(List.of("conditions", "allocatedResourceStatuses"));
+            status.putObject("capacity").put("storage", size);
+            cluster.api.replaceStatus(Kind.CLAIM, claim, status);
+        }
+    }
+
+    private void report(Claim claim, String size, String condition, String allocation) {
+        if (!claim.condition(condition).isMissingNode()
+                && Size.of(claim.status().at("/allocatedResources/storage")).same(Size.of(size))) return;
+        ObjectNode status = Json.copy(claim.status());
+        status.putObject("allocatedResources").put("storage", size);
+        status.putObject("allocatedResourceStatuses").put("storage", allocation);
+        status.putArray("conditions")
+                .addObject()
+                .put("type", condition)
+                .put("status", "True")
+                .put("message", condition.endsWith("Error") ? "the pool has no room" : "");
+        cluster.api.replaceStatus(Kind.CLAIM, claim, status);
+    }
+}

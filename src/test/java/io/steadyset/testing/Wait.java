@@ -1,0 +1,42 @@
+package io.steadyset.testing;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.awaitility.core.ThrowingRunnable;
+
+/** Waiting for a cluster. The limit is far beyond what anything takes: it ends a test, and measures nothing. */
+public final class Wait {
+    private Wait() {}
+
+    private static ConditionFactory patiently() {
+        return Awaitility.await()
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(150))
+                .atMost(Duration.ofSeconds(Long.getLong("steadyset.patience", 150)));
+    }
+
+    public static void until(String what, java.util.concurrent.Callable<Boolean> condition) {
+        patiently().alias(what).ignoreExceptions().until(condition);
+    }
+
+    public static void eventually(ThrowingRunnable assertion) {
+        patiently().ignoreExceptions().untilAsserted(assertion);
+    }
+
+    /** For showing that something does not happen. */
+    public static void throughout(Duration time, ThrowingRunnable assertion) {
+        Instant end = Instant.now().plus(time);
+        patiently().until(() -> {
+            try {
+                assertion.run();
+            } catch (Throwable failure) {
+                throw new IllegalStateException(failure);
+            }
+            return Instant.now().isAfter(end);
+        });
+    }
+}

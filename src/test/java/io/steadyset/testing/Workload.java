@@ -1,0 +1,253 @@
+package io.steadyset.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Claim;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ordinals;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One SteadySet or StatefulSet in a namespace, with what a user does to it and sees of it. */
+public record Workload(Cluster cluster, String namespace, String name) {
+
+    /** A pod is the same if it has the same UID and its containers have not restarted. */
+    public record Identity(String uid, int restarts, List<String> containers, boolean terminating) {}
+
+    public static Workload inNewNamespace(Cluster cluster, String namespace, String name) {
+        cluster.api.send("POST", "api/v1/namespaces", Api.JSON, Manifests.yaml("metadata: {name: " + namespace + "}"));
+        Wait.until(
+                "the namespace has its account",
+                () -> cluster.client
+                                .serviceAccounts()
+                                .inNamespace(namespace)
+                                .withName("default")
+                                .get()
+                        != null);
+        return new Workload(cluster, namespace, name);
+    }
+
+    public Workload sibling(String other) {
+        return new Workload(cluster, namespace, other);
+    }
+
+    public Programs.Result tryKubectl(String input, String... arguments) {
+        return cluster.kubectl(
+                input,
+                Stream.concat(Stream.of("-n", namespace), Stream.of(arguments)).toArray(String[]::new));
+    }
+
+    public String kubectl(String... arguments) {
+        return tryKubectl("", arguments).orThrow();
+    }
+
+    public void apply(JsonNode manifest) {
+        tryKubectl(Json.text(manifest), "apply", "-f", "-").orThrow();
+    }
+
+    public Workload create(ObjectNode manifest) {
+        ObjectNode object = manifest.deepCopy();
+        object.withObject("/metadata").put("namespace", namespace);
+        cluster.api.send(
+                "POST",
+                (object.path("kind").asText().equals("SteadySet") ? Kind.STEADY_SET : Kind.STATEFUL_SET).path(namespace)
+                        + "?fieldManager=user",
+                Api.JSON,
+                object);
+        return this;
+    }
+
+    /** Edits the SteadySet's spec, all in one write. */
+    @SafeVarargs
+    public final Workload edit(Consumer<ObjectNode>... edits) {
+        modify(Kind.STEADY_SET, name, object -> {
+            for (Consumer<ObjectNode> edit : edits) edit.accept(object.withObject("/spec"));
+        });
+        return this;
+    }
+
+    public void modify(Kind kind, String objectName, Consumer<ObjectNode> edit) {
+        while (true) {
+            ObjectNode object = find(kind, objectName).orElseThrow().json();
+            edit.accept(object);
+            try {
+                cluster.api.send("PUT", kind.path(namespace, objectName) + "?fieldManager=user", Api.JSON, object);
+                return;
+            } catch (ApiError e) {
+                if (e.code() != 409) throw e;
+            }
+        }
+    }
+
+    public void approve(String id) {
+        modify(
+                Kind.STEADY_SET,
+                name,
+                object -> object.withObject("/metadata/annotations").put(Keys.APPROVE, id));
+    }
+
+    public void delete(Kind kind, String objectName, String propagation) {
+        cluster.api.send(
+                "DELETE",
+                kind.path(namespace, objectName),
+                Api.JSON,
+                Json.object().put("propagationPolicy", propagation));
+    }
+
+    public void deleteAndWait(String propagation) {
+        delete(Kind.STEADY_SET, name, propagation);
+        awaitGone();
+    }
+
+    public void awaitGone() {
+        Wait.eventually(() -> assertThat(find(Kind.STEADY_SET, name)).isEmpty());
+    }
+
+    public Optional<Stored> find(Kind kind, String objectName) {
+        return cluster.api.get(kind, namespace, objectName).map(Stored.Any::new);
+    }
+
+    public List<Stored> all(Kind kind) {
+        return cluster.api.list(kind, namespace, "").stream()
+                .<Stored>map(Stored.Any::new)
+                .toList();
+    }
+
+    public List<String> names(Kind kind) {
+        return all(kind).stream().map(Stored::name).toList();
+    }
+
+    public Stored resource() {
+        return find(Kind.STEADY_SET, name).orElseThrow();
+    }
+
+    public Status status() {
+        return Json.MAPPER.convertValue(resource().status(), Status.class);
+    }
+
+    public Status.Condition condition(String type) {
+        return status().condition(type).orElseThrow();
+    }
+
+    public LiveSet set() {
+        return new LiveSet(find(Kind.STATEFUL_SET, name).orElseThrow().json());
+    }
+
+    public List<Pod> pods() {
+        return all(Kind.POD).stream()
+                .filter(pod -> Ordinals.stem(pod.name()).equals(name))
+                .map(pod -> new Pod(pod.json()))
+                .toList();
+    }
+
+    public Map<String, Identity> identities() {
+        Map<String, Identity> identities = new TreeMap<>();
+        pods().forEach(pod -> identities.put(
+                pod.name(),
+                new Identity(
+                        pod.uid(),
+                        pod.restartCount(),
+                        pod.status().findValuesAsText("containerID"),
+                        pod.terminating())));
+        return identities;
+    }
+
+    /** The pods that are no longer the ones they were. */
+    public List<String> replacedSince(Map<String, Identity> before) {
+        Map<String, Identity> now = identities();
+        return before.keySet().stream()
+                .filter(pod -> !before.get(pod).equals(now.get(pod)))
+                .toList();
+    }
+
+    public Claim claim(String claimName) {
+        return new Claim(find(Kind.CLAIM, claimName).orElseThrow().json());
+    }
+
+    public List<Claim> claims() {
+        return all(Kind.CLAIM).stream().map(claim -> new Claim(claim.json())).toList();
+    }
+
+    public List<String> capacities() {
+        return claims().stream().map(claim -> claim.capacity().text()).toList();
+    }
+
+    public List<String> requests() {
+        return claims().stream().map(claim -> claim.request().text()).toList();
+    }
+
+    /** The SteadySet's Events as "type reason: message". */
+    public List<String> events() {
+        return all(Kind.EVENT).stream()
+                .map(Stored::json)
+                .filter(event -> event.at("/involvedObject/kind").asText().equals("SteadySet"))
+                .map(event ->
+                        event.path("type").asText() + " " + event.path("reason").asText() + ": "
+                                + event.path("message").asText())
+                .toList();
+    }
+
+    /** Waits for a status that describes the current spec and passes the test. */
+    public Status await(String what, Predicate<Status> test) {
+        AtomicReference<Status> seen = new AtomicReference<>();
+        Wait.eventually(() -> {
+            Stored resource = resource();
+            Status status = Json.MAPPER.convertValue(resource.status(), Status.class);
+            if (status.observedGeneration != resource.generation() || !test.test(status)) {
+                throw new AssertionError(namespace + "/" + name + " is not " + what + ": "
+                        + Json.copy(resource.status()).without("ledger"));
+            }
+            seen.set(status);
+        });
+        return seen.get();
+    }
+
+    public Status awaitPhase(Status.Phase phase) {
+        return await(phase.name(), status -> status.phase == phase);
+    }
+
+    public Status awaitReady() {
+        return await("ready", status -> status.condition("Ready").orElseThrow().holds());
+    }
+
+    /** Returns the message. */
+    public String awaitStalled(Reason reason) {
+        Status status = await(
+                "stalled as " + reason,
+                seen -> seen.condition("Stalled")
+                        .filter(stalled -> stalled.holds() && stalled.reason().equals(reason.name()))
+                        .isPresent());
+        assertThat(status.condition("Ready").orElseThrow().holds()
+                        || status.condition("Reconciling").orElseThrow().holds())
+                .isFalse();
+        return status.condition("Stalled").orElseThrow().message();
+    }
+
+    /** Waits until the StatefulSet itself has nothing left to do. */
+    public void awaitSetSettled() {
+        Wait.eventually(() -> {
+            LiveSet set = set();
+            assertThat(set.observed()).isTrue();
+            assertThat(List.of(set.count("replicas"), set.count("readyReplicas"), set.count("updatedReplicas")))
+                    .as("%s %s", namespace, set.status())
+                    .containsOnly(set.setSpec().replicas());
+        });
+    }
+}
