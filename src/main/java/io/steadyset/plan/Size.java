@@ -10,6 +10,9 @@ public record Size(String text, BigDecimal amount) {
     public static final Size ZERO = new Size("0", BigDecimal.ZERO);
 
     public static Size of(String text) {
+        // The library's multipliers have 16 digits, which is exact up to Pi.
+        if (text.endsWith("Ei"))
+            return new Size(text, of(text.replace("Ei", "Pi")).amount.multiply(BigDecimal.valueOf(1024)));
         return new Size(text, new Quantity(text).getNumericalAmount());
     }
 

@@ -19,6 +19,9 @@ import java.util.stream.Stream;
  */
 final class TemplateMerge {
     static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
+    /** In an outline: the list had no usable names, so all of it was ours. */
+    private static final String WHOLE = "*";
+
     private static final String ANNOTATIONS = "/metadata/annotations";
 
     private TemplateMerge() {}
@@ -72,8 +75,10 @@ final class TemplateMerge {
     private static JsonNode mergeValue(JsonNode outline, JsonNode wanted, JsonNode live) {
         Map<String, JsonNode> ours = members(wanted);
         Map<String, JsonNode> theirs = members(live);
-        if (theirs.isEmpty() || wanted.getNodeType() != live.getNodeType() || (ours.isEmpty() && !wanted.isEmpty()))
-            return wanted;
+        if (outline.has(WHOLE)
+                || theirs.isEmpty()
+                || wanted.getNodeType() != live.getNodeType()
+                || (ours.isEmpty() && !wanted.isEmpty())) return wanted;
         List<Map.Entry<String, JsonNode>> merged = new ArrayList<>();
         ours.forEach((key, value) -> merged.add(Map.entry(
                 key, mergeValue(outline.path(key), value, theirs.getOrDefault(key, MissingNode.getInstance())))));
@@ -92,6 +97,7 @@ final class TemplateMerge {
 
     private static ObjectNode keysOf(JsonNode node) {
         ObjectNode keys = Json.object();
+        if (node.isArray() && members(node).isEmpty() && !node.isEmpty()) return keys.put(WHOLE, true);
         members(node).forEach((key, value) -> keys.set(key, keysOf(value)));
         return keys;
     }

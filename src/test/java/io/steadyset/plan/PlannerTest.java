@@ -1,0 +1,42 @@
+package io.steadyset.plan;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Change;
+import io.steadyset.api.Status;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class PlannerTest {
+
+    private static Plan plan(ObjectNode live, ObjectNode wanted) {
+        with("/metadata/uid", "u").accept(wanted);
+        Snapshot snapshot = new Snapshot(
+                "db", new LiveSet(asStatefulSet(live)), List.of(), List.of(), List.of(), Map.of(), List.of(), null);
+        return Planner.plan(
+                snapshot, new Desired(new Stored.Any(wanted), new SetSpec(wanted.path("spec")), new Status()), true);
+    }
+
+    @Test
+    void carriesFieldsOfANewerKubernetesIntoTheTarget() {
+        var future = with("/fromTheFuture", "{a: 1}")
+                .andThen(with("/template/spec/fromTheFuture", "[x]"))
+                .andThen(with("/volumeClaimTemplates/0/spec/fromTheFuture", "true"));
+        ObjectNode wanted = steadySet("db", future, size("2Gi"), image("app:2"));
+        assertThat(plan(steadySet("db", future), wanted).target().spec()).isEqualTo(wanted.path("spec"));
+    }
+
+    @Test
+    void seesNoChangeInTheOrderOfClaimTemplates() {
+        ObjectNode reordered = steadySet("db", volume("logs"));
+        ArrayNode templates = reordered.withArray("/spec/volumeClaimTemplates");
+        templates.add(templates.remove(0));
+        assertThat(plan(steadySet("db", volume("logs")), reordered).changes())
+                .extracting(Change::method)
+                .containsExactly(Change.Method.TakeOver);
+    }
+}
