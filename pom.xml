@@ -18,6 +18,7 @@
     <argLine/>
     <javac.warnings>-Werror</javac.warnings>
     <it.threads>10</it.threads>
+    <it.classes>concurrent</it.classes>
     <surefire.version>3.5.4</surefire.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone>
     <!-- The tests that run on a given cluster are left out unless the e2e profile asks for them. -->
@@ -85,6 +86,12 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.cloud.tools</groupId>
+      <artifactId>jib-core</artifactId>
+      <version>0.28.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -157,6 +164,10 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.7.0</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
@@ -183,6 +194,7 @@
             <configurationParameters>
               junit.jupiter.execution.parallel.enabled=true
               junit.jupiter.execution.parallel.mode.default=concurrent
+              junit.jupiter.execution.parallel.mode.classes.default=${it.classes}
               junit.jupiter.execution.parallel.config.strategy=fixed
               junit.jupiter.execution.parallel.config.fixed.parallelism=${it.threads}
               junit.jupiter.execution.parallel.config.fixed.max-pool-size=${it.threads}
@@ -239,6 +251,7 @@
       <properties>
         <it.includes>**/e2e/*IT.java</it.includes>
         <it.threads>3</it.threads>
+        <it.classes>same_thread</it.classes>
       </properties>
     </profile>
   </profiles>

@@ -7,3 +7,5 @@ resources:
   - crd.yaml
   - namespace.yaml
   - rbac.yaml
+  - user-roles.yaml
+  - deployment.yaml

@@ -43,13 +43,13 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyse
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---
-# What it reads outside any namespace.
+# What it reads outside any namespace. It can do without.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: steadyset-cluster
 rules:
-  # Optional: without it, a class that cannot expand is found by a dry run.
+  # Without it, a class that cannot expand is found by a dry run.
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
     verbs: [get]
@@ -64,5 +64,24 @@ kind: ClusterRoleBinding
 metadata:
   name: steadyset-cluster
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-cluster}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: steadyset-lease
+  namespace: steadyset-system
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: steadyset-lease
+  namespace: steadyset-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: steadyset-lease}
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}

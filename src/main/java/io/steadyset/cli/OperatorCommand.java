@@ -2,24 +2,62 @@ package io.steadyset.cli;
 
 import io.javaoperatorsdk.operator.Operator;
 import io.quarkus.runtime.Quarkus;
+import io.steadyset.controller.ClusterAccess;
+import jakarta.enterprise.inject.Instance;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
 import picocli.CommandLine.Command;
 
+/** Waits until the cluster can be worked on, starts the operator, and goes on checking. */
 @Command(
         name = "operator",
         mixinStandardHelpOptions = true,
         versionProvider = RootCommand.Version.class,
-        description = "Runs the operator, on the cluster in KUBECONFIG or the one that it is a pod of.")
+        description = "Runs the operator, on the cluster in KUBECONFIG or the one that it is a pod of.",
+        footer = {
+            "",
+            "Environment:",
+            "  STEADYSET_NAMESPACES       Namespaces to watch, with commas. Default: all.",
+            "  STEADYSET_SELECTOR         Label selector for the resources to handle.",
+            "  STEADYSET_LEASE            Name of the Lease for leader election.",
+            "  STEADYSET_RESIZE_DEADLINE  Time for a storage driver. Default: 3m.",
+            "  QUARKUS_HTTP_PORT          Port of /q/metrics and /q/health. Default: 8080."
+        })
 final class OperatorCommand implements Runnable {
-    private final Operator operator;
+    private static final Logger LOG = Logger.getLogger(OperatorCommand.class);
+    private static final long PROBE_SECONDS = 5;
 
-    OperatorCommand(Operator operator) {
+    private final Operator operator;
+    private final Instance<ClusterAccess> access;
+    private boolean started;
+
+    OperatorCommand(Operator operator, @jakarta.enterprise.inject.Any Instance<ClusterAccess> access) {
         this.operator = operator;
+        this.access = access;
     }
 
     @Override
     public void run() {
-        operator.start();
+        ScheduledExecutorService probes = Executors.newSingleThreadScheduledExecutor();
+        var unused = probes.scheduleWithFixedDelay(this::probe, 0, PROBE_SECONDS, TimeUnit.SECONDS);
         Quarkus.waitForExit();
-        operator.stop();
+        probes.shutdownNow();
+        // No step needs finishing: the next process takes up from the status.
+        Runtime.getRuntime().halt(0);
+    }
+
+    private void probe() {
+        try {
+            if (access.get().probe() && !started) {
+                operator.start();
+                started = true;
+                LOG.info("Watching SteadySets.");
+            }
+        } catch (RuntimeException e) {
+            LOG.error("The operator cannot start", e);
+            Runtime.getRuntime().halt(1);
+        }
     }
 }

@@ -12,6 +12,14 @@ public interface Settings {
     /** The namespaces to watch; all if empty. */
     Optional<Set<String>> namespaces();
 
+    /** The same for the API's paths, in which the empty string stands for all. */
+    default Set<String> watched() {
+        return namespaces().orElse(Set.of(""));
+    }
+
+    /** The Lease for leader election, in the operator's own namespace; none if empty. */
+    Optional<String> lease();
+
     /** A label selector for the resources that this instance handles; all if empty. */
     Optional<String> selector();
 

@@ -37,12 +37,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.health.Readiness;
 import org.jboss.logging.Logger;
 
 /** Runs a {@link Pass} for each event, and decides when the next one is due. */
@@ -84,16 +84,18 @@ public class SteadySetReconciler
     private final Api api;
     private final Settings settings;
     private final OperatorMetrics metrics;
+    private final ClusterAccess access;
     private final Watches watches;
     private final Clock clock = Clock.systemUTC();
     private Predicate<ResourceID> watched = resource -> false;
 
-    SteadySetReconciler(KubernetesClient client, Settings settings, OperatorMetrics metrics) {
+    SteadySetReconciler(
+            KubernetesClient client, Settings settings, OperatorMetrics metrics, @Readiness ClusterAccess access) {
+        this.access = access;
         this.api = new Api(client);
         this.settings = settings;
         this.metrics = metrics;
-        this.watches = new Watches(
-                client, settings.namespaces().orElse(Set.of("")), resource -> watched.test(resource), this::forget);
+        this.watches = new Watches(client, settings.watched(), resource -> watched.test(resource), this::forget);
     }
 
     @Override
@@ -136,7 +138,8 @@ public class SteadySetReconciler
             return next;
         } catch (ApiError e) {
             if (e.outdated()) return Optional.of(backOff(Duration.ofMillis(5), memory.conflicts++));
-            if (e.code() != 0)
+            if (e.code() == 403) access.doubtPermissions();
+            else if (e.code() != 0)
                 LOG.warnf(
                         "%s/%s: %s",
                         primary.getMetadata().getNamespace(),
@@ -187,6 +190,8 @@ public class SteadySetReconciler
         journal.commit();
 
         // Classes, quotas and policies are not watched, so a stalled resource looks again, ever less often.
+        if (report.problems.stream().anyMatch(problem -> problem.message().contains("forbidden: User")))
+            access.doubtPermissions();
         memory.failures = report.problems.isEmpty() ? 0 : memory.failures + 1;
         memory.steps = report.step.hasActed() ? memory.steps + 1 : 0;
         // No plan has that many steps in a row, so something is undoing them.

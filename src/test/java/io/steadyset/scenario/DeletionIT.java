@@ -83,6 +83,7 @@ class DeletionIT extends Scenario {
             var pods = running();
             db.kubectl("delete", "crd", "steadysets.steadyset.io", "--timeout=120s");
             assertHandedBack(pods);
+            assertUnhealthy(operator, "The CRD steadysets.steadyset.io is not installed");
         }
     }
 

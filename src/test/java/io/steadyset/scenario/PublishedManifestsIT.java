@@ -57,7 +57,10 @@ class PublishedManifestsIT extends Scenario {
 
     private void exercise(String text, ObjectNode original) {
         provide(original);
-        db.tryKubectl(text, "apply", "-f", "-").orThrow();
+        // Some come with a PodDisruptionBudget in a version that is no longer served.
+        documents(text).stream()
+                .filter(document -> !document.path("apiVersion").asText().endsWith("beta1"))
+                .forEach(db::apply);
         new SetSpec(original.path("spec"))
                 .claimTemplates().stream()
                         .map(ClaimTemplate::storageClass)

@@ -127,4 +127,19 @@ abstract class Scenario {
             return true;
         });
     }
+
+    /** One error line, which says all of this, and a failing health check. */
+    static void assertUnhealthy(OperatorProcess operator, String... words) {
+        Wait.eventually(() -> assertThat(operator.output().lines().filter(line -> !line.contains(" INFO ")))
+                .singleElement()
+                .asString()
+                .contains(words));
+        Wait.eventually(() -> assertThat(operator.get("/q/health")
+                        .then()
+                        .statusCode(503)
+                        .extract()
+                        .asString())
+                .contains(words));
+        assertThat(operator.scrape().text()).contains("steadyset_operator_healthy 0");
+    }
 }

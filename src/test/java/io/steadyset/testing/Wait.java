@@ -16,7 +16,7 @@ public final class Wait {
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(150))
-                .atMost(Duration.ofSeconds(Long.getLong("steadyset.patience", 150)));
+                .atMost(Duration.ofSeconds(Long.getLong("patience", 150)));
     }
 
     public static void until(String what, java.util.concurrent.Callable<Boolean> condition) {

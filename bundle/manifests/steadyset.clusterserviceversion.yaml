@@ -1,0 +1,357 @@
+# Made by scripts/bundle. Do not edit.
+apiVersion: "operators.coreos.com/v1alpha1"
+kind: "ClusterServiceVersion"
+metadata:
+  name: "steadyset.v0.1.0"
+  labels:
+    operatorframework.io/arch.amd64: "supported"
+    operatorframework.io/os.linux: "supported"
+  annotations:
+    capabilities: "Basic Install"
+    categories: "Storage,Database"
+    description: "Grows volumes and changes immutable StatefulSet fields without restarting pods."
+    operatorframework.io/suggested-namespace: "steadyset-system"
+    features.operators.openshift.io/disconnected: "false"
+    features.operators.openshift.io/fips-compliant: "false"
+    features.operators.openshift.io/proxy-aware: "false"
+    features.operators.openshift.io/tls-profiles: "false"
+    features.operators.openshift.io/token-auth-aws: "false"
+    features.operators.openshift.io/token-auth-azure: "false"
+    features.operators.openshift.io/token-auth-gcp: "false"
+    features.operators.openshift.io/cnf: "false"
+    features.operators.openshift.io/cni: "false"
+    features.operators.openshift.io/csi: "false"
+    containerImage: "localhost/steadyset:0.1.0"
+    alm-examples: |-
+      [ {
+        "apiVersion" : "steadyset.io/v1alpha1",
+        "kind" : "SteadySet",
+        "metadata" : {
+          "name" : "web"
+        },
+        "spec" : {
+          "replicas" : 3,
+          "serviceName" : "web",
+          "selector" : {
+            "matchLabels" : {
+              "app" : "web"
+            }
+          },
+          "template" : {
+            "metadata" : {
+              "labels" : {
+                "app" : "web"
+              }
+            },
+            "spec" : {
+              "containers" : [ {
+                "name" : "httpd",
+                "image" : "busybox:1.36",
+                "command" : [ "httpd", "-f", "-p", "8080", "-h", "/data" ],
+                "ports" : [ {
+                  "containerPort" : 8080
+                } ],
+                "volumeMounts" : [ {
+                  "name" : "data",
+                  "mountPath" : "/data"
+                } ]
+              } ]
+            }
+          },
+          "volumeClaimTemplates" : [ {
+            "metadata" : {
+              "name" : "data"
+            },
+            "spec" : {
+              "accessModes" : [ "ReadWriteOnce" ],
+              "resources" : {
+                "requests" : {
+                  "storage" : "1Gi"
+                }
+              }
+            }
+          } ]
+        }
+      } ]
+spec:
+  displayName: "SteadySet"
+  version: "0.1.0"
+  maturity: "alpha"
+  minKubeVersion: "1.29.0"
+  provider:
+    name: "SteadySet"
+  keywords:
+  - "statefulset"
+  - "volume expansion"
+  - "persistent volume"
+  - "database"
+  description: |
+    SteadySet changes running StatefulSets, including the fields that Kubernetes calls immutable,
+    and restarts a pod only when nothing else will do.
+
+    Change `apiVersion` and `kind` in a StatefulSet's manifest, and the running set is taken over in
+    place. From then on a bigger volume or a new `serviceName` is an ordinary edit, and
+    `status.plan` says which pods a change restarts.
+
+    Before uninstalling, delete the CRD `steadysets.steadyset.io` while the operator still runs.
+    Each StatefulSet is then handed back with its pods running.
+  installModes:
+  - type: "OwnNamespace"
+    supported: true
+  - type: "SingleNamespace"
+    supported: true
+  - type: "MultiNamespace"
+    supported: true
+  - type: "AllNamespaces"
+    supported: true
+  customresourcedefinitions:
+    owned:
+    - name: "steadysets.steadyset.io"
+      version: "v1alpha1"
+      kind: "SteadySet"
+      displayName: "SteadySet"
+      resources:
+      - kind: "StatefulSet"
+        version: "v1"
+        name: ""
+      - kind: "Service"
+        version: "v1"
+        name: ""
+      - kind: "Pod"
+        version: "v1"
+        name: ""
+      specDescriptors:
+      - path: "replicas"
+        displayName: "Pods"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:podCount"
+        description: "The number of pods, at most 1000. If omitted, the count is left to whoever scales the StatefulSet. An autoscaler that targets the SteadySet needs it set."
+      - path: "serviceName"
+        displayName: "Service name"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:text"
+        description: "The Service that gives the pods their DNS names. A headless one is created if there is none. It can change; each pod moves to the new name when it next restarts."
+      - path: "paused"
+        displayName: "Paused"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
+        description: "If true, the operator finishes the step under way and then only reports."
+      - path: "deletionPolicy"
+        displayName: "Deletion policy"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:select:Delete"
+        - "urn:alm:descriptor:com.tectonic.ui:select:Orphan"
+        description: "Whether deleting the SteadySet deletes the StatefulSet (Delete) or leaves it running (Orphan). If unset, Delete for a set that the operator created and Orphan for one that it took over."
+      - path: "expansion.maxGrowthFactor"
+        displayName: "Growth without approval"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:number"
+        - "urn:alm:descriptor:com.tectonic.ui:advanced"
+        description: "Growth cannot be undone, so growing a claim to more than this many times its size waits for approval. The default is 10."
+      statusDescriptors:
+      - path: "phase"
+        displayName: "Phase"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.phase"
+        description: "Ready, Progressing, AwaitingApproval, Stalled, Paused or Terminating."
+      - path: "conditions"
+        displayName: "Conditions"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.conditions"
+        description: "Ready, Reconciling, Stalled, RestartPending and ClaimsOversized."
+      - path: "readyReplicas"
+        displayName: "Ready pods"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:podCount"
+        description: "The pods that are ready."
+      - path: "restartsAvoided"
+        displayName: "Restarts avoided"
+        x-descriptors:
+        - "urn:alm:descriptor:text"
+        description: "Pods kept running through changes that a plain StatefulSet needs new pods for."
+      - path: "plan.id"
+        displayName: "Plan"
+        x-descriptors:
+        - "urn:alm:descriptor:text"
+        description: "The value for the annotation steadyset.io/approve."
+      - path: "plan.restarts"
+        displayName: "Pods that the plan restarts"
+        x-descriptors:
+        - "urn:alm:descriptor:text"
+        description: "How many pods it restarts."
+      description: "A StatefulSet whose immutable fields can be changed and whose volumes can grow, with a pod restarted only when nothing else will do."
+  icon:
+  - mediatype: "image/svg+xml"
+    base64data: "PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+PHJlY3Qgd2lkdGg9IjY0IiBoZWlnaHQ9IjY0IiByeD0iMTIiIGZpbGw9IiMxNzQ0NWMiLz48ZyBmaWxsPSIjN2ZkNmMyIj48cmVjdCB4PSIxMiIgeT0iMzIiIHdpZHRoPSIxMCIgaGVpZ2h0PSIxNCIgcng9IjIiLz48cmVjdCB4PSIyNyIgeT0iMjQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIyMiIgcng9IjIiLz48cmVjdCB4PSI0MiIgeT0iMTQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIzMiIgcng9IjIiLz48L2c+PHJlY3QgeD0iOSIgeT0iNDkiIHdpZHRoPSI0NiIgaGVpZ2h0PSI0IiByeD0iMiIgZmlsbD0iI2ZmZiIvPjwvc3ZnPgo="
+  relatedImages:
+  - name: "operator"
+    image: "localhost/steadyset:0.1.0"
+  install:
+    strategy: "deployment"
+    spec:
+      permissions:
+      - serviceAccountName: "steadyset"
+        rules:
+        - apiGroups:
+          - "steadyset.io"
+          resources:
+          - "steadysets"
+          verbs:
+          - "get"
+          - "list"
+          - "watch"
+          - "patch"
+        - apiGroups:
+          - "steadyset.io"
+          resources:
+          - "steadysets/status"
+          verbs:
+          - "patch"
+        - apiGroups:
+          - "apps"
+          resources:
+          - "statefulsets"
+          verbs:
+          - "get"
+          - "list"
+          - "watch"
+          - "create"
+          - "update"
+          - "patch"
+          - "delete"
+        - apiGroups:
+          - "apps"
+          resources:
+          - "controllerrevisions"
+          verbs:
+          - "get"
+          - "list"
+          - "create"
+          - "patch"
+          - "delete"
+        - apiGroups:
+          - ""
+          resources:
+          - "pods"
+          - "persistentvolumeclaims"
+          verbs:
+          - "get"
+          - "list"
+          - "watch"
+          - "patch"
+          - "delete"
+        - apiGroups:
+          - ""
+          resources:
+          - "services"
+          verbs:
+          - "get"
+          - "list"
+          - "watch"
+          - "create"
+          - "update"
+          - "delete"
+        - apiGroups:
+          - ""
+          resources:
+          - "events"
+          verbs:
+          - "create"
+          - "list"
+        - apiGroups:
+          - "coordination.k8s.io"
+          resources:
+          - "leases"
+          verbs:
+          - "get"
+          - "create"
+          - "update"
+          - "patch"
+      clusterPermissions:
+      - serviceAccountName: "steadyset"
+        rules:
+        - apiGroups:
+          - "storage.k8s.io"
+          resources:
+          - "storageclasses"
+          verbs:
+          - "get"
+        - apiGroups:
+          - "apiextensions.k8s.io"
+          resourceNames:
+          - "steadysets.steadyset.io"
+          resources:
+          - "customresourcedefinitions"
+          verbs:
+          - "get"
+      deployments:
+      - name: "steadyset"
+        label:
+          app.kubernetes.io/name: "steadyset"
+        spec:
+          replicas: 1
+          selector:
+            matchLabels:
+              app.kubernetes.io/name: "steadyset"
+          template:
+            metadata:
+              labels:
+                app.kubernetes.io/name: "steadyset"
+            spec:
+              containers:
+              - args:
+                - "operator"
+                env:
+                - name: "STEADYSET_LEASE"
+                  value: "steadyset"
+                - name: "STEADYSET_NAMESPACES"
+                  valueFrom:
+                    fieldRef:
+                      fieldPath: "metadata.annotations['olm.targetNamespaces']"
+                image: "localhost/steadyset:0.1.0"
+                imagePullPolicy: "IfNotPresent"
+                livenessProbe:
+                  failureThreshold: 6
+                  httpGet:
+                    path: "/q/health/live"
+                    port: "http"
+                  timeoutSeconds: 5
+                name: "operator"
+                ports:
+                - containerPort: 8080
+                  name: "http"
+                readinessProbe:
+                  httpGet:
+                    path: "/q/health/ready"
+                    port: "http"
+                  periodSeconds: 5
+                  timeoutSeconds: 5
+                resources:
+                  limits:
+                    cpu: "1"
+                    memory: "384Mi"
+                  requests:
+                    cpu: "20m"
+                    memory: "160Mi"
+                securityContext:
+                  allowPrivilegeEscalation: false
+                  capabilities:
+                    drop:
+                    - "ALL"
+                  readOnlyRootFilesystem: true
+                startupProbe:
+                  failureThreshold: 120
+                  httpGet:
+                    path: "/q/health/live"
+                    port: "http"
+                  periodSeconds: 1
+                terminationMessagePolicy: "FallbackToLogsOnError"
+              enableServiceLinks: false
+              nodeSelector:
+                kubernetes.io/os: "linux"
+              securityContext:
+                runAsNonRoot: true
+                seccompProfile:
+                  type: "RuntimeDefault"
+              serviceAccountName: "steadyset"
+              terminationGracePeriodSeconds: 10

@@ -1,0 +1,375 @@
+# Made by scripts/bundle. Do not edit.
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  labels:
+    app.kubernetes.io/name: "steadyset"
+  name: "steadysets.steadyset.io"
+spec:
+  group: "steadyset.io"
+  names:
+    kind: "SteadySet"
+    listKind: "SteadySetList"
+    plural: "steadysets"
+    shortNames:
+    - "sset"
+    singular: "steadyset"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".status.phase"
+      name: "Phase"
+      type: "string"
+    - jsonPath: ".status.readyReplicas"
+      name: "Ready"
+      type: "integer"
+    - jsonPath: ".status.replicas"
+      name: "Pods"
+      type: "integer"
+    - jsonPath: ".status.restartsAvoided"
+      name: "Restarts Avoided"
+      type: "integer"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: "Reason"
+      type: "string"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
+      type: "date"
+    - jsonPath: ".status.plan.id"
+      name: "Plan"
+      priority: 1
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+      name: "Message"
+      priority: 1
+      type: "string"
+    name: "v1alpha1"
+    schema:
+      openAPIV3Schema:
+        description: "A StatefulSet whose immutable fields can be changed and whose volumes can grow, with a pod restarted only when nothing else will do."
+        properties:
+          apiVersion:
+            type: "string"
+          kind:
+            type: "string"
+          metadata:
+            type: "object"
+          spec:
+            description: "A StatefulSet's spec, field for field, with some optional additions. Fields of a newer Kubernetes are passed on. At most 128 KiB as JSON."
+            properties:
+              deletionPolicy:
+                description: "Whether deleting the SteadySet deletes the StatefulSet (Delete) or leaves it running (Orphan). If unset, Delete for a set that the operator created and Orphan for one that it took over."
+                enum:
+                - "Delete"
+                - "Orphan"
+                type: "string"
+              expansion:
+                description: "Limits on growing volumes."
+                properties:
+                  maxGrowthFactor:
+                    description: "Growth cannot be undone, so growing a claim to more than this many times its size waits for approval. The default is 10."
+                    minimum: 1
+                    type: "number"
+                type: "object"
+              minReadySeconds:
+                description: "How long a new pod must be ready before it counts as available."
+                format: "int32"
+                minimum: 0
+                type: "integer"
+              ordinals:
+                description: "How the pods are numbered."
+                properties:
+                  start:
+                    description: "The first pod's ordinal."
+                    format: "int32"
+                    minimum: 0
+                    type: "integer"
+                type: "object"
+                x-kubernetes-preserve-unknown-fields: true
+              paused:
+                description: "If true, the operator finishes the step under way and then only reports."
+                type: "boolean"
+              persistentVolumeClaimRetentionPolicy:
+                description: "The policy that the StatefulSet gets when it is handed back. While it belongs to the SteadySet, every claim is kept."
+                properties:
+                  whenDeleted:
+                    description: "What happens to the claims when the set is deleted."
+                    enum:
+                    - "Retain"
+                    - "Delete"
+                    type: "string"
+                  whenScaled:
+                    description: "What happens to the claims of pods that are scaled away."
+                    enum:
+                    - "Retain"
+                    - "Delete"
+                    type: "string"
+                type: "object"
+              podManagementPolicy:
+                description: "Whether pods start and stop in order. It can change with no restart."
+                enum:
+                - "OrderedReady"
+                - "Parallel"
+                type: "string"
+              replicas:
+                description: "The number of pods, at most 1000. If omitted, the count is left to whoever scales the StatefulSet. An autoscaler that targets the SteadySet needs it set."
+                format: "int32"
+                maximum: 1000
+                minimum: 0
+                type: "integer"
+              revisionHistoryLimit:
+                description: "How many earlier revisions of the template are kept."
+                format: "int32"
+                type: "integer"
+              selector:
+                description: "The labels of the pods, as in a StatefulSet."
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+                x-kubernetes-preserve-unknown-fields: true
+              serviceName:
+                description: "The Service that gives the pods their DNS names. A headless one is created if there is none. It can change; each pod moves to the new name when it next restarts."
+                maxLength: 63
+                pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$"
+                type: "string"
+              services:
+                description: "Further Services. A selector defaults to the set's."
+                items:
+                  properties:
+                    metadata:
+                      description: "The Service's name, labels and annotations."
+                      properties:
+                        annotations:
+                          additionalProperties:
+                            type: "string"
+                          description: "The Service's annotations."
+                          type: "object"
+                        labels:
+                          additionalProperties:
+                            type: "string"
+                          description: "The Service's labels."
+                          type: "object"
+                        name:
+                          description: "The Service's name."
+                          maxLength: 63
+                          pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                          type: "string"
+                      required:
+                      - "name"
+                      type: "object"
+                    spec:
+                      description: "See kubectl explain service.spec."
+                      type: "object"
+                      x-kubernetes-preserve-unknown-fields: true
+                  required:
+                  - "metadata"
+                  - "spec"
+                  type: "object"
+                maxItems: 32
+                type: "array"
+                x-kubernetes-validations:
+                - message: "each Service needs a name of its own"
+                  rule: "self.all(a, self.exists_one(b, a.metadata.name == b.metadata.name))"
+              template:
+                description: "The pod template. See kubectl explain statefulset.spec.template."
+                type: "object"
+                x-kubernetes-preserve-unknown-fields: true
+              updateStrategy:
+                description: "How a changed template reaches the pods, as in a StatefulSet."
+                type: "object"
+                x-kubernetes-preserve-unknown-fields: true
+              volumeClaimTemplates:
+                description: "The claims of each pod. Size, labels, annotations and volumeAttributesClassName can change with no restart. A size is a minimum, so no claim shrinks."
+                items:
+                  type: "object"
+                  x-kubernetes-preserve-unknown-fields: true
+                maxItems: 32
+                type: "array"
+            required:
+            - "selector"
+            - "template"
+            type: "object"
+            x-kubernetes-preserve-unknown-fields: true
+          status:
+            default:
+              observedGeneration: -1
+            description: "What the operator has seen, and all it needs to finish an operation after a restart."
+            properties:
+              conditions:
+                description: "Ready, Reconciling, Stalled, RestartPending and ClaimsOversized."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When the status last changed."
+                      format: "date-time"
+                      type: "string"
+                    message:
+                      description: "The field, the cause and the way out."
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation that it describes."
+                      format: "int64"
+                      type: "integer"
+                    reason:
+                      description: "The cause in one word."
+                      type: "string"
+                    status:
+                      description: "True or False."
+                      type: "string"
+                    type:
+                      description: "What the condition is about."
+                      type: "string"
+                  required:
+                  - "type"
+                  - "status"
+                  type: "object"
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "type"
+                x-kubernetes-list-type: "map"
+              expansion:
+                description: "Progress of the changes to claims."
+                properties:
+                  claims:
+                    description: "Each claim of each ordinal."
+                    items:
+                      properties:
+                        capacity:
+                          description: "The size that it has."
+                          type: "string"
+                        lowering:
+                          description: "An unfulfilled request that is being taken back."
+                          type: "string"
+                        name:
+                          description: "The claim's name."
+                          type: "string"
+                        requested:
+                          description: "The size that it is to have."
+                          type: "string"
+                        state:
+                          description: "Pending, WaitingForBinding, Resizing, FileSystemResizePending, Modifying, Done or Failed."
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                  phase:
+                    description: "Validating, Patching, Resizing, Done or Failed."
+                    type: "string"
+                  since:
+                    description: "When this phase began."
+                    format: "date-time"
+                    type: "string"
+                  startedAt:
+                    description: "When the expansion began."
+                    format: "date-time"
+                    type: "string"
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+              ledger:
+                description: "The pods as they were when work on the plan began."
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+                x-kubernetes-preserve-unknown-fields: true
+              observedGeneration:
+                description: "The generation that this status describes."
+                format: "int64"
+                type: "integer"
+              origin:
+                description: "Whether the StatefulSet was Created or TakenOver."
+                type: "string"
+              phase:
+                description: "Ready, Progressing, AwaitingApproval, Stalled, Paused or Terminating."
+                type: "string"
+              plan:
+                description: "The plan being carried out, or else the last one."
+                properties:
+                  changes:
+                    description: "Each field that changes."
+                    items:
+                      properties:
+                        approval:
+                          description: "Why it needs approval."
+                          type: "string"
+                        cause:
+                          description: "The reason label that it is counted under."
+                          type: "string"
+                        detail:
+                          description: "What else there is to know."
+                          type: "string"
+                        field:
+                          description: "The field's path."
+                          type: "string"
+                        method:
+                          description: "How the change is made."
+                          type: "string"
+                        pods:
+                          description: "The pods that it restarts."
+                          items:
+                            type: "string"
+                          type: "array"
+                        restarts:
+                          description: "How many pods it restarts."
+                          type: "integer"
+                      type: "object"
+                    type: "array"
+                  digest:
+                    description: "Identifies the spec that the plan is for."
+                    type: "string"
+                  done:
+                    description: "Whether nothing of it is left to do."
+                    type: "boolean"
+                  id:
+                    description: "The value for the annotation steadyset.io/approve."
+                    type: "string"
+                  restarts:
+                    description: "How many pods it restarts."
+                    type: "integer"
+                  serial:
+                    description: "How many plans there have been."
+                    format: "int64"
+                    type: "integer"
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+              readyReplicas:
+                description: "The pods that are ready."
+                format: "int32"
+                type: "integer"
+              recreation:
+                description: "Progress of replacing the StatefulSet around its pods, with the saved set."
+                properties:
+                  phase:
+                    description: "Preparing, Orphaning, Creating or Adopting."
+                    type: "string"
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+                x-kubernetes-preserve-unknown-fields: true
+              replicas:
+                description: "The pods that exist."
+                format: "int32"
+                type: "integer"
+              restartsAvoided:
+                description: "Pods kept running through changes that a plain StatefulSet needs new pods for."
+                format: "int64"
+                type: "integer"
+              selector:
+                description: "The pods' label selector, for autoscalers."
+                type: "string"
+              updatedReplicas:
+                description: "The pods on the newest revision."
+                format: "int32"
+                type: "integer"
+            type: "object"
+        required:
+        - "spec"
+        type: "object"
+        x-kubernetes-validations:
+        - message: "metadata.name may have at most 52 characters, or Kubernetes cannot label the pods with their revision"
+          rule: "size(self.metadata.name) <= 52"
+        - message: "metadata.name may not contain a dot, because it becomes the pods' host name"
+          rule: "!self.metadata.name.contains('.')"
+    served: true
+    storage: true
+    subresources:
+      scale:
+        labelSelectorPath: ".status.selector"
+        specReplicasPath: ".spec.replicas"
+        statusReplicasPath: ".status.replicas"
+      status: {}

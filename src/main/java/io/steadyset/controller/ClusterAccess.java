@@ -1,0 +1,113 @@
+package io.steadyset.controller;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Kind;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
+import org.jboss.logging.Logger;
+
+/** Whether the operator can work at all. What stands in the way is logged once, in one line, and fails the readiness check. */
+@Readiness
+@Singleton
+public final class ClusterAccess implements HealthCheck {
+    private static final Logger LOG = Logger.getLogger(ClusterAccess.class);
+    private static final String STARTING = "starting";
+
+    private final KubernetesClient client;
+    private final Api api;
+    private final Settings settings;
+    private final AtomicBoolean permissionsInDoubt = new AtomicBoolean(true);
+    private volatile String obstacle = STARTING;
+
+    ClusterAccess(KubernetesClient client, Settings settings, MeterRegistry registry) {
+        this.client = client;
+        this.api = new Api(client);
+        this.settings = settings;
+        Gauge.builder("steadyset.operator.healthy", () -> obstacle.isEmpty() ? 1 : 0)
+                .description("1 if the operator reaches the API server and has its CRD and permissions")
+                .register(registry);
+    }
+
+    @Override
+    public HealthCheckResponse call() {
+        String found = obstacle;
+        var response = HealthCheckResponse.named("cluster access").status(found.isEmpty());
+        return (found.isEmpty() ? response : response.withData("problem", found)).build();
+    }
+
+    /** Asking for permissions takes a request each, so that is repeated only after a refusal. */
+    void doubtPermissions() {
+        permissionsInDoubt.set(true);
+    }
+
+    /** Looks again, and returns whether all is well. */
+    public boolean probe() {
+        String found = obstacle();
+        if (!found.equals(obstacle)) {
+            if (!found.isEmpty()) LOG.error(Report.printable(found));
+            else if (!obstacle.equals(STARTING)) LOG.info("The operator can work again.");
+        }
+        obstacle = found;
+        return found.isEmpty();
+    }
+
+    private String obstacle() {
+        try {
+            String namespace = settings.watched().iterator().next();
+            try {
+                api.send(
+                        "GET",
+                        Kind.STEADY_SET.path(namespace) + "?limit=1&labelSelector="
+                                + Api.encode(settings.selector().orElse("")),
+                        Api.JSON,
+                        null);
+            } catch (ApiError e) {
+                if (e.code() == 404)
+                    return "The CRD steadysets." + Keys.GROUP
+                            + " is not installed. Apply src/main/kubernetes/crd.yaml.";
+                if (e.invalid()) return "STEADYSET_SELECTOR or STEADYSET_NAMESPACES is not valid: " + e.getMessage();
+                if (e.code() != 403) throw e;
+                doubtPermissions();
+            }
+            return permissionsInDoubt.get() ? missingPermissions() : "";
+        } catch (ApiError e) {
+            if (e.code() == 401)
+                return "The API server at " + client.getMasterUrl()
+                        + " rejects the operator's credentials. Check KUBECONFIG or the ServiceAccount.";
+            // The cause varies from one attempt to the next, and only the first is worth a line.
+            String start = "Cannot reach the API server at " + client.getMasterUrl();
+            return obstacle.startsWith(start)
+                    ? obstacle
+                    : start + ": " + e.getMessage() + ". Check KUBECONFIG and the network.";
+        }
+    }
+
+    private String missingPermissions() {
+        List<String> missing = new ArrayList<>();
+        BiConsumer<String, List<Permissions.Rule>> check = (namespace, rules) -> {
+            List<String> lacking = Permissions.missing(api, namespace, rules).stream()
+                    .map(Object::toString)
+                    .toList();
+            if (!lacking.isEmpty())
+                missing.add(Report.list(lacking)
+                        + (namespace.isEmpty() ? " in all namespaces" : " in namespace " + namespace));
+        };
+        settings.watched().forEach(namespace -> check.accept(namespace, Permissions.WORKLOADS));
+        if (settings.lease().isPresent()) check.accept(LeaderElection.namespace(client), Permissions.LEASE);
+        permissionsInDoubt.set(!missing.isEmpty());
+        return missing.isEmpty()
+                ? ""
+                : "Missing permission to " + String.join("; ", missing) + ". Apply the roles in src/main/kubernetes.";
+    }
+}

@@ -1,0 +1,59 @@
+package io.steadyset.controller;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Api;
+import io.steadyset.plan.Json;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What the operator cannot work without in a namespace that it watches. A test holds it equal to the shipped role. */
+public final class Permissions {
+    /** @param resource with its subresource, if any, after a slash */
+    public record Rule(String group, String resource, String verb) {
+        @Override
+        public String toString() {
+            return verb + " " + resource + (group.isEmpty() ? "" : "." + group);
+        }
+    }
+
+    public static final List<Rule> WORKLOADS = Stream.of(
+                    rules(Keys.GROUP, "steadysets", "get list watch patch"),
+                    rules(Keys.GROUP, "steadysets/status", "patch"),
+                    rules("apps", "statefulsets", "get list watch create update patch delete"),
+                    rules("apps", "controllerrevisions", "get list create patch delete"),
+                    rules("", "pods", "get list watch patch delete"),
+                    rules("", "persistentvolumeclaims", "get list watch patch delete"),
+                    rules("", "services", "get list watch create update delete"),
+                    rules("", "events", "create list"))
+            .flatMap(List::stream)
+            .toList();
+
+    public static final List<Rule> LEASE = rules("coordination.k8s.io", "leases", "get create update patch");
+
+    private Permissions() {}
+
+    static List<Rule> missing(Api api, String namespace, List<Rule> needed) {
+        return needed.stream().filter(rule -> !allowed(api, namespace, rule)).toList();
+    }
+
+    private static boolean allowed(Api api, String namespace, Rule rule) {
+        String[] resource = rule.resource().split("/", 2);
+        ObjectNode review = Json.object();
+        review.withObject("/spec/resourceAttributes")
+                .put("namespace", namespace)
+                .put("group", rule.group())
+                .put("verb", rule.verb())
+                .put("resource", resource[0])
+                .put("subresource", resource.length > 1 ? resource[1] : "");
+        return api.send("POST", "apis/authorization.k8s.io/v1/selfsubjectaccessreviews", Api.JSON, review)
+                .at("/status/allowed")
+                .asBoolean();
+    }
+
+    private static List<Rule> rules(String group, String resource, String verbs) {
+        return Stream.of(verbs.split(" "))
+                .map(verb -> new Rule(group, resource, verb))
+                .toList();
+    }
+}

@@ -1,0 +1,78 @@
+# What the catalogue shows. scripts/bundle adds the Deployment, the permissions, the image, the icon,
+# the example, and each descriptor's text from the CRD.
+apiVersion: operators.coreos.com/v1alpha1
+kind: ClusterServiceVersion
+metadata:
+  name: steadyset.v0.1.0
+  labels:
+    operatorframework.io/arch.amd64: supported
+    operatorframework.io/os.linux: supported
+  annotations:
+    capabilities: Basic Install
+    categories: Storage,Database
+    description: Grows volumes and changes immutable StatefulSet fields without restarting pods.
+    operatorframework.io/suggested-namespace: steadyset-system
+    features.operators.openshift.io/disconnected: "false"
+    features.operators.openshift.io/fips-compliant: "false"
+    features.operators.openshift.io/proxy-aware: "false"
+    features.operators.openshift.io/tls-profiles: "false"
+    features.operators.openshift.io/token-auth-aws: "false"
+    features.operators.openshift.io/token-auth-azure: "false"
+    features.operators.openshift.io/token-auth-gcp: "false"
+    features.operators.openshift.io/cnf: "false"
+    features.operators.openshift.io/cni: "false"
+    features.operators.openshift.io/csi: "false"
+spec:
+  displayName: SteadySet
+  version: 0.1.0
+  maturity: alpha
+  minKubeVersion: 1.29.0
+  provider:
+    name: SteadySet
+  keywords: [statefulset, volume expansion, persistent volume, database]
+  description: |
+    SteadySet changes running StatefulSets, including the fields that Kubernetes calls immutable,
+    and restarts a pod only when nothing else will do.
+
+    Change `apiVersion` and `kind` in a StatefulSet's manifest, and the running set is taken over in
+    place. From then on a bigger volume or a new `serviceName` is an ordinary edit, and
+    `status.plan` says which pods a change restarts.
+
+    Before uninstalling, delete the CRD `steadysets.steadyset.io` while the operator still runs.
+    Each StatefulSet is then handed back with its pods running.
+  installModes:
+    - {type: OwnNamespace, supported: true}
+    - {type: SingleNamespace, supported: true}
+    - {type: MultiNamespace, supported: true}
+    - {type: AllNamespaces, supported: true}
+  customresourcedefinitions:
+    owned:
+      - name: steadysets.steadyset.io
+        version: v1alpha1
+        kind: SteadySet
+        displayName: SteadySet
+        resources:
+          - {kind: StatefulSet, version: v1, name: ""}
+          - {kind: Service, version: v1, name: ""}
+          - {kind: Pod, version: v1, name: ""}
+        specDescriptors:
+          - {path: replicas, displayName: Pods, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:podCount"]}
+          - {path: serviceName, displayName: Service name, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]}
+          - {path: paused, displayName: Paused, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]}
+          - path: deletionPolicy
+            displayName: Deletion policy
+            x-descriptors:
+              - urn:alm:descriptor:com.tectonic.ui:select:Delete
+              - urn:alm:descriptor:com.tectonic.ui:select:Orphan
+          - path: expansion.maxGrowthFactor
+            displayName: Growth without approval
+            x-descriptors:
+              - urn:alm:descriptor:com.tectonic.ui:number
+              - urn:alm:descriptor:com.tectonic.ui:advanced
+        statusDescriptors:
+          - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
+          - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}
+          - {path: readyReplicas, displayName: Ready pods, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:podCount"]}
+          - {path: restartsAvoided, displayName: Restarts avoided, x-descriptors: ["urn:alm:descriptor:text"]}
+          - {path: plan.id, displayName: Plan, x-descriptors: ["urn:alm:descriptor:text"]}
+          - {path: plan.restarts, displayName: Pods that the plan restarts, x-descriptors: ["urn:alm:descriptor:text"]}

@@ -1,0 +1,138 @@
+package io.steadyset.e2e;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.steadyset.api.Reason;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Pod;
+import io.steadyset.testing.Scrape;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
+
+class KustomizeInstallIT extends Installed {
+    private static final Workload OPERATOR = new Workload(CLUSTER, "steadyset-system", "steadyset");
+    private static final String LEADER = "leader";
+    private static boolean installed;
+
+    private Workload db;
+
+    @BeforeAll
+    static void install() {
+        requireNoInstallation();
+        installed = true;
+        assertThat(CLUSTER.kubectl("", "apply", "-k", kustomization()).orThrow())
+                .doesNotContain("Warning");
+        OPERATOR.kubectl("scale", "deployment/steadyset", "--replicas=2");
+        OPERATOR.kubectl("rollout", "status", "deployment/steadyset", "--timeout=180s");
+    }
+
+    /** The documented uninstall, with a workload running. */
+    @AfterAll
+    static void uninstallStopsNoPod() {
+        if (!installed) return;
+        Workload db = newWorkload();
+        db.create(busybox()).awaitReady();
+        var pods = db.identities();
+        List<Integer> crashes = OPERATOR.all(Kind.POD).stream()
+                .map(pod -> new Pod(pod.json()).restartCount())
+                .toList();
+        CLUSTER.kubectl("", "delete", "crd", CRD, "--timeout=180s").orThrow();
+        CLUSTER.kubectl("", "delete", "-k", kustomization(), "--ignore-not-found", "--timeout=180s")
+                .orThrow();
+        assertThat(db.set().owners()).isEmpty();
+        assertThat(db.identities()).isEqualTo(pods);
+        assertThat(crashes).containsOnly(0);
+        removeNamespace(db.namespace());
+    }
+
+    @BeforeEach
+    void createNamespace() {
+        db = newWorkload();
+    }
+
+    @AfterEach
+    void deleteNamespace() {
+        removeNamespace(db.namespace());
+    }
+
+    @Test
+    @ResourceLock(value = LEADER, mode = ResourceAccessMode.READ)
+    void takesOverGrowsAndHandsBack() {
+        db.apply(asStatefulSet(busybox()));
+        db.kubectl("rollout", "restart", "statefulset/db");
+        db.awaitSetSettled();
+        var pods = db.identities();
+        db.apply(busybox());
+        db.awaitReady();
+        assertGrowsInPlace(db);
+        Wait.eventually(() -> assertThat(scrape().sum("steadyset_pod_restarts_avoided_total", db.namespace()))
+                .isEqualTo(2));
+
+        db.deleteAndWait("Background");
+        assertThat(db.set().owners()).isEmpty();
+        assertThat(db.identities()).isEqualTo(pods);
+    }
+
+    @Test
+    @ResourceLock(value = LEADER, mode = ResourceAccessMode.READ)
+    void rollsReportsAndDeletes() {
+        db.create(busybox(with("/services", "[{metadata: {name: client}, spec: {ports: [{port: 80}]}}]")))
+                .awaitReady();
+        var pods = db.identities();
+        exec(db, "db-0", "echo kept > /data/mark");
+        assertThat(db.edit(with("/template/spec/containers/0/comand", "[x]")).awaitStalled(Reason.InvalidSpec))
+                .contains("comand");
+        String id = db.edit(with("/template/spec/containers/0/comand", "null"), size("50Gi"))
+                .awaitPhase(Status.Phase.AwaitingApproval)
+                .plan
+                .id();
+        assertThat(id).isNotEmpty();
+
+        Status status = db.edit(size("1Gi"), with("/template/spec/containers/0/env", "[{name: A, value: b}]"))
+                .awaitReady();
+        assertThat(db.replacedSince(pods)).hasSize(2).hasSize(status.plan.restarts());
+        assertThat(exec(db, "db-0", "cat /data/mark")).isEqualTo("kept");
+        db.deleteAndWait("Background");
+        assertThat(db.pods()).isEmpty();
+        assertThat(db.claims()).hasSize(2);
+    }
+
+    @Test
+    @ResourceLock(LEADER)
+    void theStandbyFinishesARecreateWhoseLeaderWasKilled() {
+        db.create(busybox()).awaitReady();
+        var pods = db.identities();
+        // The finalizer holds the recreate still, with the old set deleted and no new one yet.
+        db.modify(Kind.STATEFUL_SET, "db", with("/metadata/finalizers", "[example.com/hold]"));
+        db.edit(serviceName("peers"))
+                .await("held", status -> status.recreation != null && status.recreation.saved() != null);
+        String killed = leader();
+        OPERATOR.kubectl("delete", "pod", killed, "--grace-period=0", "--force");
+        Wait.until("the Lease has a new holder", () -> !leader().equals(killed));
+        db.modify(Kind.STATEFUL_SET, "db", with("/metadata/finalizers", "null"));
+
+        assertThat(db.awaitReady().restartsAvoided).isEqualTo(2);
+        assertThat(db.set().setSpec().serviceName()).isEqualTo("peers");
+        assertThat(db.identities()).isEqualTo(pods);
+        db.modify(Kind.STATEFUL_SET, "db", with("/metadata/finalizers", "null"));
+    }
+
+    private static String leader() {
+        return OPERATOR.kubectl("get", "lease/steadyset", "-o=jsonpath={.spec.holderIdentity}");
+    }
+
+    private static Scrape scrape() {
+        return new Scrape(OPERATOR.kubectl(
+                "get", "--raw", "/" + Kind.POD.path(OPERATOR.namespace()) + "/" + leader() + ":8080/proxy/q/metrics"));
+    }
+}

@@ -1,0 +1,163 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Reason;
+import io.steadyset.cluster.Kind;
+import io.steadyset.controller.Permissions;
+import io.steadyset.plan.Json;
+import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.Programs;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import io.steadyset.tools.Bundle;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InstallIT extends Scenario {
+    private static final String BASE = "src/main/kubernetes";
+
+    @Test
+    void theBundleIsWhatTheBaseGives() throws IOException {
+        Map<String, String> committed = new HashMap<>();
+        try (var files = Files.newDirectoryStream(Bundle.MANIFESTS)) {
+            for (Path file : files) committed.put(file.getFileName().toString(), Files.readString(file));
+        }
+        assertThat(committed).as("run scripts/bundle").isEqualTo(new Bundle(BASE).files());
+        JsonNode csv = yaml(committed.get(Bundle.CSV));
+        String version = csv.at("/spec/version").asText();
+        assertThat(Files.readString(Path.of("pom.xml")))
+                .contains("<artifactId>steadyset</artifactId>\n  <version>" + version + "</version>");
+        assertThat(csv.at("/metadata/name").asText()).isEqualTo("steadyset.v" + version);
+        db.apply(Json.parse(csv.at("/metadata/annotations/alm-examples").asText())
+                .get(0));
+        db.sibling("web").awaitReady();
+    }
+
+    @Test
+    @org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable(named = "STEADYSET_TEST_OLM_CRD", matches = ".+")
+    void theBundleFitsTheSchemaOfOlm() {
+        db.kubectl("apply", "--server-side", "-f", System.getenv("STEADYSET_TEST_OLM_CRD"));
+        Wait.eventually(() -> db.kubectl(
+                "create",
+                "--validate=strict",
+                "--dry-run=server",
+                "-f",
+                Bundle.MANIFESTS.resolve(Bundle.CSV).toString()));
+    }
+
+    @Test
+    void theRolesGrantWhatTheOperatorAsksForAndNoMore() {
+        Bundle base = new Bundle(BASE);
+        assertThat(granted(base.find("ClusterRole", "steadyset")))
+                .containsExactlyInAnyOrderElementsOf(Permissions.WORKLOADS);
+        assertThat(granted(base.find("Role", "steadyset-lease")))
+                .containsExactlyInAnyOrderElementsOf(Permissions.LEASE);
+    }
+
+    private static List<Permissions.Rule> granted(JsonNode role) {
+        return role.path("rules")
+                .valueStream()
+                .flatMap(rule -> Json.texts(rule.path("resources")).stream()
+                        .flatMap(resource -> Json.texts(rule.path("verbs")).stream()
+                                .map(verb -> new Permissions.Rule(
+                                        rule.at("/apiGroups/0").asText(), resource, verb))))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "view, list, '', yes",
+        "view, create, '', no",
+        "edit, create, '', yes",
+        "edit, patch, scale, yes",
+        "admin, delete, '', yes",
+        "admin, patch, status, no"
+    })
+    void theUsualRolesCoverSteadySets(String role, String verb, String subresource, String answer) {
+        db.kubectl("create", "rolebinding", "someone", "--clusterrole=" + role, "--user=someone");
+        Wait.eventually(() -> assertThat(db.tryKubectl("", "auth", "can-i", "get", "steadysets", "--as=someone")
+                        .exit())
+                .isZero());
+        assertThat(db.tryKubectl(
+                                "", "auth", "can-i", verb, "steadysets", "--subresource=" + subresource, "--as=someone")
+                        .output())
+                .startsWith(answer);
+    }
+
+    @Test
+    void thePodIsRestrictedAndLeavesItsUserToOpenShift() {
+        ObjectNode pod =
+                (ObjectNode) new Bundle(BASE).find("Deployment", "steadyset").at("/spec/template");
+        assertThat(pod.toString()).doesNotContain("runAsUser", "runAsGroup", "fsGroup");
+        pod.withObject("/metadata").put("name", "operator").put("namespace", "steadyset-system");
+        CLUSTER.api.dryRun().create(Kind.POD, pod);
+        pod.withObject("/spec").remove("securityContext");
+        assertThatThrownBy(() -> CLUSTER.api.dryRun().create(Kind.POD, pod)).hasMessageContaining("restricted");
+    }
+
+    @Test
+    void namesAMissingPermissionAndThenWorksInItsNamespacesWithNoClusterRole() {
+        Workload second = workload("second");
+        Workload unwatched = workload("unwatched");
+        db.kubectl("create", "serviceaccount", "limited");
+        Consumer<Workload> grant = where -> where.kubectl(
+                "create",
+                "rolebinding",
+                "limited",
+                "--clusterrole=steadyset",
+                "--serviceaccount=" + db.namespace() + ":limited");
+        grant.accept(db);
+        try (OperatorProcess operator = new OperatorProcess(
+                CLUSTER.kubeconfigOf(db.namespace(), "limited"),
+                Map.of("STEADYSET_NAMESPACES", db.namespace() + "," + second.namespace()))) {
+            assertUnhealthy(
+                    operator,
+                    "Missing permission to get steadysets.steadyset.io",
+                    "in namespace " + second.namespace());
+            grant.accept(second);
+            operator.awaitHealthy();
+
+            for (Workload workload : List.of(db, second, unwatched)) {
+                ObjectNode manifest =
+                        steadySet("db", replicas(1), storageClass(workload.equals(db) ? "online" : "fixed"));
+                manifest.withObject("/metadata/labels").put(OWN_OPERATOR, "limited");
+                workload.create(manifest);
+            }
+            db.awaitReady();
+            second.awaitReady();
+            db.edit(size("2Gi")).awaitReady();
+            assertThat(db.capacities()).containsOnly("2Gi");
+            assertThat(second.edit(size("2Gi")).awaitStalled(Reason.ExpansionNotSupported))
+                    .contains("StorageClass fixed");
+            assertThat(unwatched.status().observedGeneration).isEqualTo(-1);
+            db.deleteAndWait("Background");
+            assertThat(db.names(Kind.STATEFUL_SET)).isEmpty();
+        }
+    }
+
+    @Test
+    void namesAnApiServerThatCannotBeReached() throws IOException {
+        String server = "https://127.0.0.1:" + Programs.freePort();
+        Path kubeconfig = Files.writeString(
+                Programs.scratch("unreachable").resolve("kubeconfig"),
+                Files.readString(CLUSTER.kubeconfig).replaceFirst("https://127.0.0.1:\\d+", server));
+        try (OperatorProcess operator = new OperatorProcess(kubeconfig, Map.of())) {
+            assertUnhealthy(operator, "Cannot reach the API server at " + server);
+            Wait.throughout(Duration.ofSeconds(6), () -> assertUnhealthy(operator, server));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.restassured.RestAssured;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Selector;
+import io.steadyset.plan.Stored;
+import io.steadyset.testing.Programs;
+import io.steadyset.testing.Tools;
+import io.steadyset.testing.Wait;
+import io.steadyset.tools.Bundle;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class MonitoringIT extends Scenario {
+    private static final Path FOLDER = Path.of("src/main/kubernetes/monitoring");
+
+    @Test
+    void prometheusAnswersEveryPanel() throws IOException {
+        String prometheus = Tools.require("prometheus");
+        running();
+        db.edit(size("2Gi")).awaitReady();
+        Path folder = Programs.scratch("prometheus");
+        Files.writeString(
+                folder.resolve("prometheus.yml"),
+                "scrape_configs: [{job_name: steadyset-metrics, scrape_interval: 2s, static_configs: [{targets: ['127.0.0.1:"
+                        + OPERATOR.port + "']}]}]");
+        String address = "127.0.0.1:" + Programs.freePort();
+        Process server = Programs.start(
+                folder.resolve("prometheus.log"),
+                Map.of(),
+                List.of(
+                        prometheus,
+                        "--config.file=prometheus.yml",
+                        "--storage.tsdb.path=data",
+                        "--web.listen-address=" + address));
+        try {
+            JsonNode dashboard = Json.parse(Files.readString(FOLDER.resolve("dashboard.json")));
+            assertThat(dashboard.at("/templating/list").findValuesAsText("type"))
+                    .containsExactly("datasource");
+            assertThat(dashboard.path("panels").findValues("datasource"))
+                    .allMatch(source -> source.path("uid").asText().equals("${datasource}"));
+            List<String> queries = dashboard.findValuesAsText("expr");
+            assertThat(queries)
+                    .hasSizeGreaterThanOrEqualTo(dashboard.path("panels").size());
+            for (String query : queries) {
+                Wait.eventually(() -> {
+                    String answer = RestAssured.given()
+                            .queryParam("query", query.replace("$__range", "1h").replace("$__rate_interval", "1m"))
+                            .get("http://" + address + "/api/v1/query")
+                            .asString();
+                    assertThat(Json.parse(answer).at("/data/result"))
+                            .as("%s: %s", query, answer)
+                            .isNotEmpty();
+                });
+            }
+        } finally {
+            server.destroyForcibly();
+        }
+    }
+
+    @Test
+    void theAlertsFireWhenTheyShould() throws IOException {
+        String promtool = Tools.require("promtool");
+        Path folder = Programs.scratch("alerts");
+        Files.writeString(folder.resolve("rules.yaml"), Json.text(rules()));
+        Files.copy(Path.of("src/test/resources/alerts-test.yaml"), folder.resolve("test.yaml"));
+        assertThat(Programs.run(
+                                "",
+                                promtool,
+                                "test",
+                                "rules",
+                                folder.resolve("test.yaml").toString())
+                        .orThrow())
+                .contains("SUCCESS");
+    }
+
+    @Test
+    void everyAlertHasItsSeriesAndItsRunbookLine() throws IOException {
+        running();
+        String metrics = OPERATOR.scrape().text();
+        assertThat(rules().findValuesAsText("expr").stream()
+                        .flatMap(expression -> Pattern.compile("steadyset_\\w+")
+                                .matcher(expression)
+                                .results()))
+                .isNotEmpty()
+                .allMatch(metric -> metrics.contains("\n" + metric.group()));
+        assertThat(Files.readString(Path.of("docs/monitoring.md"))).contains(rules().findValuesAsText("alert"));
+    }
+
+    @Test
+    void theMonitorSelectsTheMetricsService() {
+        JsonNode monitor = new Bundle(FOLDER.toString())
+                .find("ServiceMonitor", "steadyset")
+                .path("spec");
+        Bundle base = new Bundle("src/main/kubernetes");
+        Stored service = new Stored.Any(base.find("Service", "steadyset-metrics"));
+        assertThat(new Selector(monitor.path("selector")).matches(service.labels()))
+                .isTrue();
+        assertThat(monitor.at("/endpoints/0/port")).isEqualTo(service.spec().at("/ports/0/name"));
+        assertThat(service.spec().path("selector"))
+                .isEqualTo(base.find("Deployment", "steadyset").at("/spec/selector/matchLabels"));
+    }
+
+    private static JsonNode rules() throws IOException {
+        return yaml(Files.readString(FOLDER.resolve("alerts.yaml"))).path("spec");
+    }
+}

@@ -1,0 +1,132 @@
+package io.steadyset.tools;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.steadyset.plan.Json;
+import io.steadyset.testing.Manifests;
+import io.steadyset.testing.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Makes bundle/manifests from the kustomize base and what src/main/olm adds for the catalogue. */
+public final class Bundle {
+    public static final Path MANIFESTS = Path.of("bundle/manifests");
+    public static final String CSV = "steadyset.clusterserviceversion.yaml";
+
+    private static final Path CATALOGUE = Path.of("src/main/olm");
+    private static final YAMLMapper YAML = YAMLMapper.builder()
+            .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
+            .enable(YAMLGenerator.Feature.LITERAL_BLOCK_STYLE)
+            .disable(YAMLGenerator.Feature.SPLIT_LINES)
+            .build();
+
+    private final List<ObjectNode> base;
+
+    /** @param kustomization the base, or an overlay of it */
+    public Bundle(String kustomization) {
+        base = Manifests.documents(Programs.run("", Programs.kubernetes("kubectl"), "kustomize", kustomization)
+                .orThrow());
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        Files.createDirectories(MANIFESTS);
+        for (var file : new Bundle(arguments.length > 0 ? arguments[0] : "src/main/kubernetes")
+                .files()
+                .entrySet()) Files.writeString(MANIFESTS.resolve(file.getKey()), file.getValue());
+    }
+
+    public Map<String, String> files() throws IOException {
+        ObjectNode service = find("Service", "steadyset-metrics");
+        service.withObject("/metadata").remove("namespace");
+        ObjectNode definition = find("CustomResourceDefinition", "steadysets.steadyset.io");
+        return Map.of(
+                CSV,
+                text(csv(definition)),
+                "steadysets.steadyset.io.crd.yaml",
+                text(definition),
+                "steadyset-metrics.service.yaml",
+                text(service));
+    }
+
+    private ObjectNode csv(ObjectNode definition) throws IOException {
+        ObjectNode csv = Manifests.yaml(Files.readString(CATALOGUE.resolve("csv.yaml")));
+        ObjectNode deployment = find("Deployment", "steadyset");
+        ObjectNode container = deployment.withObject("/spec/template/spec/containers/0");
+        String image = container.path("image").asText();
+        for (JsonNode variable : container.path("env")) {
+            // OLM says in this annotation what the OperatorGroup selects.
+            if (variable.path("name").asText().equals("STEADYSET_NAMESPACES")) {
+                ((ObjectNode) variable)
+                        .retain("name")
+                        .withObject("/valueFrom/fieldRef")
+                        .put("fieldPath", "metadata.annotations['olm.targetNamespaces']");
+            }
+        }
+        csv.withObject("/metadata/annotations")
+                .put("containerImage", image)
+                .put(
+                        "alm-examples",
+                        Json.array(Stream.of(Manifests.yaml(Files.readString(Path.of("examples/web.yaml")))))
+                                .toPrettyString());
+
+        ObjectNode spec = csv.withObject("/spec");
+        spec.putArray("icon")
+                .addObject()
+                .put("mediatype", "image/svg+xml")
+                .put(
+                        "base64data",
+                        Base64.getEncoder().encodeToString(Files.readAllBytes(CATALOGUE.resolve("icon.svg"))));
+        spec.putArray("relatedImages").addObject().put("name", "operator").put("image", image);
+        ObjectNode install =
+                spec.putObject("install").put("strategy", "deployment").putObject("spec");
+        install.putArray("permissions")
+                .addObject()
+                .put("serviceAccountName", "steadyset")
+                .putArray("rules")
+                .addAll(find("ClusterRole", "steadyset").withArray("/rules"))
+                .addAll(find("Role", "steadyset-lease").withArray("/rules"));
+        install.putArray("clusterPermissions")
+                .addObject()
+                .put("serviceAccountName", "steadyset")
+                .set("rules", find("ClusterRole", "steadyset-cluster").path("rules"));
+        install.putArray("deployments")
+                .addObject()
+                .put("name", "steadyset")
+                .<ObjectNode>set("label", deployment.at("/metadata/labels"))
+                .set("spec", deployment.path("spec"));
+
+        ObjectNode owned = spec.withObject("/customresourcedefinitions/owned/0");
+        JsonNode schema = definition.at("/spec/versions/0/schema/openAPIV3Schema");
+        owned.set("description", schema.path("description"));
+        for (String part : List.of("spec", "status")) {
+            for (JsonNode descriptor : owned.path(part + "Descriptors")) {
+                String path = part + "." + descriptor.path("path").asText();
+                ((ObjectNode) descriptor)
+                        .set(
+                                "description",
+                                schema.requiredAt("/properties/" + path.replace(".", "/properties/") + "/description"));
+            }
+        }
+        return csv;
+    }
+
+    public ObjectNode find(String kind, String name) {
+        return base.stream()
+                .filter(object -> object.path("kind").asText().equals(kind)
+                        && object.at("/metadata/name").asText().equals(name))
+                .findFirst()
+                .orElseThrow()
+                .deepCopy();
+    }
+
+    private static String text(JsonNode object) throws IOException {
+        return "# Made by scripts/bundle. Do not edit.\n" + YAML.writeValueAsString(object);
+    }
+}

@@ -1,0 +1,50 @@
+rule_files: [rules.yaml]
+tests:
+  - name: a lasting stall fires and a brief one does not
+    interval: 1m
+    input_series:
+      - {series: 'steadyset_phase{resource_namespace="a",name="db",phase="Stalled"}', values: 1x10}
+      - {series: 'steadyset_phase{resource_namespace="a",name="brief",phase="Stalled"}', values: 1 1 0x8}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: SteadySetStalled}
+      - eval_time: 6m
+        alertname: SteadySetStalled
+        exp_alerts:
+          - exp_labels: {severity: warning, resource_namespace: a, name: db}
+            exp_annotations: {summary: SteadySet a/db cannot do what its spec asks.}
+  - name: the first lost pod fires, for half an hour
+    interval: 1m
+    input_series:
+      - {series: 'steadyset_pod_restarts_unexpected_total{resource_namespace="a",name="db"}', values: 0x4 1x60}
+    alert_rule_test:
+      - {eval_time: 3m, alertname: SteadySetUnexpectedRestart}
+      - eval_time: 6m
+        alertname: SteadySetUnexpectedRestart
+        exp_alerts:
+          - exp_labels: {severity: warning, resource_namespace: a, name: db}
+            exp_annotations: {summary: SteadySet a/db lost a pod during a change that was planned to keep it.}
+      - {eval_time: 40m, alertname: SteadySetUnexpectedRestart}
+  - name: an operation is stuck after an hour, and waiting for approval is not
+    interval: 1m
+    input_series:
+      - {series: 'steadyset_phase{resource_namespace="a",name="db",phase="Progressing"}', values: 1x70}
+      - {series: 'steadyset_phase{resource_namespace="a",name="other",phase="AwaitingApproval"}', values: 1x70}
+    alert_rule_test:
+      - {eval_time: 55m, alertname: SteadySetOperationStuck}
+      - eval_time: 65m
+        alertname: SteadySetOperationStuck
+        exp_alerts:
+          - exp_labels: {severity: warning, resource_namespace: a, name: db}
+            exp_annotations: {summary: SteadySet a/db has not settled for an hour.}
+  - name: the operator is down when one replica has gone and the other has no access
+    interval: 1m
+    input_series:
+      - {series: 'steadyset_operator_healthy{pod="one"}', values: 1x9 stale}
+      - {series: 'steadyset_operator_healthy{pod="two"}', values: 0x30}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: SteadySetOperatorDown}
+      - eval_time: 16m
+        alertname: SteadySetOperatorDown
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: No SteadySet operator is running with access to the cluster.}
