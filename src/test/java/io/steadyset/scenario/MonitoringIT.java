@@ -31,7 +31,7 @@ class MonitoringIT extends Scenario {
         Path folder = Programs.scratch("prometheus");
         Files.writeString(
                 folder.resolve("prometheus.yml"),
-                "scrape_configs: [{job_name: steadyset-metrics, scrape_interval: 2s, static_configs: [{targets: ['127.0.0.1:"
+                "scrape_configs: [{job_name: steadyset-metrics, metrics_path: /q/metrics, scrape_interval: 2s, static_configs: [{targets: ['127.0.0.1:"
                         + OPERATOR.port + "']}]}]");
         String address = "127.0.0.1:" + Programs.freePort();
         Process server = Programs.start(
@@ -51,6 +51,9 @@ class MonitoringIT extends Scenario {
             List<String> queries = dashboard.findValuesAsText("expr");
             assertThat(queries)
                     .hasSizeGreaterThanOrEqualTo(dashboard.path("panels").size());
+            Wait.eventually(() -> assertThat(RestAssured.get("http://" + address + "/api/v1/targets")
+                            .asString())
+                    .contains("\"health\":\"up\""));
             for (String query : queries) {
                 Wait.eventually(() -> {
                     String answer = RestAssured.given()
