@@ -185,7 +185,7 @@
             <include>${it.includes}</include>
           </includes>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <argLine>@{argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+          <argLine>@{argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
           <environmentVariables>
             <KUBECONFIG>${project.build.directory}/no-kubeconfig</KUBECONFIG>
           </environmentVariables>

@@ -142,6 +142,12 @@ spec:
         - "urn:alm:descriptor:com.tectonic.ui:select:Delete"
         - "urn:alm:descriptor:com.tectonic.ui:select:Orphan"
         description: "Whether deleting the SteadySet deletes the StatefulSet (Delete) or leaves it running (Orphan). If unset, Delete for a set that the operator created and Orphan for one that it took over."
+      - path: "restarts.policy"
+        displayName: "Restart policy"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:select:IfRequired"
+        - "urn:alm:descriptor:com.tectonic.ui:select:Manual"
+        description: "With Manual, the part of a change that restarts pods waits for approval. The default is IfRequired."
       - path: "expansion.maxGrowthFactor"
         displayName: "Growth without approval"
         x-descriptors:
@@ -240,6 +246,18 @@ spec:
           - "watch"
           - "patch"
           - "delete"
+        - apiGroups:
+          - ""
+          resources:
+          - "pods/resize"
+          verbs:
+          - "patch"
+        - apiGroups:
+          - ""
+          resources:
+          - "pods/eviction"
+          verbs:
+          - "create"
         - apiGroups:
           - ""
           resources:

@@ -117,12 +117,64 @@ spec:
                 maximum: 1000
                 minimum: 0
                 type: "integer"
+              restarts:
+                description: "When and in which order pods are restarted."
+                properties:
+                  inPlaceAnnotations:
+                    description: "Template annotations that change on running pods, such as prometheus.io/*. Any other annotation restarts them."
+                    items:
+                      maxLength: 317
+                      pattern: "^[^*]*(\\*[^*]*){0,3}$"
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
+                  lastPods:
+                    description: "Selects the pods that a rolling update takes last, such as a database's primary. Their labels are read afresh before each step."
+                    properties:
+                      matchExpressions:
+                        description: "Further requirements, as in any label selector."
+                        items:
+                          properties:
+                            key:
+                              description: "The label."
+                              type: "string"
+                            operator:
+                              description: "The test."
+                              enum:
+                              - "In"
+                              - "NotIn"
+                              - "Exists"
+                              - "DoesNotExist"
+                              type: "string"
+                            values:
+                              description: "The values for In and NotIn."
+                              items:
+                                type: "string"
+                              type: "array"
+                          required:
+                          - "key"
+                          - "operator"
+                          type: "object"
+                        type: "array"
+                      matchLabels:
+                        additionalProperties:
+                          type: "string"
+                        description: "Labels that such a pod has."
+                        type: "object"
+                    type: "object"
+                  policy:
+                    description: "With Manual, the part of a change that restarts pods waits for approval. The default is IfRequired."
+                    enum:
+                    - "IfRequired"
+                    - "Manual"
+                    type: "string"
+                type: "object"
               revisionHistoryLimit:
                 description: "How many earlier revisions of the template are kept."
                 format: "int32"
                 type: "integer"
               selector:
-                description: "The labels of the pods, as in a StatefulSet."
+                description: "The labels of the pods. It can change with no restart."
                 type: "object"
                 x-kubernetes-map-type: "atomic"
                 x-kubernetes-preserve-unknown-fields: true
@@ -194,6 +246,15 @@ spec:
               observedGeneration: -1
             description: "What the operator has seen, and all it needs to finish an operation after a restart."
             properties:
+              bridge:
+                description: "While the selector changes, the temporary label that the Services select by."
+                properties:
+                  phase:
+                    description: "Labelling, Bridged or Leaving."
+                    type: "string"
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+                x-kubernetes-preserve-unknown-fields: true
               conditions:
                 description: "Ready, Reconciling, Stalled, RestartPending and ClaimsOversized."
                 items:
@@ -349,6 +410,15 @@ spec:
                 description: "Pods kept running through changes that a plain StatefulSet needs new pods for."
                 format: "int64"
                 type: "integer"
+              rollout:
+                description: "A template change during which the set is held on OnDelete, with the strategy to give back."
+                properties:
+                  phase:
+                    description: "Holding, Patching, Restoring or Replacing."
+                    type: "string"
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+                x-kubernetes-preserve-unknown-fields: true
               selector:
                 description: "The pods' label selector, for autoscalers."
                 type: "string"

@@ -65,7 +65,7 @@ spec:
                   minimum: 0
                   maximum: 1000
                 selector:
-                  description: The labels of the pods, as in a StatefulSet.
+                  description: The labels of the pods. It can change with no restart.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                   x-kubernetes-map-type: atomic
@@ -183,6 +183,43 @@ spec:
                         size waits for approval. The default is 10.
                       type: number
                       minimum: 1
+                restarts:
+                  description: When and in which order pods are restarted.
+                  type: object
+                  properties:
+                    policy:
+                      description: >-
+                        With Manual, the part of a change that restarts pods waits for approval. The
+                        default is IfRequired.
+                      type: string
+                      enum: [IfRequired, Manual]
+                    inPlaceAnnotations:
+                      description: >-
+                        Template annotations that change on running pods, such as prometheus.io/*. Any
+                        other annotation restarts them.
+                      type: array
+                      maxItems: 64
+                      items: {type: string, maxLength: 317, pattern: '^[^*]*(\*[^*]*){0,3}$'}
+                    lastPods:
+                      description: >-
+                        Selects the pods that a rolling update takes last, such as a database's
+                        primary. Their labels are read afresh before each step.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that such a pod has.
+                          type: object
+                          additionalProperties: {type: string}
+                        matchExpressions:
+                          description: Further requirements, as in any label selector.
+                          type: array
+                          items:
+                            type: object
+                            required: [key, operator]
+                            properties:
+                              key: {type: string, description: The label.}
+                              operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist], description: The test.}
+                              values: {type: array, items: {type: string}, description: The values for In and NotIn.}
             status:
               description: What the operator has seen, and all it needs to finish an operation after a restart.
               type: object
@@ -277,3 +314,17 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     phase: {type: string, description: 'Preparing, Orphaning, Creating or Adopting.'}
+                rollout:
+                  description: A template change during which the set is held on OnDelete, with the strategy to give back.
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    phase: {type: string, description: 'Holding, Patching, Restoring or Replacing.'}
+                bridge:
+                  description: While the selector changes, the temporary label that the Services select by.
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    phase: {type: string, description: 'Labelling, Bridged or Leaving.'}

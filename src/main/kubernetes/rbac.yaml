@@ -28,6 +28,12 @@ rules:
     resources: [pods, persistentvolumeclaims]
     verbs: [get, list, watch, patch, delete]
   - apiGroups: [""]
+    resources: [pods/resize]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [pods/eviction]
+    verbs: [create]
+  - apiGroups: [""]
     resources: [services]
     verbs: [get, list, watch, create, update, delete]
   # A StatefulSet says only in Events why it cannot create a pod.

@@ -64,6 +64,11 @@ spec:
             x-descriptors:
               - urn:alm:descriptor:com.tectonic.ui:select:Delete
               - urn:alm:descriptor:com.tectonic.ui:select:Orphan
+          - path: restarts.policy
+            displayName: Restart policy
+            x-descriptors:
+              - urn:alm:descriptor:com.tectonic.ui:select:IfRequired
+              - urn:alm:descriptor:com.tectonic.ui:select:Manual
           - path: expansion.maxGrowthFactor
             displayName: Growth without approval
             x-descriptors:

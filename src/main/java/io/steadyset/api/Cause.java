@@ -9,6 +9,11 @@ public enum Cause {
     ClaimMetadata(true, false),
     ServiceName(true, false),
     PodManagementPolicy(true, false),
+    Selector(true, false),
+    PodMetadata(true, false),
+    Resources(true, true),
+    ClaimTemplates(true, true),
+    Remount(false, true),
     Template(false, true),
     Other(false, false);
 

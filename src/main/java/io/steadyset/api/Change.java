@@ -29,7 +29,9 @@ public record Change(
         Scale,
         Expand,
         Recreate,
-        RollingUpdate
+        InPlace,
+        RollingUpdate,
+        Replace
     }
 
     public static Change of(String field, Method method, Cause cause) {

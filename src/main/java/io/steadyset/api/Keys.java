@@ -6,6 +6,9 @@ public final class Keys {
     public static final String API_VERSION = GROUP + "/v1alpha1";
     public static final String FIELD_MANAGER = "steadyset";
 
+    /** What kubectl rollout restart puts on a pod template. */
+    public static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
+
     /** Annotation on a SteadySet: the id of the plan that the user approves. */
     public static final String APPROVE = GROUP + "/approve";
     /** Label on a StatefulSet or Service: its SteadySet's UID, there with or without an owner reference. */
@@ -14,6 +17,11 @@ public final class Keys {
     public static final String APPLIED = GROUP + "/applied";
     /** Annotation on a replacement until it has adopted its pods: the UID of the set it replaces. */
     public static final String REPLACES = GROUP + "/replaces";
+
+    /** Label on pods while a selector changes, for our Services to select them by. */
+    public static final String BRIDGE = GROUP + "/bridge";
+    /** Annotation on a pod that is on the new revision but could not be given its resources. */
+    public static final String RESIZE_REFUSED = GROUP + "/resize-refused";
 
     public static final String FINALIZER = GROUP + "/finalizer";
     /** Finalizer that keeps an orphaned StatefulSet until nothing refers to it and it is saved. */

@@ -12,7 +12,7 @@ public enum Reason {
     QuotaExceeded,
     PartitionedRollout,
     PodsCannotBeCreated,
-    ChangeNotSupported,
+    SelectorConflict,
     RequestRefused,
     InternalError
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param changes the spec fields that the replacement has instead of the old set's; null removes one
  * @param uid the old set's
+ * @param template a digest of its pod template, which tells whether someone has asked for a restart since
  * @param pods the UID of each pod, by name, when the old set was recorded
  * @param finalizers the old set's own, which it may lose while it terminates
  * @param saved the old set as it was last seen, terminating
@@ -23,7 +24,9 @@ public record RecreationStatus(
         String startedAt,
         Cause cause,
         ObjectNode changes,
+        @Nullable Relabel relabel,
         String uid,
+        String template,
         Map<String, String> pods,
         List<String> finalizers,
         @Nullable ObjectNode saved) {
@@ -35,20 +38,24 @@ public record RecreationStatus(
         Adopting
     }
 
+    /** For a new selector: merge patches for the labels of pods and revisions, and of claims. */
+    public record Relabel(ObjectNode pods, ObjectNode claims) {}
+
     /** From here on the recreate is finished before anything else is looked at. */
     public boolean committed() {
         return phase != Phase.Preparing;
     }
 
     public RecreationStatus in(Phase next) {
-        return new RecreationStatus(next, startedAt, cause, changes, uid, pods, finalizers, saved);
+        return new RecreationStatus(next, startedAt, cause, changes, relabel, uid, template, pods, finalizers, saved);
     }
 
     public RecreationStatus saving(ObjectNode set) {
-        return new RecreationStatus(phase, startedAt, cause, changes, uid, pods, finalizers, set);
+        return new RecreationStatus(phase, startedAt, cause, changes, relabel, uid, template, pods, finalizers, set);
     }
 
     public RecreationStatus withoutChanges() {
-        return new RecreationStatus(phase, startedAt, Cause.Other, changes.objectNode(), uid, pods, finalizers, saved);
+        return new RecreationStatus(
+                phase, startedAt, Cause.Other, changes.objectNode(), null, uid, template, pods, finalizers, saved);
     }
 }

@@ -22,6 +22,8 @@ public final class Status {
     public @Nullable Ledger ledger;
     public @Nullable ExpansionStatus expansion;
     public @Nullable RecreationStatus recreation;
+    public @Nullable RolloutStatus rollout;
+    public @Nullable BridgeStatus bridge;
     public long restartsAvoided;
 
     public enum Phase {

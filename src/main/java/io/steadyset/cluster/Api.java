@@ -33,20 +33,23 @@ public final class Api {
     private static final long TIMEOUT_SECONDS = 30;
 
     private final KubernetesClient client;
+    private final boolean dryRun;
     private final String writeOptions;
 
     public Api(KubernetesClient client) {
-        this(client, "?fieldManager=" + Keys.FIELD_MANAGER + "&fieldValidation=Strict");
+        this(client, false);
     }
 
-    private Api(KubernetesClient client, String writeOptions) {
+    private Api(KubernetesClient client, boolean dryRun) {
         this.client = client;
-        this.writeOptions = writeOptions;
+        this.dryRun = dryRun;
+        this.writeOptions =
+                "?fieldManager=" + Keys.FIELD_MANAGER + "&fieldValidation=Strict" + (dryRun ? "&dryRun=All" : "");
     }
 
     /** The same server, validating and admitting writes without storing them. */
     public Api dryRun() {
-        return new Api(client, writeOptions + "&dryRun=All");
+        return new Api(client, true);
     }
 
     public Optional<ObjectNode> get(Kind kind, String namespace, String name) {
@@ -85,6 +88,28 @@ public final class Api {
         return patch(kind, object, patch);
     }
 
+    /** A merge patch of labels or annotations, which holds whatever else of the object has changed. */
+    public ObjectNode patchMetadata(Kind kind, Stored object, ObjectNode metadata) {
+        return send(
+                "PATCH",
+                kind.path(object) + writeOptions,
+                MERGE_PATCH,
+                Json.object().set("metadata", metadata.deepCopy().put("uid", object.uid())));
+    }
+
+    public void resize(Stored pod, ObjectNode patch) {
+        ObjectNode body = patch.deepCopy();
+        body.putObject("metadata").put("uid", pod.uid());
+        send("PATCH", Kind.POD.path(pod) + "/resize" + writeOptions, "application/strategic-merge-patch+json", body);
+    }
+
+    public void evict(Stored pod) {
+        ObjectNode eviction = Json.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
+        eviction.putObject("metadata").put("name", pod.name()).put("namespace", pod.namespace());
+        eviction.withObject("/deleteOptions/preconditions").put("uid", pod.uid());
+        send("POST", Kind.POD.path(pod) + "/eviction" + writeOptions, JSON, eviction);
+    }
+
     /** Replaces the status of an object that is still exactly as it was read. The spec is not sent. */
     public ObjectNode replaceStatus(Kind kind, Stored object, JsonNode status) {
         ArrayNode patch = Json.MAPPER.createArrayNode();
@@ -103,6 +128,8 @@ public final class Api {
                 .put("kind", "DeleteOptions")
                 .put("propagationPolicy", propagation);
         options.putObject("preconditions").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
+        // A delete takes its options from the body alone. In the query, this one would be ignored.
+        if (dryRun) options.putArray("dryRun").add("All");
         send("DELETE", kind.path(object), JSON, options);
     }
 

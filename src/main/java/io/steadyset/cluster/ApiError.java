@@ -25,7 +25,7 @@ public final class ApiError extends RuntimeException {
 
     /** What we read has changed or gone since. Looking again is the cure. */
     public boolean outdated() {
-        return code == 409 || code == 404;
+        return code == 409 || code == 404 || (code == 422 && says("metadata.uid"));
     }
 
     public boolean alreadyExists() {
@@ -33,12 +33,21 @@ public final class ApiError extends RuntimeException {
     }
 
     public boolean invalid() {
-        return code == 400 || code == 422;
+        return (code == 400 || code == 422) && !outdated();
     }
 
     /** The server understood and said no, so trying again at once is of no use. */
     public boolean refused() {
         return invalid() || code == 403 || code == 413;
+    }
+
+    /** Not found, and not because an object is missing. */
+    public boolean noSuchPath() {
+        return code == 404 && !says("\" not found");
+    }
+
+    public String brief() {
+        return brief(text());
     }
 
     public boolean says(String text) {

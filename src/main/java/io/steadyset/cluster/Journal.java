@@ -30,7 +30,9 @@ public interface Journal {
 
     enum Operation {
         EXPANSION,
-        RECREATION
+        RECREATION,
+        IN_PLACE,
+        REPLACEMENT
     }
 
     enum Result {

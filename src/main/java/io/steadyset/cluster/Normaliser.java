@@ -8,6 +8,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.plan.ClaimTemplate;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Planner;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
@@ -15,9 +16,7 @@ import io.steadyset.plan.Size;
 import io.steadyset.plan.Stored;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +76,7 @@ public record Normaliser(Api api) {
                         ? current
                         : created(resource, resource.name() + "-dry-run", Json.copy(written.json()));
         // This template is valid only beside the new selector or claims, which no update can carry.
-        if (!immutable.selector().equals(current.selector())
-                || !claimNames(immutable).equals(claimNames(current))) return immutable;
+        if (!immutable.sameStructure(current)) return immutable;
         ObjectNode update = live.json().deepCopy();
         update.withObject("/metadata").remove("resourceVersion");
         update.set("spec", written.withImmutableOf(current));
@@ -92,6 +90,7 @@ public record Normaliser(Api api) {
         set.withObject("/metadata")
                 .put("name", name)
                 .set("labels", Json.copy(resource.metadata().path("labels")));
+        set.withObject("/metadata").set("annotations", Json.tree(Ownership.inherited(resource, "annotations")));
         set.set("spec", spec);
         SetSpec normalised = new LiveSet(api.dryRun().create(Kind.STATEFUL_SET, set)).setSpec();
         // A StatefulSet is accepted with claim templates from which no claim can be made.
@@ -104,8 +103,8 @@ public record Normaliser(Api api) {
                         "Correct the spec."));
             }
         }
-        if (claimNames(normalised).size() < normalised.claimTemplates().size()
-                || claimNames(normalised).contains("")) {
+        if (normalised.claimNames().size() < normalised.claimTemplates().size()
+                || normalised.claimNames().contains("")) {
             throw new Refusal(Problem.of(
                     Reason.InvalidSpec,
                     SetSpec.CLAIM_TEMPLATES,
@@ -113,10 +112,6 @@ public record Normaliser(Api api) {
                     "Correct the spec."));
         }
         return normalised;
-    }
-
-    private static Set<String> claimNames(SetSpec spec) {
-        return spec.claimTemplates().stream().map(ClaimTemplate::name).collect(Collectors.toSet());
     }
 
     /** Enough to recognise unchanged immutable fields in most manifests. A miss only costs a dry run. */

@@ -48,7 +48,8 @@ public record Observer(Api api, Directory directory) {
         String namespace = resource.namespace();
         String name = resource.name();
         if (specs.isEmpty())
-            return new Snapshot(name, set, List.of(), List.of(), List.of(), Map.of(), services(resource), null);
+            return new Snapshot(
+                    name, set, List.of(), List.of(), List.of(), Map.of(), services(resource), List.of(), null);
         Selector selector = specs.get(0).selector();
 
         List<Pod> pods = numbered(Kind.POD, namespace, selector.query(), Set.of(name))
@@ -89,12 +90,22 @@ public record Observer(Api api, Directory directory) {
                 rivals,
                 classes(set, templates, claims),
                 services(resource),
+                strangers(resource, specs),
                 set == null ? orphanedTemplate(namespace, pods) : null);
     }
 
     public List<Stored> revisions(String namespace, Selector selector) {
         return api.list(Kind.REVISION, namespace, selector.query()).stream()
                 .<Stored>map(Stored.Any::new)
+                .toList();
+    }
+
+    private List<String> strangers(Stored resource, List<SetSpec> specs) {
+        Selector wanted = specs.get(specs.size() - 1).selector();
+        if (wanted.equals(specs.get(0).selector())) return List.of();
+        return api.list(Kind.POD, resource.namespace(), wanted.query()).stream()
+                .map(pod -> new Pod(pod).name())
+                .filter(pod -> !Ordinals.stem(pod).equals(resource.name()))
                 .toList();
     }
 

@@ -7,6 +7,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Names;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,7 +101,7 @@ public final class ClusterAccess implements HealthCheck {
                     .map(Object::toString)
                     .toList();
             if (!lacking.isEmpty())
-                missing.add(Report.list(lacking)
+                missing.add(Names.few(lacking)
                         + (namespace.isEmpty() ? " in all namespaces" : " in namespace " + namespace));
         };
         settings.watched().forEach(namespace -> check.accept(namespace, Permissions.WORKLOADS));

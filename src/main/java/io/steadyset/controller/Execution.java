@@ -1,95 +1,141 @@
 package io.steadyset.controller;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
+import io.steadyset.api.Options;
+import io.steadyset.api.RolloutStatus;
 import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Step;
 import io.steadyset.expansion.Expansion;
+import io.steadyset.plan.InPlace;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.Planner;
+import io.steadyset.plan.Selector;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Tally;
 import io.steadyset.recreation.Recreation;
 import io.steadyset.retention.ClaimOwners;
 import io.steadyset.retention.Witness;
+import io.steadyset.rollout.Bridge;
+import io.steadyset.rollout.InPlaceUpdate;
+import io.steadyset.rollout.PodReplacement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
  * Picks the next step of a plan. The order is what keeps pods running: the set becomes ours, then
- * Services exist, then claims are patched, then the set is recreated with its live pod template, and
- * only then does it get the rest.
+ * Services exist, then claims are patched, then the set is recreated, then it gets the rest, and only
+ * then is any pod replaced.
  */
-record Execution(Observer observer, StatusJournal journal, Settings settings, Consumer<Work> workflow) {
+final class Execution {
+    private final Observer observer;
+    private final Api api;
+    private final Journal journal;
+    private final Duration resizeDeadline;
+    private final Consumer<Work> workflow;
+    private final Snapshot snapshot;
+    private final Plan plan;
+    private final LiveSet target;
 
-    /** @param newIntent whether the status holds something that must be written before any step */
-    Step step(Snapshot snapshot, Plan plan, LiveSet target, boolean newIntent) {
-        Api api = observer.api();
+    /** @param workflow commits the intent, then has the dependent resources make the writes */
+    Execution(
+            Observer observer,
+            Journal journal,
+            Duration resizeDeadline,
+            Consumer<Work> workflow,
+            Snapshot snapshot,
+            Plan plan) {
+        this.observer = observer;
+        this.api = observer.api();
+        this.journal = journal;
+        this.resizeDeadline = resizeDeadline;
+        this.workflow = workflow;
+        this.snapshot = snapshot;
+        this.plan = plan;
+        this.target = requireNonNull(plan.target());
+    }
+
+    Step step() {
         LiveSet set = snapshot.set();
-        Consumer<Work> perform = work -> {
-            if (newIntent) journal.commit();
-            workflow.accept(work);
-        };
         if (set == null) {
-            perform.accept(new Work(api, plan.services(), List.of(), target));
+            workflow.accept(new Work(api, plan.services(), List.of(), target));
             journal.announce("Created", "Created StatefulSet " + target.name());
             return Step.acted("Creating", "creating the StatefulSet");
         }
-        if (plan.has(Change.Method.TakeOver)) {
-            perform.accept(new Work(api, plan.services(), List.of(), takenOver(set, target)));
-            journal.announce("TakenOver", "Took over StatefulSet " + set.name());
-            return Step.acted("TakingOver", "taking over the StatefulSet");
-        }
+        if (plan.has(Change.Method.TakeOver)) return takeOver(set);
         if (set.observed()
                 && set.spec().path(SetSpec.RETENTION).equals(target.spec().path(SetSpec.RETENTION)))
             ClaimOwners.strip(api, snapshot, set);
+        Bridge bridge = new Bridge(api, journal);
         if (!plan.services().isEmpty()) {
-            perform.accept(new Work(api, plan.services(), List.of(), null));
+            workflow.accept(new Work(api, plan.services(), List.of(), null));
+            bridge.touch();
             return Step.acted("Updating", "updating Services");
         }
 
-        Expansion.Next expansion = new Expansion(api, journal, settings.resizeDeadline()).advance(plan.claims());
+        Expansion.Next expansion = new Expansion(api, journal, resizeDeadline).advance(plan.claims());
         if (!expansion.patches().isEmpty()) {
-            perform.accept(new Work(api, List.of(), expansion.patches(), null));
-            Tally.spare(journal.status(), cause(plan));
+            workflow.accept(new Work(api, List.of(), expansion.patches(), null));
+            Tally.spare(journal.status(), plan.sparingCause());
             return expansion.step();
         }
 
         boolean recreates = !set.setSpec().immutableChangesTo(target.setSpec()).isEmpty();
         // The live claim template says what the claims had, so it stays until they are patched.
-        if (recreates && !expansion.blocked()) {
-            if (set.ownedBy(journal.resource().uid())) new Witness(api, journal.resource()).ensure();
-            Optional<Step> recreating =
-                    new Recreation(observer, journal).prepare(snapshot, set, target.setSpec(), cause(plan));
-            if (recreating.isPresent()) return recreating.get();
-        }
-
-        LiveSet update = Planner.partly(set, target, target.setSpec().withImmutableOf(set.setSpec()));
-        if (!update.equals(set)) {
-            perform.accept(new Work(api, List.of(), List.of(), update));
-            return Step.acted("Updating", "updating the StatefulSet");
+        Optional<Step> next = bridge.advance(set.setSpec(), target.setSpec(), snapshot)
+                .or(() -> recreates && !expansion.blocked() ? recreate(set) : Optional.empty())
+                .or(() -> update(set));
+        if (next.isPresent()) return next.get();
+        if (!plan.pods().replace().isEmpty() && set.observed() && set.setSpec().sameStructure(target.setSpec())) {
+            return new PodReplacement(api, journal)
+                    .advance(
+                            plan.pods().replace(),
+                            set,
+                            snapshot,
+                            new Options(journal.resource().spec()).lastPods().map(Selector::new));
         }
         return recreates ? Step.waiting("Recreating", "waiting to recreate the StatefulSet") : expansion.step();
     }
 
     /** Ownership and safety for the claims come first, in a write that changes nothing for the pods. */
-    private static LiveSet takenOver(LiveSet set, LiveSet target) {
+    private Step takeOver(LiveSet set) {
         ObjectNode spec = Json.copy(set.spec());
         Json.put(spec, SetSpec.RETENTION, target.spec().path(SetSpec.RETENTION));
-        return Planner.partly(set, target, spec);
+        workflow.accept(new Work(api, List.of(), List.of(), Planner.partly(set, target, spec)));
+        journal.announce("TakenOver", "Took over StatefulSet " + set.name());
+        return Step.acted("TakingOver", "taking over the StatefulSet");
     }
 
-    private static Cause cause(Plan plan) {
-        return plan.changes().stream()
-                .map(Change::cause)
-                .filter(Cause::spares)
-                .findFirst()
-                .orElse(Cause.Other);
+    private Optional<Step> recreate(LiveSet set) {
+        if (set.ownedBy(journal.resource().uid())) new Witness(api, journal.resource()).ensure();
+        return new Recreation(observer, journal).prepare(snapshot, set, target.setSpec(), plan);
+    }
+
+    private Optional<Step> update(LiveSet set) {
+        ObjectNode spec = target.setSpec().withImmutableOf(set.setSpec());
+        // This template is valid only beside fields that wait for a recreate.
+        if (!set.setSpec().sameStructure(target.setSpec())) {
+            spec.set("template", set.setSpec().template());
+            RolloutStatus held = journal.status().rollout;
+            if (held != null && !set.setSpec().onDelete()) spec.set("updateStrategy", held.strategy());
+        }
+        LiveSet update = Planner.partly(set, target, spec);
+        if (update.equals(set)) return Optional.empty();
+        InPlace inPlace = plan.pods().inPlace();
+        if (inPlace != null && !update.setSpec().template().equals(set.setSpec().template())) {
+            if (!set.observed()) return Optional.of(Step.waiting("Updating", "waiting for the StatefulSet controller"));
+            update = new InPlaceUpdate(api, journal).hold(inPlace, set, update, plan.sparingCause());
+        }
+        workflow.accept(new Work(api, List.of(), List.of(), update));
+        return Optional.of(Step.acted("Updating", "updating the StatefulSet"));
     }
 }

@@ -7,6 +7,7 @@ import io.steadyset.api.Status.Phase;
 import io.steadyset.cluster.Step;
 import io.steadyset.plan.ClaimPlan;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Names;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** What a pass has found so far, and how that reads as counts, conditions and a phase. */
 final class Report {
     private static final int LONGEST_MESSAGE = 1000;
-    private static final int NAMES_SHOWN = 5;
 
     final List<Problem> problems = new ArrayList<>();
     Step step = Step.acted("Applying", "applying the plan");
@@ -41,12 +41,6 @@ final class Report {
     void end(Problem problem) {
         problems.add(problem);
         step = Step.SETTLED;
-    }
-
-    static String list(List<String> names) {
-        int more = names.size() - NAMES_SHOWN;
-        return names.stream().limit(NAMES_SHOWN).collect(Collectors.joining(", "))
-                + (more > 0 ? " and " + more + " more" : "");
     }
 
     /** Messages quote users' text, and end up in terminals. */
@@ -109,7 +103,7 @@ final class Report {
                 && live != null
                 && (status.origin != null || live.owners().isEmpty())) {
             count(status, live, snapshot);
-            if (status.recreation == null) restartPending(set, live, snapshot);
+            if (status.recreation == null && status.rollout == null) restartPending(set, live, snapshot);
         }
         if (claims != null) claimsOversized(set, claims);
         status.conditions = List.copyOf(conditions.values());
@@ -148,14 +142,14 @@ final class Report {
                     "RestartPending",
                     true,
                     "ServiceNameChanged",
-                    "serviceName: " + list(renamed)
+                    "serviceName: " + Names.few(renamed)
                             + " keep their DNS names under the old Service until they next restart.");
         } else if (!held.isEmpty()) {
             conditions.to(
                     "RestartPending",
                     true,
                     "HeldByUpdateStrategy",
-                    "template: updateStrategy keeps " + list(held) + " on an earlier revision.");
+                    "template: updateStrategy keeps " + Names.few(held) + " on an earlier revision.");
         } else {
             conditions.to("RestartPending", false, "PodsCurrent", "");
         }
@@ -172,7 +166,7 @@ final class Report {
                 true,
                 "ClaimsCannotShrink",
                 oversized.get(0).template().field() + ": "
-                        + list(oversized.stream()
+                        + Names.few(oversized.stream()
                                 .map(plan -> plan.claim().name() + " keeps "
                                         + plan.claim().capacity())
                                 .toList())

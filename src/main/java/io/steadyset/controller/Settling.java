@@ -2,6 +2,7 @@ package io.steadyset.controller;
 
 import io.steadyset.cluster.Step;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Names;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
@@ -17,12 +18,15 @@ final class Settling {
         if (!set.observed() || !snapshot.ownsAllPods())
             return waiting("Updating", "waiting for the StatefulSet controller");
         List<String> outdated = outdated(set, snapshot);
-        if (!outdated.isEmpty()) return waiting("RollingUpdate", Report.list(outdated) + " still to be replaced");
+        if (!outdated.isEmpty()) return waiting("RollingUpdate", Names.few(outdated) + " still to be replaced");
+        List<String> resizing = resizing(snapshot);
+        if (!resizing.isEmpty())
+            return Step.waiting("UpdatingInPlace", "waiting for the node to resize " + Names.few(resizing));
         List<String> surplus = snapshot.pods().stream()
                 .filter(pod -> !spec.hasOrdinal(pod.ordinal()))
                 .map(Pod::name)
                 .toList();
-        if (!surplus.isEmpty()) return waiting("ScalingDown", Report.list(surplus) + " still to be stopped");
+        if (!surplus.isEmpty()) return waiting("ScalingDown", Names.few(surplus) + " still to be stopped");
         long ready = snapshot.pods().stream().filter(Pod::ready).count();
         if (ready < spec.replicas())
             return waiting("PodsNotReady", ready + " of " + spec.replicas() + " pods are ready");
@@ -33,7 +37,13 @@ final class Settling {
 
     /** Whether every pod that the update strategy replaces has been replaced, healthy or not. */
     static boolean rolledOut(LiveSet set, Snapshot snapshot) {
-        return set.observed() && outdated(set, snapshot).isEmpty();
+        return set.observed()
+                && outdated(set, snapshot).isEmpty()
+                && resizing(snapshot).isEmpty();
+    }
+
+    private static List<String> resizing(Snapshot snapshot) {
+        return snapshot.pods().stream().filter(Pod::resizing).map(Pod::name).toList();
     }
 
     private static List<String> outdated(LiveSet set, Snapshot snapshot) {

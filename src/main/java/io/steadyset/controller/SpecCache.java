@@ -11,6 +11,7 @@ import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers what the API server made of a resource's spec, so that a settled resource sends not even a dry run. */
@@ -25,15 +26,30 @@ final class SpecCache {
 
     SetSpec spec(Api api, Stored resource, @Nullable LiveSet live, Instant now) {
         ObjectNode written = Normaliser.statefulSetFields(resource);
-        String key = resource.uid() + Json.digest(written);
+        // What the server makes of a spec changes with its version and its webhooks. That shows in the live set.
+        String key = Json.digest(List.of(
+                resource.uid(),
+                written,
+                live == null ? "" : live.uid() + Json.copy(live.spec()).remove(List.of("replicas", "updateStrategy"))));
         if (refusal != null
                 && key.equals(digest)
                 && refusal.problem().reason() == Reason.InvalidSpec
                 && now.isBefore(refusedAt.plus(REFUSAL_LIFETIME))) throw refusal;
         if (refusal != null || !key.equals(digest)) {
             try {
-                normalised = Json.text(
-                        new Normaliser(api).normalise(resource, written, live).json());
+                normalised = Json.text(new Normaliser(api)
+                        .normalise(
+                                resource,
+                                written.put(
+                                        "replicas",
+                                        resource.spec()
+                                                .path("replicas")
+                                                .asInt(
+                                                        live == null
+                                                                ? 1
+                                                                : live.setSpec().replicas())),
+                                live)
+                        .json());
                 refusal = null;
                 digest = key;
             } catch (Refusal e) {

@@ -10,9 +10,11 @@ import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Kind;
 import io.steadyset.metrics.ResourceMetrics;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.Names;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.Stored;
 import io.steadyset.plan.Tally;
+import io.steadyset.rollout.PodReplacement;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -96,7 +98,7 @@ final class StatusJournal implements Journal {
         if (!tally.lost().isEmpty())
             warn(
                     "UnexpectedRestart",
-                    Report.list(tally.lost()) + " went away during a change that was planned to keep them");
+                    Names.few(tally.lost()) + " went away during a change that was planned to keep them");
     }
 
     private Status stored() {
@@ -117,6 +119,7 @@ final class StatusJournal implements Journal {
                 case "RestartPending" -> announce(now.type(), now.message());
                 default -> {
                     if (now.reason().equals("AwaitingApproval")) announce(now.reason(), now.message());
+                    if (now.reason().equals(PodReplacement.BUDGET)) warn(now.reason(), now.message());
                 }
             }
         }

@@ -72,14 +72,6 @@ public class SteadySetReconciler
     private static final int STEPS_IN_A_ROW = 40;
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(20);
 
-    /** What this process knows of a resource beyond its status. Losing it costs a dry run, no more. */
-    private static final class Memory {
-        final SpecCache specs = new SpecCache();
-        int failures;
-        int conflicts;
-        int steps;
-    }
-
     private final Map<ResourceID, Memory> memories = new ConcurrentHashMap<>();
     private final Api api;
     private final Settings settings;
@@ -157,12 +149,7 @@ public class SteadySetReconciler
         Report report = journal.report;
         Observer observer = new Observer(api, watches);
         try {
-            report.step = new Pass(
-                            observer,
-                            journal,
-                            memory.specs,
-                            new Execution(observer, journal, settings, work -> work.runIn(context)))
-                    .run();
+            report.step = new Pass(observer, journal, memory, settings, work -> work.runIn(context)).run();
         } catch (Refusal refusal) {
             report.end(refusal.problem());
         } catch (ApiError e) {

@@ -1,14 +1,13 @@
 package io.steadyset.expansion;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.ExpansionStatus.ClaimStatus;
 import io.steadyset.api.ExpansionStatus.State;
 import io.steadyset.api.Reason;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.ClaimPlan;
 import io.steadyset.plan.Problem;
-import io.steadyset.plan.Size;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -22,7 +21,7 @@ record ClaimProgress(ClaimPlan plan) {
             return plan.mounted() && claim.request().below(plan.size()) ? State.WaitingForBinding : State.Done;
         if (claim.capacity().below(plan.size())) {
             if (resizeError().isPresent()) return State.Failed;
-            if (!onlyFileSystemPending()) return State.Resizing;
+            if (!plan.onlyFileSystemPending()) return State.Resizing;
             // The kubelet grows the file system when a pod next mounts the claim.
             if (plan.mounted()) return State.FileSystemResizePending;
         }
@@ -57,6 +56,14 @@ record ClaimProgress(ClaimPlan plan) {
                         "Choose another volumeAttributesClassName.");
     }
 
+    /** A pending file system is first met with the offer of a remount, and is overdue only once that has not helped. */
+    boolean isOverdue(Instant due, Duration deadline, Instant now) {
+        Instant mounted = plan.mountedSince();
+        if (state() == State.FileSystemResizePending && mounted != null)
+            return !mounted.isBefore(due) && now.isAfter(mounted.plus(deadline));
+        return state() != State.WaitingForBinding && !now.isBefore(due);
+    }
+
     Problem overdue(Duration deadline) {
         String name = plan.claim().name();
         String after = " after " + deadline.toSeconds() + "s";
@@ -66,8 +73,8 @@ record ClaimProgress(ClaimPlan plan) {
                 Problem.of(
                         Reason.ExpansionStuck,
                         field,
-                        "the file system of " + name + " has not grown" + after + "; its driver may need a remount",
-                        "Restart the pod when it suits you; the operator will not.");
+                        "the file system of " + name + " has not grown" + after + ", not even with a new pod",
+                        "See kubectl describe pvc " + name + " and the node's log.");
             case Modifying ->
                 Problem.of(
                         Reason.ExpansionStuck,
@@ -88,16 +95,6 @@ record ClaimProgress(ClaimPlan plan) {
 
     private String modification() {
         return plan.claim().status().at("/modifyVolumeStatus/status").asText();
-    }
-
-    /** The condition may be left from an earlier, smaller request. */
-    private boolean onlyFileSystemPending() {
-        return !plan.claim().condition("FileSystemResizePending").isMissingNode() && concernsThisSize();
-    }
-
-    private boolean concernsThisSize() {
-        JsonNode allocated = plan.claim().status().at("/allocatedResources/storage");
-        return allocated.isMissingNode() || !Size.of(allocated).below(plan.size());
     }
 
     private Optional<String> resizeError() {

@@ -133,10 +133,10 @@ public final class Expansion {
                 open.stream().filter(claim -> claim.state() == State.Failed).findFirst();
         failed.ifPresent(claim -> journal.report(claim.failure()));
         ExpansionStatus status = record(failed.isPresent() ? Phase.Failed : Phase.Resizing, claims);
-        if (failed.isEmpty()
-                && !journal.now().isBefore(Instant.parse(status.since()).plus(deadline))) {
+        if (failed.isEmpty()) {
             open.stream()
-                    .filter(claim -> claim.state() != State.WaitingForBinding)
+                    .filter(claim ->
+                            claim.isOverdue(Instant.parse(status.since()).plus(deadline), deadline, journal.now()))
                     .findFirst()
                     .ifPresent(claim -> journal.report(claim.overdue(deadline)));
         }

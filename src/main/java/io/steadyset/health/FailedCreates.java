@@ -25,7 +25,7 @@ public record FailedCreates(Api api, Journal journal) {
                 .ordinals()
                 .filter(ordinal -> snapshot.pod(set.name() + "-" + ordinal).isEmpty())
                 .findFirst();
-        boolean ordered = !set.spec().path("podManagementPolicy").asText().equals("Parallel");
+        boolean ordered = set.setSpec().ordered();
         if (missing.isEmpty()
                 || (ordered
                         && snapshot.pods().stream()

@@ -2,6 +2,8 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one claim should become.
@@ -9,7 +11,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
  * @param size its template's size, which is a minimum
  * @param patch a JSON merge patch; empty when the claim needs none
  */
-public record ClaimPlan(Claim claim, ClaimTemplate template, Size size, ObjectNode patch, boolean mounted) {
+public record ClaimPlan(
+        Claim claim,
+        ClaimTemplate template,
+        Size size,
+        ObjectNode patch,
+        @Nullable Instant mountedSince) {
+
+    public boolean mounted() {
+        return mountedSince != null;
+    }
 
     public boolean needsPatch() {
         return !patch.isEmpty();
@@ -30,6 +41,14 @@ public record ClaimPlan(Claim claim, ClaimTemplate template, Size size, ObjectNo
     public ClaimPlan keepingRequest() {
         ObjectNode rest = patch.deepCopy();
         Json.putUnlessEmpty(rest, "spec", Json.copy(rest.path("spec")).without("resources"));
-        return new ClaimPlan(claim, template, size, rest, mounted);
+        return new ClaimPlan(claim, template, size, rest, mountedSince);
+    }
+
+    /** Whether the volume has its size and only the file system has not. The condition may be left from a smaller request. */
+    public boolean onlyFileSystemPending() {
+        JsonNode allocated = claim.status().at("/allocatedResources/storage");
+        return claim.capacity().below(size)
+                && !claim.condition("FileSystemResizePending").isMissingNode()
+                && (allocated.isMissingNode() || !Size.of(allocated).below(size));
     }
 }

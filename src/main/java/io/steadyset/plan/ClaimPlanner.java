@@ -91,7 +91,11 @@ final class ClaimPlanner {
             // A claim that stays as it is must not be waited for either.
             Size minimum = grows || !claim.request().below(target.request()) ? target.request() : claim.request();
             plans.add(new ClaimPlan(
-                    claim, target, minimum, patch, snapshot.podMounting(claim).isPresent()));
+                    claim,
+                    target,
+                    minimum,
+                    patch,
+                    snapshot.podMounting(claim).map(Pod::created).orElse(null)));
         }
         claims.addAll(plans);
 

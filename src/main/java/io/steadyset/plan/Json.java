@@ -100,6 +100,15 @@ public final class Json {
         put(object, key, container.isEmpty() ? MissingNode.getInstance() : container);
     }
 
+    /** The merge patch that turns one flat map into another. */
+    public static ObjectNode mergePatch(JsonNode from, JsonNode to) {
+        ObjectNode patch = object();
+        keys(from, to).stream()
+                .filter(key -> !from.path(key).equals(to.path(key)))
+                .forEach(key -> patch.set(key, to.get(key)));
+        return patch;
+    }
+
     public static ArrayNode array(Stream<? extends JsonNode> items) {
         return MAPPER.createArrayNode().addAll(items.toList());
     }

@@ -50,7 +50,7 @@ public final class Ownership {
     }
 
     /** The resource's labels or annotations, less those by which other tools would claim the StatefulSet. */
-    static Map<String, String> inherited(Stored resource, String map) {
+    public static Map<String, String> inherited(Stored resource, String map) {
         Map<String, String> values = Json.strings(resource.metadata().path(map));
         values.keySet().removeIf(key -> BOOKKEEPING.stream().anyMatch(key::startsWith));
         values.remove("app.kubernetes.io/managed-by", "Helm");

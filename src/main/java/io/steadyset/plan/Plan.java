@@ -1,5 +1,6 @@
 package io.steadyset.plan;
 
+import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Status;
 import java.util.List;
@@ -16,10 +17,11 @@ public record Plan(
         @Nullable LiveSet target,
         Status.@Nullable Origin origin,
         List<ClaimPlan> claims,
-        List<ServiceWrite> services) {
+        List<ServiceWrite> services,
+        PodPlan pods) {
 
-    public static Plan refused(List<Problem> problems) {
-        return new Plan(List.of(), problems, null, null, List.of(), List.of());
+    static Plan untouched(List<Change> changes, List<Problem> problems) {
+        return new Plan(changes, problems, null, null, List.of(), List.of(), PodPlan.NONE);
     }
 
     public boolean needsApproval() {
@@ -28,5 +30,15 @@ public record Plan(
 
     public boolean has(Change.Method method) {
         return changes.stream().anyMatch(change -> change.method() == method);
+    }
+
+    /** What a restart that this plan avoids is counted under. */
+    public Cause sparingCause() {
+        return changes.stream()
+                .filter(change -> change.restarts() == 0)
+                .map(Change::cause)
+                .filter(Cause::spares)
+                .findFirst()
+                .orElse(Cause.Other);
     }
 }

@@ -29,8 +29,9 @@ public final class PlanRecord {
             return status(id, serial, digest, left);
         }
         Stream<Change> unlisted = left.stream()
-                .filter(change -> recorded.changes().stream()
-                        .noneMatch(listed -> listed.field().equals(change.field())));
+                .filter(change -> change.restarts() == 0
+                        && recorded.changes().stream()
+                                .noneMatch(listed -> listed.field().equals(change.field())));
         return status(
                 recorded.id(),
                 recorded.serial(),
@@ -47,7 +48,9 @@ public final class PlanRecord {
     private static boolean covered(Change change, PlanStatus recorded) {
         return (change.approval() == null && change.restarts() == 0)
                 || recorded.changes().stream()
-                        .anyMatch(listed -> listed.field().equals(change.field())
+                        .anyMatch(listed -> (change.restarts() > 0
+                                        ? listed.cause() == change.cause()
+                                        : listed.field().equals(change.field()))
                                 && listed.pods().containsAll(change.pods())
                                 && (change.approval() == null || listed.approval() != null));
     }

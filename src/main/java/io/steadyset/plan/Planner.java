@@ -8,9 +8,9 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.Reason;
+import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status.Origin;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,15 +21,17 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
     private final Snapshot snapshot;
     private final Desired desired;
+    private final Circumstances circumstances;
     private final Draft draft;
     private final Stored resource;
     private final @Nullable LiveSet live;
     private final ObjectNode target;
     private final Applied applied;
 
-    private Planner(Snapshot snapshot, Desired desired, boolean approved) {
+    private Planner(Snapshot snapshot, Desired desired, Circumstances circumstances, boolean approved) {
         this.snapshot = snapshot;
         this.desired = desired;
+        this.circumstances = circumstances;
         this.draft = new Draft(approved);
         this.resource = desired.resource();
         this.live = snapshot.set();
@@ -38,8 +40,8 @@ public final class Planner {
     }
 
     /** @param approved false leaves out of the plan whatever waits for approval */
-    public static Plan plan(Snapshot snapshot, Desired desired, boolean approved) {
-        return new Planner(snapshot, desired, approved).plan();
+    public static Plan plan(Snapshot snapshot, Desired desired, Circumstances circumstances, boolean approved) {
+        return new Planner(snapshot, desired, circumstances, approved).plan();
     }
 
     /** A StatefulSet with the resource's name and nothing else. */
@@ -76,7 +78,7 @@ public final class Planner {
                             + owner.path("kind").asText() + " "
                             + owner.path("name").asText(),
                     "Give the SteadySet another name, or remove that owner reference to have the set taken over.");
-            return Plan.refused(draft.problems);
+            return Plan.untouched(List.of(), draft.problems);
         }
         if (takeover) draft.changes.add(Change.of("metadata.name", Method.TakeOver, Cause.Other));
         if (live == null) draft.changes.add(Change.of("spec", Method.Create, Cause.Other));
@@ -87,37 +89,24 @@ public final class Planner {
         // Kubernetes would delete claims without asking whether they may go. Servers before 1.27 lack the field.
         if (spec.has(SetSpec.RETENTION))
             spec.putObject(SetSpec.RETENTION).put("whenDeleted", "Retain").put("whenScaled", "Retain");
-        SetSpec from = live != null ? live.setSpec() : new SetSpec(spec.deepCopy());
-        boolean templateMayChange = refuseUnsupported(from, spec);
-
-        ClaimPlanner claims = new ClaimPlanner(snapshot, desired, from.selector(), draft);
-        if (live == null && !from.claimTemplates().stream().allMatch(template -> claims.admits(template, from)))
-            return Plan.refused(draft.problems);
-        // Their order means nothing, so the live one stays.
-        Json.putUnlessEmpty(
-                spec,
-                SetSpec.CLAIM_TEMPLATES,
-                Json.array(from.claimTemplates().stream()
-                        .map(template -> claims.plan(
-                                        template,
-                                        desired.spec()
-                                                .claimTemplate(template.name())
-                                                .orElse(template))
-                                .json())));
-
-        JsonNode liveTemplate =
-                live != null ? from.template() : requireNonNullElse(snapshot.orphanedTemplate(), from.template());
+        SetSpec from = from(spec);
         spec.set(
                 "template",
-                templateMayChange
-                        ? TemplateMerge.merge(
-                                applied.json().path("template"), desired.spec().template(), liveTemplate)
-                        : liveTemplate);
-        if (templateMayChange)
-            applied.json().set("template", TemplateMerge.outline(desired.spec().template()));
+                TemplateMerge.merge(
+                        applied.json().path("template"), desired.spec().template(), from.template()));
+        JsonNode wholeTemplate = spec.path("template");
+        SpecPlanner specs = new SpecPlanner(snapshot, desired, circumstances, draft, from, spec);
+        if (live == null && !from.claimTemplates().stream().allMatch(template -> specs.claims.admits(template, from)))
+            return Plan.untouched(List.of(), draft.problems);
+        PodPlan pods = specs.plan();
         SetSpec to = new SetSpec(spec);
         target.set("spec", spec);
-        draft.changes.addAll(new SpecChanges(snapshot, from, to, liveTemplate).list());
+        Json.put(
+                applied.json(),
+                "template",
+                to.template().equals(wholeTemplate)
+                        ? TemplateMerge.outline(desired.spec().template())
+                        : TemplateMerge.widened(applied.json().path("template"), from.template(), to.template()));
 
         Origin origin = takeover
                 ? Origin.TakenOver
@@ -126,43 +115,26 @@ public final class Planner {
                         live == null || live.ownedBy(resource.uid()) ? Origin.Created : Origin.TakenOver);
         boolean reference = desired.options().deletesSet(origin);
         planMetadata(reference, takeover);
-        Map<String, String> podLabels = Json.strings(liveTemplate.at("/metadata/labels"));
-        List<ServiceWrite> services = new ServicePlanner(snapshot, resource, reference, draft)
-                .plan(to, from.selector().forService(podLabels));
+
+        List<ServiceWrite> services = new ServicePlanner(snapshot, desired, reference, draft).plan(from, to);
         services.stream()
                 .filter(write -> !write.field().equals("serviceName"))
                 .forEach(write -> draft.changes.add(Change.of(write.field(), Method.Update, Cause.Other)));
 
-        if (takeover && gateTakeover(to) && !draft.approved)
-            return new Plan(draft.changes, draft.problems, null, null, List.of(), List.of());
-        return new Plan(draft.changes, draft.problems, new LiveSet(target), origin, claims.claims, services);
+        // A template that is held back now would restart pods later, past the takeover's approval.
+        if (takeover && ((gateTakeover(to) && !draft.approved) || !to.template().equals(wholeTemplate)))
+            return Plan.untouched(draft.changes, draft.problems);
+        return new Plan(
+                draft.changes, draft.problems, new LiveSet(target), origin, specs.claims.claims, services, pods);
     }
 
-    /** Returns false if the pod template has to wait as well, because it is written for the refused part. */
-    private boolean refuseUnsupported(SetSpec from, ObjectNode spec) {
-        boolean sameSelector = from.selector().equals(desired.spec().selector());
-        if (!sameSelector) {
-            draft.refuse(
-                    Reason.ChangeNotSupported,
-                    "selector",
-                    "this version cannot change a selector",
-                    "Go back to " + from.selector().query() + ".");
-            spec.set("selector", from.selector().json());
-        }
-        List<String> before =
-                from.claimTemplates().stream().map(ClaimTemplate::name).sorted().toList();
-        boolean sameClaims = before.equals(desired.spec().claimTemplates().stream()
-                .map(ClaimTemplate::name)
-                .sorted()
-                .toList());
-        if (!sameClaims) {
-            draft.refuse(
-                    Reason.ChangeNotSupported,
-                    SetSpec.CLAIM_TEMPLATES,
-                    "this version cannot add, remove or rename a claim template",
-                    "Go back to " + before + ".");
-        }
-        return sameSelector && sameClaims;
+    /** The live spec as the user would see it: without our hold, and for a missing set with the template of the pods it left. */
+    private SetSpec from(ObjectNode wanted) {
+        ObjectNode spec = Json.copy(live != null ? live.spec() : wanted);
+        RolloutStatus held = desired.status().rollout;
+        if (live == null && snapshot.orphanedTemplate() != null) spec.set("template", snapshot.orphanedTemplate());
+        if (live != null && held != null && live.setSpec().onDelete()) spec.set("updateStrategy", held.strategy());
+        return new SetSpec(spec);
     }
 
     /** For a set that is missing: a lower count would stop the pods that are left. */

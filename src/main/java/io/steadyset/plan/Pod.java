@@ -1,6 +1,9 @@
 package io.steadyset.plan;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.stream.Stream;
 
 /** A pod of the set. */
@@ -39,5 +42,41 @@ public record Pod(ObjectNode json) implements Stored {
                 .valueStream()
                 .anyMatch(volume ->
                         volume.at("/persistentVolumeClaim/claimName").asText().equals(claim));
+    }
+
+    public boolean availableAt(Instant now, Duration minReady) {
+        // Both times are cut to the second, so a whole one is added to be sure.
+        return ready()
+                && (minReady.isZero()
+                        || Instant.parse(condition("Ready")
+                                        .path("lastTransitionTime")
+                                        .asText())
+                                .plus(minReady)
+                                .isBefore(now));
+    }
+
+    /** Whether the kubelet has yet to act on a resize. */
+    public boolean resizing() {
+        return running()
+                && (!condition("PodResizePending").isMissingNode()
+                        || !condition("PodResizeInProgress").isMissingNode()
+                        || status().path("observedGeneration").asLong(Long.MAX_VALUE) < generation());
+    }
+
+    /** False for a pod that someone else has resized. */
+    boolean hasResourcesOf(JsonNode template) {
+        return template.at("/spec/containers")
+                .valueStream()
+                .allMatch(wanted -> spec().path("containers")
+                        .valueStream()
+                        .filter(container -> container.path("name").equals(wanted.path("name")))
+                        .allMatch(container -> Stream.of("requests", "limits")
+                                .allMatch(bound -> ResourceChanges.effective(wanted, bound)
+                                        .propertyStream()
+                                        .allMatch(entry -> entry.getValue()
+                                                .equals(container
+                                                        .path("resources")
+                                                        .path(bound)
+                                                        .path(entry.getKey()))))));
     }
 }

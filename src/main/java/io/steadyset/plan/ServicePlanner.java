@@ -2,6 +2,8 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.BridgeStatus;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
 import io.steadyset.plan.ServiceWrite.Action;
@@ -25,13 +27,15 @@ public final class ServicePlanner {
 
     private final Snapshot snapshot;
     private final Stored resource;
+    private final @Nullable BridgeStatus bridge;
     private final boolean reference;
     private final Draft draft;
     private final List<ServiceWrite> writes = new ArrayList<>();
 
-    ServicePlanner(Snapshot snapshot, Stored resource, boolean reference, Draft draft) {
+    ServicePlanner(Snapshot snapshot, Desired desired, boolean reference, Draft draft) {
         this.snapshot = snapshot;
-        this.resource = resource;
+        this.resource = desired.resource();
+        this.bridge = desired.status().bridge;
         this.reference = reference;
         this.draft = draft;
     }
@@ -58,7 +62,7 @@ public final class ServicePlanner {
                                 && entry.path("fieldsV1").has("f:spec"));
     }
 
-    List<ServiceWrite> plan(SetSpec spec, Map<String, String> selector) {
+    List<ServiceWrite> plan(SetSpec from, SetSpec spec) {
         Map<String, JsonNode> listed = new LinkedHashMap<>();
         new Options(resource.spec())
                 .services()
@@ -85,11 +89,11 @@ public final class ServicePlanner {
             } else if (live != null && appliedOver(live)) {
                 writes.add(new ServiceWrite(Action.UPDATE, new Stored.Any(Ownership.released(live, resource)), field));
             } else if (wanted != null) {
-                write(name, wanted, live, selector, field);
+                write(name, wanted, live, from, field);
             } else if (name.equals(spec.serviceName())) {
-                write(name, headless(live), live, selector, field);
+                write(name, headless(live), live, from, field);
             } else if (live != null && inUse(name)) {
-                write(name, headless(live), live, selector, field);
+                write(name, headless(live), live, from, field);
             } else if (live != null && !live.terminating()) {
                 writes.add(new ServiceWrite(Action.DELETE, live, field));
             }
@@ -115,11 +119,11 @@ public final class ServicePlanner {
         return service;
     }
 
-    private void write(
-            String name, JsonNode wanted, @Nullable Stored live, Map<String, String> selector, String field) {
+    private void write(String name, JsonNode wanted, @Nullable Stored live, SetSpec from, String field) {
         ObjectNode spec = Json.copy(wanted.path("spec"));
         if (!spec.has("selector") && !spec.path("type").asText().equals("ExternalName"))
-            spec.set("selector", Json.tree(selector));
+            spec.set("selector", Json.tree(from.serviceSelector()));
+        if (spec.path("selector") instanceof ObjectNode selector) followPods(selector, from);
         ObjectNode service = live == null
                 ? Json.object().put("apiVersion", "v1").put("kind", "Service")
                 : live.json().deepCopy();
@@ -127,19 +131,37 @@ public final class ServicePlanner {
         Applied applied = Applied.on(new Stored.Any(service));
         for (String map : List.of("labels", "annotations"))
             applied.merge(service, map, Json.strings(wanted.path("metadata").path(map)));
-        // The digest shows a removed field, which a comparison would take for a default.
+        // The digest shows any edit. Only the main fields are compared with the live ones, since the server may drop
+        // others.
         if (wanted.has("metadata")) applied.json().put("spec", Json.digest(spec));
         applied.writeTo(service);
         Ownership.mark(service, resource, reference);
         if (live != null
                 && (live.terminating()
                         || (service.equals(live.json())
-                                && covers(live.spec(), spec)
+                                && covers(live.spec(), spec.deepCopy().retain("type", "selector", "ports"))
                                 && live.spec().path("selector").size()
                                         == spec.path("selector").size()))) return;
         // The API server keeps the cluster IP and node ports that an update leaves out.
         service.set("spec", spec);
         writes.add(new ServiceWrite(live == null ? Action.CREATE : Action.UPDATE, new Stored.Any(service), field));
+    }
+
+    /** A selector that is written for the pods' next labels would match none of them until they have those. */
+    private void followPods(ObjectNode selector, SetSpec from) {
+        if (bridge != null
+                && bridge.phase() == BridgeStatus.Phase.Bridged
+                && bridge.keys().stream().anyMatch(selector::has)) {
+            selector.remove(bridge.keys()).put(Keys.BRIDGE, resource.uid());
+        }
+        JsonNode next = resource.spec().at("/template/metadata/labels");
+        Json.mergePatch(Json.tree(from.podLabels()), next).forEachEntry((key, value) -> {
+            if (value.equals(selector.get(key))
+                    && !from.selector().json().equals(resource.spec().path("selector"))) {
+                selector.remove(key);
+                from.serviceSelector().forEach(selector::put);
+            }
+        });
     }
 
     /** Whether {@code live} has all that {@code wanted} says. The server drops or replaces zero values. */

@@ -2,8 +2,12 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A StatefulSet's spec, with the API server's defaults filled in. */
@@ -41,6 +45,31 @@ public record SetSpec(JsonNode json) {
 
     public JsonNode template() {
         return json.path("template");
+    }
+
+    public Map<String, String> podLabels() {
+        return Json.strings(template().at("/metadata/labels"));
+    }
+
+    public Map<String, String> serviceSelector() {
+        return selector().forService(podLabels());
+    }
+
+    public boolean ordered() {
+        return !json.path("podManagementPolicy").asText().equals("Parallel");
+    }
+
+    public Duration minReady() {
+        return Duration.ofSeconds(json.path("minReadySeconds").asLong());
+    }
+
+    public Set<String> claimNames() {
+        return claimTemplates().stream().map(ClaimTemplate::name).collect(Collectors.toSet());
+    }
+
+    /** Whether a pod template that is valid in one is valid in the other. */
+    public boolean sameStructure(SetSpec other) {
+        return selector().equals(other.selector()) && claimNames().equals(other.claimNames());
     }
 
     public boolean onDelete() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param rivals other sets whose claim names overlap with ours
  * @param classes the storage classes that matter to this pass
  * @param services ours, and those that have a name we want
+ * @param strangers pods of other workloads that the wanted selector matches, if it is a new one
  * @param orphanedTemplate with no set, the newest pod template that an earlier set left with its pods
  */
 public record Snapshot(
@@ -25,6 +26,7 @@ public record Snapshot(
         List<LiveSet> rivals,
         Map<String, StorageClass> classes,
         List<Stored> services,
+        List<String> strangers,
         @Nullable JsonNode orphanedTemplate) {
 
     public enum StorageClass {
@@ -55,7 +57,21 @@ public record Snapshot(
 
     /** A controller adopts no terminating pod, so those are not waited for. */
     public boolean ownsAllPods() {
-        return set != null && standingPods().allMatch(pod -> pod.ownedBy(set.uid()));
+        return set != null
+                && standingPods()
+                        .allMatch(pod -> pod.ownedBy(set.uid())
+                                || !set.setSpec().selector().matches(pod.labels()));
+    }
+
+    /** The controller works from its cache: its count shows when that has the revision labels that we see. */
+    public boolean revisionsAreCounted() {
+        return set != null
+                && set.observed()
+                && set.count("updatedReplicas")
+                        >= standingPods()
+                                .filter(pod ->
+                                        pod.ownedBy(set.uid()) && pod.revision().equals(set.updateRevision()))
+                                .count();
     }
 
     /** The claims of this template that are surely ours, for every ordinal that has one. */

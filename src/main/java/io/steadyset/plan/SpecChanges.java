@@ -1,26 +1,44 @@
 package io.steadyset.plan;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Names the differences between two specs, claim templates aside, and the pods that each restarts. */
-record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to, JsonNode liveTemplate) {
+/** Names the differences between two specs, the contents of claim templates aside, and the pods that each restarts. */
+record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to) {
 
-    List<Change> list() {
+    /**
+     * @param restarting the pods that a change of template replaces
+     * @param separately whether the in-place part goes ahead by itself, instead of with the restart
+     */
+    List<Change> ofTemplate(InPlace inPlace, List<String> restarting, Method method, boolean separately) {
+        List<String> needingRestart = TemplateMerge.differences("template", inPlace.template(), to.template());
+        return TemplateMerge.differences("template", from.template(), to.template()).stream()
+                .map(field -> {
+                    Change rolling = Change.of(field, method, Cause.Template).restarting(restarting);
+                    if (needingRestart.contains(field))
+                        return inPlace.obstacle(field)
+                                .map(why -> rolling.explained("not in place: " + why))
+                                .orElse(rolling);
+                    if (!separately) return rolling.explained("comes with the restart that another change needs");
+                    return Change.of(
+                            field, Method.InPlace, InPlace.isResources(field) ? Cause.Resources : Cause.PodMetadata);
+                })
+                .toList();
+    }
+
+    List<Change> ofTheRest() {
         List<Change> changes = new ArrayList<>();
-        List<String> template = TemplateMerge.differences("template", liveTemplate, to.template());
-        List<String> rolled = names(pod -> to.rolls(pod.ordinal()));
-        template.forEach(field -> changes.add(
-                Change.of(field, Method.RollingUpdate, Cause.Template).restarting(rolled)));
         for (String field : Json.keys(from.json(), to.json())) {
             if (from.json().path(field).equals(to.json().path(field))) continue;
             switch (field) {
-                case "template", SetSpec.CLAIM_TEMPLATES -> {}
+                case "template" -> {}
+                case SetSpec.CLAIM_TEMPLATES -> changes.addAll(claimTemplates());
+                case "selector" -> changes.add(Change.of(field, Method.Recreate, Cause.Selector));
                 case "serviceName" -> changes.add(Change.of(field, Method.Recreate, Cause.ServiceName));
                 case "podManagementPolicy" -> changes.add(Change.of(field, Method.Recreate, Cause.PodManagementPolicy));
                 case "replicas", "ordinals" -> changes.add(scale(field));
@@ -34,6 +52,21 @@ record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to, JsonNode liveTem
         return changes;
     }
 
+    /** An added template that pods lack is listed with their replacement. */
+    private List<Change> claimTemplates() {
+        Stream<Change> removed = from.claimTemplates().stream()
+                .filter(template -> to.claimTemplate(template.name()).isEmpty())
+                .map(template -> Change.of(template.field(), Method.Recreate, Cause.ClaimTemplates)
+                        .explained("removed; its claims are kept"));
+        Stream<Change> added = to.claimTemplates().stream()
+                .filter(template -> from.claimTemplate(template.name()).isEmpty()
+                        && names(pod -> to.hasOrdinal(pod.ordinal()) && !pod.mounts(template.name() + "-" + pod.name()))
+                                .isEmpty())
+                .map(template -> Change.of(template.field(), Method.Recreate, Cause.ClaimTemplates)
+                        .explained("added"));
+        return Stream.concat(removed, added).toList();
+    }
+
     private Change scale(String field) {
         List<String> removed = names(pod -> !to.hasOrdinal(pod.ordinal()));
         Change change = Change.of(field, Method.Scale, Cause.Other);
@@ -41,7 +74,7 @@ record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to, JsonNode liveTem
     }
 
     /** Leaving OnDelete or lowering a partition lets a rollout that was held back go on. */
-    private Change strategy() {
+    Change strategy() {
         LiveSet set = snapshot.set();
         List<String> released = names(pod -> set != null
                 && to.rolls(pod.ordinal())
@@ -53,7 +86,7 @@ record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to, JsonNode liveTem
                         .restarting(released);
     }
 
-    private List<String> names(Predicate<Pod> filter) {
+    List<String> names(Predicate<Pod> filter) {
         return snapshot.standingPods().filter(filter).map(Pod::name).toList();
     }
 }

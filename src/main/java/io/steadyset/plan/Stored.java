@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,6 +46,10 @@ public interface Stored {
 
     default long generation() {
         return metadata().path("generation").asLong();
+    }
+
+    default Instant created() {
+        return Instant.parse(metadata().path("creationTimestamp").asText());
     }
 
     default boolean terminating() {

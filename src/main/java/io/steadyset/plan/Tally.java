@@ -2,6 +2,7 @@ package io.steadyset.plan;
 
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Ledger;
 import io.steadyset.api.Status;
 import java.util.ArrayList;
@@ -38,9 +39,13 @@ public record Tally(@Nullable Cause spared, int avoided, List<Cause> restarted, 
                                 pod.uid(),
                                 pod.restartCount(),
                                 planned.orElse(due ? Cause.Template : null)));
-            } else if (entry != null && entry.planned() == null && planned.isPresent()) {
+            } else if (entry != null
+                    && entry.planned() == null
+                    && (planned.isPresent() || (due && restartWasAskedFor(set, pod)))) {
                 entries.put(
-                        pod.name(), new Ledger.Entry(entry.name(), entry.uid(), entry.restartCount(), planned.get()));
+                        pod.name(),
+                        new Ledger.Entry(
+                                entry.name(), entry.uid(), entry.restartCount(), planned.orElse(Cause.Template)));
             }
         });
         // A pod that is scaled away is not lost, even if it is scaled back before the plan ends.
@@ -61,11 +66,9 @@ public record Tally(@Nullable Cause spared, int avoided, List<Cause> restarted, 
         List<String> lost = new ArrayList<>();
         for (Ledger.Entry before : ledger.pods()) {
             Optional<Pod> same =
-                    snapshot.pod(before.name()).filter(pod -> pod.uid().equals(before.uid()));
+                    snapshot.pod(before.name()).filter(pod -> pod.uid().equals(before.uid()) && !pod.terminating());
             if (same.isPresent()) {
-                if (ledger.spared() != null
-                        && before.planned() == null
-                        && same.get().restartCount() == before.restartCount()) avoided++;
+                if (ledger.spared() != null && same.get().restartCount() == before.restartCount()) avoided++;
             } else if (before.planned() != null) {
                 restarted.add(before.planned());
             } else {
@@ -73,5 +76,16 @@ public record Tally(@Nullable Cause spared, int avoided, List<Cause> restarted, 
             }
         }
         return new Tally(ledger.spared(), avoided, restarted, lost);
+    }
+
+    private static boolean restartWasAskedFor(@Nullable LiveSet set, Pod pod) {
+        String asked = set == null
+                ? ""
+                : set.setSpec()
+                        .template()
+                        .at("/metadata/annotations")
+                        .path(Keys.RESTARTED_AT)
+                        .asText();
+        return !asked.isEmpty() && !asked.equals(pod.annotation(Keys.RESTARTED_AT));
     }
 }

@@ -3,6 +3,7 @@ package io.steadyset.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * <p>With no outline, as at a takeover, only annotations count as someone else's.
  */
 final class TemplateMerge {
-    static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
+
     /** In an outline: the list had no usable names, so all of it was ours. */
     private static final String WHOLE = "*";
 
@@ -31,12 +32,12 @@ final class TemplateMerge {
         JsonNode before = outline.at(ANNOTATIONS);
         ObjectNode annotations = Json.copy(live.at(ANNOTATIONS));
         Json.keys(before).stream()
-                .filter(key ->
-                        !key.equals(RESTARTED_AT) && !wanted.at(ANNOTATIONS).has(key))
+                .filter(key -> !key.equals(Keys.RESTARTED_AT)
+                        && !wanted.at(ANNOTATIONS).has(key))
                 .forEach(annotations::remove);
         wanted.at(ANNOTATIONS).forEachEntry((key, value) -> {
             boolean edited = outline.isMissingNode()
-                    ? !key.equals(RESTARTED_AT)
+                    ? !key.equals(Keys.RESTARTED_AT)
                     : !before.path(key).asText().equals(Json.digest(value));
             if (edited || !annotations.has(key)) annotations.set(key, value);
         });
@@ -50,6 +51,19 @@ final class TemplateMerge {
         template.at(ANNOTATIONS)
                 .forEachEntry((key, value) -> outline.withObject(ANNOTATIONS).put(key, Json.digest(value)));
         return outline;
+    }
+
+    /** The outline after a part of a change has been made in place: what that part added is ours too. */
+    static JsonNode widened(JsonNode outline, JsonNode before, JsonNode after) {
+        if (outline.isMissingNode()) return outline;
+        ObjectNode wider = Json.copy(outline);
+        JsonNode made = outline(after);
+        for (String map : List.of("/metadata/labels", ANNOTATIONS)) {
+            Json.keys(Json.mergePatch(before.at(map), after.at(map)))
+                    .forEach(key ->
+                            Json.put(wider.withObject(map), key, made.at(map).path(key)));
+        }
+        return wider;
     }
 
     /** The paths at which two templates differ, such as {@code template.spec.containers[app].image}. */

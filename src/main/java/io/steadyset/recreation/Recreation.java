@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.Cause;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus;
@@ -20,20 +19,17 @@ import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Step;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Plan;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
-import io.steadyset.plan.Stored;
 import io.steadyset.plan.Tally;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes a StatefulSet without its pods and creates it again.
@@ -43,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Orphaning: guard the set with a finalizer and delete it with its pods orphaned. The garbage
  *       collector misses references that it has not seen yet, so strip those. Save the set in status;
  *       only then lift the guard, and only from that very version.
- *   <li>Creating: create the {@link Replacement}.
+ *   <li>Creating: for a new selector, relabel what the old set left. Create the {@link Replacement}.
  *   <li>Adopting: once it owns the pods and takes them for current, give it its update strategy and
  *       its field managers back.
  * </ol>
@@ -69,15 +65,19 @@ public final class Recreation {
      *
      * @return empty if it has to wait for something other than time, so that other changes may go on
      */
-    public Optional<Step> prepare(Snapshot snapshot, LiveSet set, SetSpec target, Cause cause) {
+    public Optional<Step> prepare(Snapshot snapshot, LiveSet set, SetSpec target, Plan plan) {
         RecreationStatus before = journal.status().recreation;
-        ObjectNode changes = set.setSpec().immutableChangesTo(target);
+        boolean inPlace = plan.pods().inPlace() != null
+                || (plan.pods().replace().isEmpty() && set.setSpec().template().equals(target.template()));
+        ObjectNode changes = Replacement.changes(set.setSpec(), target, inPlace);
         RecreationStatus recreation = new RecreationStatus(
                 Phase.Preparing,
                 before == null ? journal.now().toString() : before.startedAt(),
-                cause,
+                plan.sparingCause(),
                 changes,
+                Replacement.relabel(set.setSpec(), target),
                 set.uid(),
+                Json.digest(set.setSpec().template()),
                 snapshot.standingPods().collect(Collectors.toMap(Pod::name, Pod::uid)),
                 set.finalizers().stream()
                         .filter(name -> !name.equals(Keys.GUARD) && !COLLECTORS_FINALIZERS.contains(name))
@@ -85,11 +85,15 @@ public final class Recreation {
                 null);
         journal.status().recreation = recreation;
         if (before == null) journal.commit();
-        String fields = String.join(", ", Json.keys(changes));
+        String fields = String.join(", ", Json.keys(set.setSpec().immutableChangesTo(target)));
 
         Hold hold = Hold.on(set, snapshot).orElse(null);
         if (hold == Hold.PARTITIONED_ROLLOUT) {
-            if (target.partition() > 0) {
+            if (journal.resource()
+                            .spec()
+                            .at("/updateStrategy/rollingUpdate/partition")
+                            .asInt()
+                    > 0) {
                 journal.report(
                         Problem.of(
                                 Reason.PartitionedRollout,
@@ -101,6 +105,8 @@ public final class Recreation {
         }
         if (hold != null) return Optional.of(Step.waiting(REASON, hold.sentence));
         try {
+            orphans(snapshot, set).relabel(api.dryRun(), recreation.relabel());
+            api.dryRun().delete(Kind.STATEFUL_SET, set, "Orphan");
             api.dryRun()
                     .create(Kind.STATEFUL_SET, Replacement.of(set, recreation).json());
             return Optional.of(Step.acted(REASON, "the StatefulSet has gone meanwhile"));
@@ -121,7 +127,7 @@ public final class Recreation {
         return switch (recreation.phase()) {
             case Preparing -> throw new IllegalArgumentException("not committed");
             case Orphaning -> orphan(recreation, snapshot);
-            case Creating -> create(recreation, snapshot.set());
+            case Creating -> create(recreation, snapshot);
             case Adopting -> adopt(recreation, snapshot);
         };
     }
@@ -137,7 +143,7 @@ public final class Recreation {
         if (set.finalizers().stream().anyMatch(COLLECTORS_FINALIZERS::contains))
             return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
 
-        stripReferences(recreation, set.setSpec(), snapshot);
+        orphans(snapshot, set).stripReferencesTo(recreation.uid());
         if (!set.json().equals(recreation.saved())) {
             journal.status().recreation = recreation.saving(set.json());
             journal.commit();
@@ -152,15 +158,16 @@ public final class Recreation {
     }
 
     private Step delete(RecreationStatus recreation, LiveSet set, Snapshot snapshot) {
-        if (Hold.on(set, snapshot).isPresent()) {
+        if (Hold.on(set, snapshot).isPresent()
+                || !Json.digest(set.setSpec().template()).equals(recreation.template())) {
             guard(set, false);
             return enter(recreation.in(Phase.Preparing));
         }
         try {
             api.delete(Kind.STATEFUL_SET, guard(set, true), "Orphan");
         } catch (ApiError e) {
-            if (e.refused() && journal.resource().terminating()) {
-                // A deletion must not wait for a recreate that a policy forbids.
+            if (e.refused()) {
+                // A policy has changed since the rehearsal. Other edits must not wait for it.
                 guard(requireNonNullElse(observer.set(set), set), false);
                 return enter(recreation.in(Phase.Preparing));
             }
@@ -177,21 +184,8 @@ public final class Recreation {
         return new LiveSet(api.patchMetadata(Kind.STATEFUL_SET, set, "finalizers", Json.tree(finalizers)));
     }
 
-    private void stripReferences(RecreationStatus recreation, SetSpec spec, Snapshot snapshot) {
-        Map<Kind, List<? extends Stored>> dependents = Map.of(
-                Kind.POD,
-                snapshot.pods(),
-                Kind.CLAIM,
-                snapshot.claims(),
-                Kind.REVISION,
-                observer.revisions(journal.resource().namespace(), spec.selector()));
-        dependents.forEach((kind, objects) -> objects.stream()
-                .filter(object -> object.ownedBy(recreation.uid()))
-                .forEach(object -> api.patchMetadata(
-                        kind, object, "ownerReferences", object.ownersWithout(Set.of(recreation.uid())))));
-    }
-
-    private Step create(RecreationStatus recreation, @Nullable LiveSet set) {
+    private Step create(RecreationStatus recreation, Snapshot snapshot) {
+        LiveSet set = snapshot.set();
         LiveSet saved = saved(recreation);
         LiveSet replacement = Replacement.of(saved, recreation);
         if (set != null) {
@@ -200,11 +194,12 @@ public final class Recreation {
                 return enter(recreation.in(Phase.Adopting));
             return supersede(recreation, "someone else created a different StatefulSet of this name meanwhile");
         }
+        orphans(snapshot, saved).relabel(api, recreation.relabel());
         try {
             api.create(Kind.STATEFUL_SET, replacement.json());
         } catch (ApiError e) {
             if (e.namespaceTerminating()) return supersede(recreation, "the namespace is being deleted");
-            if (!e.refused() || recreation.changes().isEmpty()) throw e;
+            if (!e.refused() || recreation.changes().isEmpty() || recreation.relabel() != null) throw e;
             // A policy has changed since the rehearsal. The pods need a set more than they need the change.
             api.dryRun()
                     .create(
@@ -222,19 +217,21 @@ public final class Recreation {
         if (set == null) return enter(recreation.in(Phase.Creating));
         if (set.terminating()) return Step.waiting(REASON, "the new StatefulSet is being deleted");
         if (snapshot.pods().stream().anyMatch(pod -> pod.ownedBy(recreation.uid())))
-            stripReferences(recreation, set.setSpec(), snapshot);
+            orphans(snapshot, set).stripReferencesTo(recreation.uid());
         if (!set.observed() || !snapshot.ownsAllPods())
             return Step.waiting(REASON, "waiting for the new StatefulSet to adopt its pods");
 
         if (isOurs(set, recreation)) {
-            boolean sameTemplate =
-                    set.setSpec().template().equals(saved.setSpec().template());
-            if (!sameTemplate && set.generation() == 1) return restore(set, saved, "template");
-            if (sameTemplate && !set.updateRevision().equals(saved.updateRevision())) {
+            SetSpec wanted = Replacement.spec(saved, recreation);
+            boolean sameTemplate = set.setSpec().template().equals(wanted.template());
+            if (!sameTemplate && set.generation() == 1) return restore(set, wanted, "template");
+            boolean podsAreCurrent = !recreation.changes().has("template")
+                    && Json.digest(saved.setSpec().template()).equals(recreation.template());
+            if (sameTemplate && podsAreCurrent && !set.updateRevision().equals(saved.updateRevision())) {
                 Optional<Step> relabelling = relabel(set, saved, snapshot);
                 if (relabelling.isPresent()) return relabelling.get();
             }
-            if (set.setSpec().onDelete() && !saved.setSpec().onDelete()) return restore(set, saved, "updateStrategy");
+            if (set.setSpec().onDelete() && !wanted.onDelete()) return restore(set, wanted, "updateStrategy");
             // Last, or the field managers would be overwritten again. An empty entry clears the list.
             ObjectNode patch = Json.object();
             patch.withObject("/metadata/annotations").putNull(Keys.REPLACES);
@@ -255,26 +252,22 @@ public final class Recreation {
         return end(recreation, recreation.changes().isEmpty() ? Result.FAILURE : Result.SUCCESS);
     }
 
-    /** The same template can hash to another name, as after an upgrade of Kubernetes or a hash collision. */
+    /** The revision has a new name after a change of labels, an upgrade of Kubernetes or a hash collision. */
     private Optional<Step> relabel(LiveSet set, LiveSet saved, Snapshot snapshot) {
         List<Pod> current = snapshot.standingPods()
                 .filter(pod -> pod.revision().equals(saved.updateRevision()))
                 .toList();
         current.forEach(pod ->
                 api.patchMetadata(Kind.POD, pod, "labels", Json.object().put(Pod.REVISION, set.updateRevision())));
-        long updated = snapshot.standingPods()
-                .filter(pod -> pod.revision().equals(set.updateRevision()))
-                .count();
-        // The controller works from its cache: its count shows when that has the new labels.
-        return current.isEmpty() && set.count("updatedReplicas") >= updated
+        return current.isEmpty() && snapshot.revisionsAreCounted()
                 ? Optional.empty()
                 : Optional.of(Step.waiting(REASON, "moving the pods to the new revision"));
     }
 
     /** The template differs from the start only if an admission webhook changed it on create. */
-    private Step restore(LiveSet set, LiveSet saved, String field) {
+    private Step restore(LiveSet set, SetSpec wanted, String field) {
         ObjectNode update = set.json().deepCopy();
-        update.withObject("/spec").set(field, saved.spec().path(field));
+        update.withObject("/spec").set(field, wanted.json().path(field));
         LiveSet updated = new LiveSet(api.replace(Kind.STATEFUL_SET, update));
         if (updated.generation() > set.generation()) return Step.acted(REASON, "restoring " + field);
         throw new Refusal(Problem.of(
@@ -282,6 +275,10 @@ public final class Recreation {
                 field,
                 "an admission webhook changes it on the new StatefulSet, which would restart the pods",
                 "Exempt the set from that webhook, or accept the restart with kubectl rollout restart."));
+    }
+
+    private Orphans orphans(Snapshot snapshot, LiveSet set) {
+        return new Orphans(observer, set.namespace(), snapshot, set.setSpec());
     }
 
     private static boolean isOurs(LiveSet set, RecreationStatus recreation) {

@@ -3,6 +3,7 @@ package io.steadyset.retention;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
+import io.steadyset.api.RolloutStatus;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Journal;
@@ -60,10 +61,32 @@ public record Deletion(Api api, Journal journal) {
         return Step.SETTLED;
     }
 
+    /** A foreground deletion does not wait for us, so the references go as soon as the policy is Orphan, paused or not. */
+    public Step disown(Snapshot snapshot, LiveSet set) {
+        String uid = journal.resource().uid();
+        snapshot.services().stream()
+                .filter(service -> service.ownedBy(uid))
+                .forEach(service -> api.replace(Kind.SERVICE, unreferenced(service)));
+        api.replace(Kind.STATEFUL_SET, unreferenced(set));
+        return Step.acted("Updating", "removing the owner references");
+    }
+
+    private ObjectNode unreferenced(Stored object) {
+        ObjectNode copy = object.json().deepCopy();
+        Ownership.mark(copy, journal.resource(), false);
+        return copy;
+    }
+
     private void handBack(LiveSet set, Stored resource) {
         ObjectNode plain = Ownership.released(set, resource);
         Json.put(plain.withObject("/spec"), SetSpec.RETENTION, resource.spec().path(SetSpec.RETENTION));
+        RolloutStatus held = journal.status().rollout;
+        if (held != null) plain.withObject("/spec").set("updateStrategy", held.strategy());
         api.replace(Kind.STATEFUL_SET, plain);
+        if (held != null)
+            journal.warn(
+                    "HandedBackMidRollout",
+                    "Not every pod was replaced. If a volume was being added, delete the remaining pods lowest ordinal first.");
         journal.announce("HandedBack", "StatefulSet " + set.name() + " goes on running as a plain StatefulSet");
     }
 

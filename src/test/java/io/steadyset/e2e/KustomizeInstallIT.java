@@ -127,6 +127,49 @@ class KustomizeInstallIT extends Installed {
         db.modify(Kind.STATEFUL_SET, "db", with("/metadata/finalizers", "null"));
     }
 
+    @Test
+    @ResourceLock(value = LEADER, mode = ResourceAccessMode.READ)
+    void changesLabelsResourcesAndSelectorOfRunningContainersAndThenAddsAVolume() {
+        String resources = "/template/spec/containers/0/resources";
+        db.create(busybox(
+                        with(resources, "{requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 100m, memory: 32Mi}}"),
+                        with("/restarts", "{inPlaceAnnotations: [note]}")))
+                .awaitReady();
+        var pods = db.identities();
+        exec(db, "db-1", "echo kept > /data/mark");
+        assertThat(pods.values()).allMatch(pod -> pod.containers().size() == 1);
+
+        db.edit(
+                        with(resources, "{requests: {cpu: 20m, memory: 24Mi}, limits: {cpu: 300m, memory: 64Mi}}"),
+                        app("b"),
+                        with("/template/metadata/labels/version", "two"),
+                        with("/template/metadata/annotations", "{note: x}"))
+                .awaitReady();
+        db.awaitSetSettled();
+        assertThat(db.identities()).isEqualTo(pods);
+        for (Pod pod : db.pods()) {
+            assertThat(List.of(pod.label("app"), pod.label("version"), pod.annotation("note")))
+                    .containsExactly("b", "two", "x");
+            assertThat(exec(
+                            db,
+                            pod.name(),
+                            "cd /sys/fs/cgroup; cat memory.max 2>/dev/null || cat memory/memory.limit_in_bytes"))
+                    .isEqualTo("" + (64 << 20));
+            assertThat(exec(db, pod.name(), "cd /sys/fs/cgroup; cat cpu.max 2>/dev/null || cat cpu*/cpu.cfs_quota_us"))
+                    .startsWith("30000");
+        }
+
+        assertThat(db.edit(volume("queue")).awaitReady().plan.restarts()).isEqualTo(2);
+        assertThat(exec(db, "db-1", "touch /queue/mark && cat /data/mark")).isEqualTo("kept");
+
+        // No node has this much, so the resize fails there and the restart is left to the user.
+        pods = db.identities();
+        db.edit(with("/restarts/policy", "Manual"), with(resources + "/limits/cpu", "'900'"), cpu("'900'"));
+        assertThat(db.awaitPhase(Status.Phase.AwaitingApproval).plan.changes())
+                .anyMatch(change -> String.valueOf(change.detail()).contains("no room"));
+        assertThat(db.identities()).isEqualTo(pods);
+    }
+
     private static String leader() {
         return OPERATOR.kubectl("get", "lease/steadyset", "-o=jsonpath={.spec.holderIdentity}");
     }

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.Status;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -16,9 +18,20 @@ class PlannerTest {
     private static Plan plan(ObjectNode live, ObjectNode wanted) {
         with("/metadata/uid", "u").accept(wanted);
         Snapshot snapshot = new Snapshot(
-                "db", new LiveSet(asStatefulSet(live)), List.of(), List.of(), List.of(), Map.of(), List.of(), null);
+                "db",
+                new LiveSet(asStatefulSet(live)),
+                List.of(),
+                List.of(),
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of(),
+                null);
         return Planner.plan(
-                snapshot, new Desired(new Stored.Any(wanted), new SetSpec(wanted.path("spec")), new Status()), true);
+                snapshot,
+                new Desired(new Stored.Any(wanted), new SetSpec(wanted.path("spec")), new Status()),
+                new Circumstances(Instant.EPOCH, Duration.ZERO, Map.of()),
+                true);
     }
 
     @Test

@@ -29,7 +29,9 @@ class ReplacementTest {
                 "",
                 Cause.ServiceName,
                 yaml("serviceName: peers"),
+                null,
                 "uid",
+                "",
                 Map.of(),
                 List.of(),
                 old.json());

@@ -63,20 +63,6 @@ class BadInputIT extends Scenario {
     }
 
     @Test
-    void refusesChangesThatItCannotMakeYet() {
-        var pods = running();
-        String version = db.set().resourceVersion();
-        assertThat(db.edit(
-                                volume("logs"),
-                                with("/selector/matchLabels/app", "b"),
-                                with("/template/metadata/labels/app", "b"))
-                        .awaitStalled(Reason.ChangeNotSupported))
-                .contains("selector", "volumeClaimTemplates");
-        assertThat(db.set().resourceVersion()).isEqualTo(version);
-        assertKept(db, pods);
-    }
-
-    @Test
     void createsNothingUntilTheClassExists() {
         assertThat(db.create(steadySet("db", storageClass(db.namespace()))).awaitStalled(Reason.StorageClassNotFound))
                 .contains("storageClassName", db.namespace());

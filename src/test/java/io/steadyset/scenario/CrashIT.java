@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
@@ -47,6 +49,39 @@ class CrashIT extends Scenario {
                 .contains("Validating", "Patching", "Resizing", "Preparing", "Orphaning", "Creating", "Adopting");
     }
 
+    @Test
+    void changesLabelsCpuAndSelectorWhereverItIsKilled() {
+        Set<String> phases =
+                crashAtEveryWrite(replicas(1).andThen(cpu("100m")), cpu("200m").andThen(app("b")), (workload, pods) -> {
+                    assertKept(workload, pods);
+                    assertThat(workload.pods()).allSatisfy(pod -> {
+                        assertThat(pod.labels()).containsEntry("app", "b").doesNotContainKey(Keys.BRIDGE);
+                        assertThat(pod.spec()
+                                        .at("/containers/0/resources/requests/cpu")
+                                        .asText())
+                                .isEqualTo("200m");
+                    });
+                    assertThat(Json.strings(workload.find(Kind.SERVICE, "db")
+                                    .orElseThrow()
+                                    .spec()
+                                    .path("selector")))
+                            .isEqualTo(Map.of("app", "b"));
+                    assertThat(workload.status().restartsAvoided).isEqualTo(1);
+                });
+        assertThat(phases).contains("Labelling", "Bridged", "Leaving", "Holding", "Patching", "Restoring");
+    }
+
+    @Test
+    void addsAVolumeWhereverItIsKilled() {
+        Set<String> phases = crashAtEveryWrite(spec -> {}, volume("queue"), (workload, pods) -> {
+            assertThat(workload.pods()).hasSize(2).allMatch(pod -> pod.mounts("queue-" + pod.name()));
+            assertThat(PLANE.audit.writes(workload))
+                    .filteredOn(write -> write.matches(".*/eviction.* 201"))
+                    .hasSize(2);
+        });
+        assertThat(phases).contains("Creating", "Replacing");
+    }
+
     /** Returns the phases in which the operator died. */
     private Set<String> crashAtEveryWrite(
             Consumer<ObjectNode> start,
@@ -67,6 +102,7 @@ class CrashIT extends Scenario {
             workloads.forEach(Workload::awaitReady);
             var pods = workloads.stream().map(Workload::identities).toList();
             Set<Workload> cutOff = ConcurrentHashMap.newKeySet();
+            Set<String> phases = new TreeSet<>();
             for (int index = 0; index < workloads.size(); index++) {
                 Workload workload = workloads.get(index);
                 AtomicInteger left = new AtomicInteger(index);
@@ -75,12 +111,12 @@ class CrashIT extends Scenario {
                     return !cutOff.contains(workload);
                 });
                 workload.edit(edit);
-                // A run may need fewer writes than the first did.
-                Wait.until(workload.namespace() + " is cut off", () -> cutOff.contains(workload) || isDone(workload));
             }
+            // A run may need fewer writes than the first did.
+            workloads.forEach(workload -> Wait.until(
+                    workload.namespace() + " is cut off", () -> cutOff.contains(workload) || isDone(workload)));
             operator.close();
 
-            Set<String> phases = new TreeSet<>();
             workloads.forEach(
                     workload -> phases.addAll(workload.resource().status().findValuesAsText("phase")));
             workloads.forEach(GATE::open);

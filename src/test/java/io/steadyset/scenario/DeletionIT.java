@@ -87,6 +87,15 @@ class DeletionIT extends Scenario {
         }
     }
 
+    @Test
+    void honoursOrphanWhilePausedEvenUnderAForegroundDeletion() {
+        var pods = running();
+        db.edit(with("/paused", "true"), with("/deletionPolicy", "Orphan"));
+        Wait.eventually(() -> assertThat(db.set().owners()).isEmpty());
+        db.deleteAndWait("Foreground");
+        assertHandedBack(pods);
+    }
+
     private void assertDeleted() {
         Wait.eventually(() -> assertThat(Stream.of(Kind.STATEFUL_SET, Kind.POD, Kind.SERVICE, Kind.REVISION)
                         .flatMap(kind -> db.names(kind).stream()))

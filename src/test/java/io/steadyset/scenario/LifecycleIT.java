@@ -139,4 +139,21 @@ class LifecycleIT extends Scenario {
         Wait.eventually(() -> assertThat(db.set().uid()).isNotEqualTo(uid));
         assertKept(db, pods);
     }
+
+    @Test
+    void rehearsesWithTheRealCountAndToleratesAServiceFieldThatTheServerDrops() {
+        ObjectNode single = asStatefulSet(steadySet("db", replicas(1)));
+        single.withObject("/metadata").put("namespace", db.namespace());
+        deny(
+                "CREATE, UPDATE",
+                "statefulsets",
+                "object.spec.replicas < 2",
+                () -> CLUSTER.api.dryRun().create(Kind.STATEFUL_SET, single));
+        running(
+                with(
+                        "/services",
+                        "[{metadata: {name: client}, spec: {ports: [{port: 1}], sessionAffinityConfig: {clientIP: {timeoutSeconds: 5}}}}]"));
+        db.edit(size("2Gi")).awaitReady();
+        assertNoWrites(db);
+    }
 }

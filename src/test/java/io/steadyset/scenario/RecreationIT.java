@@ -245,4 +245,33 @@ class RecreationIT extends Scenario {
         assertRestarts(1, 0, 1);
         assertEvent("Warning UnexpectedRestart: db-1");
     }
+
+    @Test
+    void honoursARestartThatIsAskedOfTheTerminatingSet() {
+        var pods = running();
+        justBefore(
+                write -> write.is("UPDATE", "statefulsets")
+                        && write.object().at("/metadata/deletionTimestamp").isTextual(),
+                () -> db.kubectl("rollout", "restart", "statefulset/db"));
+        db.edit(serviceName("peers")).awaitReady();
+        assertThat(db.replacedSince(pods)).hasSize(2);
+        assertRestarts(0, 2, 0);
+    }
+
+    @Test
+    void goesOnWithOtherEditsWhileAPolicyForbidsTheDelete() {
+        var pods = running();
+        Runnable allow = deny(
+                "DELETE",
+                "statefulsets",
+                "true",
+                () -> CLUSTER.api.dryRun().delete(Kind.STATEFUL_SET, db.set(), "Orphan"));
+        assertThat(db.edit(serviceName("peers"), replicas(3)).awaitStalled(Reason.RequestRefused))
+                .contains("serviceName", "not here");
+        Wait.eventually(() -> assertThat(db.pods()).hasSize(3));
+        assertThat(db.set().finalizers()).isEmpty();
+        allow.run();
+        db.awaitReady();
+        assertKept(db, pods);
+    }
 }

@@ -2,6 +2,7 @@ package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.steadySet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.cluster.Kind;
@@ -141,5 +142,26 @@ abstract class Scenario {
                         .asString())
                 .contains(words));
         assertThat(operator.scrape().text()).contains("steadyset_operator_healthy 0");
+    }
+
+    /** Has the API server deny requests in this namespace, until the returned action is run. */
+    final Runnable deny(String operation, String resource, String when, Runnable probe) {
+        CLUSTER.apply("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicy
+                metadata: {name: %1$s}
+                spec:
+                  matchConstraints:
+                    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
+                    resourceRules: [{apiGroups: ["*"], apiVersions: ["*"], operations: [%2$s], resources: [%3$s]}]
+                  validations: [{expression: "!(%4$s)", message: not here}]
+                ---
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicyBinding
+                metadata: {name: %1$s}
+                spec: {policyName: %1$s, validationActions: [Deny]}
+                """.formatted(db.namespace(), operation, resource, when));
+        Wait.eventually(() -> assertThatThrownBy(probe::run).hasMessageContaining("not here"));
+        return () -> db.kubectl("delete", "validatingadmissionpolicybinding", db.namespace());
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.plan.Claim;
 import io.steadyset.testing.Wait;
@@ -86,5 +87,17 @@ class TakeoverIT extends Scenario {
                 .isEqualTo("Delete");
         assertThat(db.claims()).hasSize(3).noneMatch(Claim::terminating);
         assertKept(db, pods);
+    }
+
+    @Test
+    void takesNothingOverWhileThePodTemplateIsRefused() {
+        runningPlain(steadySet("db"));
+        String version = db.set().resourceVersion();
+        db.create(steadySet(
+                        "db",
+                        with("/volumeClaimTemplates/0/metadata/name", "store"),
+                        with("/template/spec/containers/0/volumeMounts/0/name", "store")))
+                .awaitStalled(Reason.ClaimFieldImmutable);
+        assertThat(db.set().resourceVersion()).isEqualTo(version);
     }
 }

@@ -102,4 +102,13 @@ public final class Manifests {
                         "/template/spec/containers/0/volumeMounts/-",
                         "{name: " + name + ", mountPath: /" + name + "}"));
     }
+
+    public static Consumer<ObjectNode> cpu(String request) {
+        return with("/template/spec/containers/0/resources/requests/cpu", request);
+    }
+
+    /** Another value for the label in both the selector and the template. */
+    public static Consumer<ObjectNode> app(String value) {
+        return with("/selector/matchLabels/app", value).andThen(with("/template/metadata/labels/app", value));
+    }
 }

@@ -8,12 +8,13 @@ import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Pod;
+import io.steadyset.plan.Size;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 
-/** Stands in for kubelets: a scheduled pod runs and is ready, unless its image is called {@code crashing}. No container exists. */
+/** Stands in for kubelets: a scheduled pod runs and is ready, unless its image is called {@code crashing}. No running pod is given more than 100 CPUs. No container exists. */
 final class SimulatedNodes {
     private static final int NODES = 4;
     private final Cluster cluster;
@@ -52,7 +53,9 @@ final class SimulatedNodes {
         ObjectNode status = Json.copy(pod.status());
         String started = status.path("startTime")
                 .asText(Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
-        status.put("phase", "Running").put("startTime", started).put("podIP", "192.0.2.1");
+        status.put("phase", "Running")
+                .put("startTime", started)
+                .put("podIP", "192.0.2." + (1 + Math.floorMod(pod.name().hashCode(), 250)));
         Json.put(status, "observedGeneration", pod.metadata().path("generation"));
         boolean ready = true;
         ArrayNode containers = status.putArray("containerStatuses");
@@ -72,6 +75,14 @@ final class SimulatedNodes {
             else entry.withObject("/state/running").put("startedAt", started);
         }
         ArrayNode conditions = status.putArray("conditions");
+        boolean tooLarge = pod.spec().findValues("cpu").stream()
+                .anyMatch(cpu -> Size.of("100").below(Size.of(cpu)));
+        if (tooLarge && pod.generation() > 1)
+            conditions
+                    .addObject()
+                    .put("type", "PodResizePending")
+                    .put("status", "True")
+                    .put("reason", "Infeasible");
         for (String type : List.of("ContainersReady", "Ready"))
             conditions
                     .addObject()

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
@@ -249,5 +250,33 @@ public record Workload(Cluster cluster, String namespace, String name) {
                     .as("%s %s", namespace, set.status())
                     .containsOnly(set.setSpec().replicas());
         });
+    }
+
+    /** Shows each version of each such object in the namespace, from now until it is closed. */
+    public <T extends HasMetadata> io.fabric8.kubernetes.client.Watch watch(Class<T> type, Consumer<T> seen) {
+        var informer = cluster.client
+                .resources(type)
+                .inNamespace(namespace)
+                .inform(new io.fabric8.kubernetes.client.informers.ResourceEventHandler<T>() {
+                    @Override
+                    public void onAdd(T object) {
+                        seen.accept(object);
+                    }
+
+                    @Override
+                    public void onUpdate(T before, T object) {
+                        seen.accept(object);
+                    }
+
+                    @Override
+                    public void onDelete(T object, boolean unknown) {
+                        seen.accept(object);
+                    }
+                });
+        return informer::stop;
+    }
+
+    public io.fabric8.kubernetes.client.Watch watchPods(Consumer<io.fabric8.kubernetes.api.model.Pod> seen) {
+        return watch(io.fabric8.kubernetes.api.model.Pod.class, seen);
     }
 }

@@ -1,0 +1,45 @@
+package io.steadyset.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change of the pod template during which the operator holds the set on OnDelete.
+ *
+ * @param strategy the update strategy to give back
+ * @param inPlace what to do to each pod; absent while Replacing
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@RegisterForReflection
+public record RolloutStatus(
+        Phase phase,
+        String startedAt,
+        ObjectNode strategy,
+        @Nullable Patches inPlace) {
+
+    public enum Phase {
+        Holding,
+        Patching,
+        Restoring,
+        Replacing
+    }
+
+    /**
+     * @param revision the one that a pod must be on to qualify
+     * @param template a digest of the template that the patches lead to
+     * @param metadata a merge patch for each pod's metadata
+     * @param resize a strategic merge patch for each pod's resize subresource, or empty
+     */
+    public record Patches(Cause cause, String revision, String template, ObjectNode metadata, ObjectNode resize) {}
+
+    /** An in-place update is finished before anything else is looked at. Replacing may take hours, and gives way to edits. */
+    public boolean committed() {
+        return phase != Phase.Replacing;
+    }
+
+    public RolloutStatus in(Phase next) {
+        return new RolloutStatus(next, startedAt, strategy, inPlace);
+    }
+}

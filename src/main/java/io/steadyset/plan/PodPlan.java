@@ -1,0 +1,19 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the target reaches the pods.
+ *
+ * @param inPlace set if the target's template is reached by patching them
+ * @param replace those that the operator is to replace itself, once the set is as planned
+ * @param heldStrategy set if the target is on OnDelete for that: the strategy to give back
+ */
+public record PodPlan(
+        @Nullable InPlace inPlace,
+        List<String> replace,
+        @Nullable ObjectNode heldStrategy) {
+    static final PodPlan NONE = new PodPlan(null, List.of(), null);
+}

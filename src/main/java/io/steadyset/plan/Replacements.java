@@ -1,0 +1,101 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Cause;
+import io.steadyset.api.Change;
+import io.steadyset.api.Change.Method;
+import io.steadyset.api.ExpansionStatus;
+import io.steadyset.api.Keys;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Finds the pods that the operator has to replace itself, because the StatefulSet controller will not or must not. */
+record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstances) {
+    /** The kubelet retries a deferred resize as other pods leave. */
+    private static final Duration DEFERRAL_TOLERATED = Duration.ofSeconds(30);
+
+    /** The controller would try for ever to add a volume to a running pod. */
+    List<Change> forAddedClaims(SetSpec spec) {
+        return spec.claimTemplates().stream()
+                .map(template -> replace(
+                                template.field(),
+                                Cause.ClaimTemplates,
+                                pod -> spec.hasOrdinal(pod.ordinal())
+                                        && !pod.mounts(template.name() + "-" + pod.name()))
+                        .explained("a volume cannot be added to a running pod"))
+                .filter(change -> change.restarts() > 0)
+                .toList();
+    }
+
+    /** What is left of a rolling update that the operator has taken into its own hands. */
+    Change forRollout(LiveSet set, SetSpec spec) {
+        return replace(
+                "template",
+                Cause.Template,
+                pod -> set.observed()
+                        && spec.rolls(pod.ordinal())
+                        && !pod.revision().equals(set.updateRevision()));
+    }
+
+    List<Change> forFailedResizes(SetSpec spec) {
+        Map<String, List<String>> podsByCause = new TreeMap<>();
+        snapshot.standingPods()
+                .filter(pod -> spec.hasOrdinal(pod.ordinal()))
+                .forEach(pod -> resizeFailure(pod, spec)
+                        .ifPresent(why -> podsByCause
+                                .computeIfAbsent(why, any -> new ArrayList<>())
+                                .add(pod.name())));
+        return podsByCause.entrySet().stream()
+                .map(entry -> Change.of("template.spec.containers[*].resources", Method.Replace, Cause.Resources)
+                        .restarting(entry.getValue())
+                        .explained(entry.getKey()))
+                .toList();
+    }
+
+    private Optional<String> resizeFailure(Pod pod, SetSpec spec) {
+        if (!pod.annotation(Keys.RESIZE_REFUSED).isEmpty())
+            return Optional.of("the API server refused to resize the pod");
+        JsonNode pending = pod.condition("PodResizePending");
+        if (pending.isMissingNode() || !pod.hasResourcesOf(spec.template())) return Optional.empty();
+        boolean givenUp = pending.path("reason").asText().equals("Infeasible")
+                || Instant.parse(pending.path("lastTransitionTime").asText(Instant.EPOCH.toString()))
+                        .plus(DEFERRAL_TOLERATED)
+                        .isBefore(circumstances.now());
+        return givenUp ? Optional.of("the node has no room to resize the pod") : Optional.empty();
+    }
+
+    /** Nothing tells a driver that needs a remount from a slow one, so this always asks first. */
+    Optional<Change> forRemount(List<ClaimPlan> claims) {
+        ExpansionStatus expansion = desired.status().expansion;
+        if (expansion == null || expansion.phase() != ExpansionStatus.Phase.Resizing) return Optional.empty();
+        Instant due = Instant.parse(expansion.since()).plus(circumstances.resizeDeadline());
+        if (circumstances.now().isBefore(due)) return Optional.empty();
+        List<ClaimPlan> pending = claims.stream()
+                .filter(plan -> !plan.needsPatch() && plan.onlyFileSystemPending())
+                .toList();
+        if (pending.isEmpty()) return Optional.empty();
+        // A pod that is younger than the deadline has had its remount.
+        Change change = replace(
+                pending.get(0).template().field(),
+                Cause.Remount,
+                pod -> pod.created().isBefore(due)
+                        && pending.stream()
+                                .anyMatch(plan -> pod.mounts(plan.claim().name())));
+        return Optional.of(change.awaiting("the file system has not grown after "
+                        + circumstances.resizeDeadline().toSeconds()
+                        + "s, so the driver seems to need a remount, which restarts "
+                        + String.join(", ", change.pods())))
+                .filter(found -> found.restarts() > 0);
+    }
+
+    private Change replace(String field, Cause cause, Predicate<Pod> which) {
+        return Change.of(field, Method.Replace, cause)
+                .restarting(snapshot.standingPods().filter(which).map(Pod::name).toList());
+    }
+}

@@ -1,0 +1,141 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Change;
+import io.steadyset.api.Change.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Works out the spec that the set gets, and what that costs the pods. Under the Manual policy and
+ * without approval, the template gets only the part that needs no restart, and what depends on the
+ * rest of it waits too.
+ */
+final class SpecPlanner {
+    private static final String STRATEGY = "updateStrategy";
+
+    private final Snapshot snapshot;
+    private final Desired desired;
+    private final Circumstances circumstances;
+    private final Draft draft;
+    private final SetSpec from;
+    private final ObjectNode spec;
+    private final SetSpec to;
+    private final SpecChanges differences;
+    private final boolean manual;
+    private final boolean mayRestart;
+    final ClaimPlanner claims;
+
+    /** @param spec starts as what is wanted, and is left as what the set gets */
+    SpecPlanner(
+            Snapshot snapshot,
+            Desired desired,
+            Circumstances circumstances,
+            Draft draft,
+            SetSpec from,
+            ObjectNode spec) {
+        this.snapshot = snapshot;
+        this.desired = desired;
+        this.circumstances = circumstances;
+        this.draft = draft;
+        this.from = from;
+        this.spec = spec;
+        this.to = new SetSpec(spec);
+        this.differences = new SpecChanges(snapshot, from, to);
+        this.manual = desired.options().manualRestarts();
+        this.mayRestart = draft.approved || !manual;
+        this.claims = new ClaimPlanner(snapshot, desired, from.selector(), draft);
+    }
+
+    PodPlan plan() {
+        LiveSet set = snapshot.set();
+        if (!mayRestart && differences.strategy().restarts() > 0)
+            Json.put(spec, STRATEGY, from.json().path(STRATEGY));
+        InPlace inPlace = set == null || snapshot.standingPods().findAny().isEmpty()
+                ? InPlace.none(from.template())
+                : InPlace.between(from.template(), to.template(), desired.options(), circumstances.refusals());
+        Replacements replacements = new Replacements(snapshot, desired, circumstances);
+        keepWhatMayNotChange(inPlace, replacements);
+        planClaimTemplates();
+
+        List<Change> addedClaims = replacements.forAddedClaims(to);
+        boolean gentle = addedClaims.isEmpty() && inPlace.template().equals(to.template());
+        List<String> restarting = differences.names(pod -> to.rolls(pod.ordinal())
+                || addedClaims.stream().anyMatch(change -> change.pods().contains(pod.name())));
+        boolean ordered = desired.options().lastPods().isPresent() && !to.onDelete() && set != null;
+        boolean newTemplate = !from.template().equals(to.template());
+        List<Change> changes = new ArrayList<>(differences.ofTemplate(
+                inPlace,
+                restarting,
+                ordered || !addedClaims.isEmpty() ? Method.Replace : Method.RollingUpdate,
+                gentle || manual));
+        changes.addAll(differences.ofTheRest());
+
+        boolean holds =
+                !addedClaims.isEmpty() || (ordered && changes.stream().anyMatch(change -> change.restarts() > 0));
+        List<Change> replacing = new ArrayList<>(addedClaims);
+        if (set != null && ordered && desired.status().rollout != null) {
+            replacing.add(replacements.forRollout(set, to));
+            holds |= !set.observed() || replacements.forRollout(set, to).restarts() > 0;
+        }
+        if (!newTemplate) replacing.addAll(replacements.forFailedResizes(to));
+        replacements.forRemount(claims.claims).ifPresent(replacing::add);
+        replacing.removeIf(
+                change -> change.restarts() == 0 || !mayRestart || (change.approval() != null && !draft.approved));
+
+        changes.addAll(replacing);
+        changes.replaceAll(change -> manual && change.restarts() > 0 && change.approval() == null
+                ? change.awaiting("restarts.policy is Manual, and this restarts " + Names.few(change.pods()))
+                : change);
+        draft.changes.addAll(changes);
+
+        ObjectNode strategy = Json.copy(spec.path(STRATEGY));
+        if (holds) spec.putObject(STRATEGY).put("type", "OnDelete");
+        return new PodPlan(
+                newTemplate && (gentle || (!mayRestart && inPlace.template().equals(to.template()))) ? inPlace : null,
+                replacing.stream()
+                        .flatMap(change -> change.pods().stream())
+                        .distinct()
+                        .toList(),
+                holds ? strategy : null);
+    }
+
+    private void keepWhatMayNotChange(InPlace inPlace, Replacements replacements) {
+        Structure structure = new Structure(snapshot, from, to, draft);
+        boolean accepted = structure.mountsStay()
+                && to.claimTemplates().stream()
+                        .allMatch(template ->
+                                from.claimTemplate(template.name()).isPresent() || claims.admits(template, to));
+        boolean restarts = !replacements.forAddedClaims(to).isEmpty()
+                || (!inPlace.template().equals(to.template())
+                        && !differences.names(pod -> to.rolls(pod.ordinal())).isEmpty());
+        if (!accepted || (restarts && !mayRestart)) keepLive(inPlace.template());
+        if (!structure.selectorMayChange() || !to.selector().matches(to.podLabels()))
+            spec.set("selector", from.selector().json());
+        if (!to.selector().matches(to.podLabels())) keepLive(from.template());
+    }
+
+    private void keepLive(JsonNode template) {
+        spec.set("template", template);
+        Json.put(spec, SetSpec.CLAIM_TEMPLATES, from.json().path(SetSpec.CLAIM_TEMPLATES));
+    }
+
+    /** Their order means nothing, so the live one stays. */
+    private void planClaimTemplates() {
+        List<String> names = Stream.concat(from.claimTemplates().stream(), to.claimTemplates().stream())
+                .map(ClaimTemplate::name)
+                .distinct()
+                .toList();
+        List<JsonNode> planned = new ArrayList<>();
+        for (String name : names) {
+            to.claimTemplate(name).ifPresent(kept -> {
+                ClaimTemplate wanted = desired.spec().claimTemplate(name).orElse(kept);
+                planned.add(claims.plan(from.claimTemplate(name).orElse(wanted), wanted)
+                        .json());
+            });
+        }
+        Json.putUnlessEmpty(spec, SetSpec.CLAIM_TEMPLATES, Json.array(planned.stream()));
+    }
+}

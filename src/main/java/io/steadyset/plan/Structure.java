@@ -1,0 +1,68 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Reason;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Checks the changes that tie the pod template to immutable fields: the selector, and which claim templates there are. */
+record Structure(Snapshot snapshot, SetSpec from, SetSpec to, Draft draft) {
+
+    boolean selectorMayChange() {
+        if (from.selector().equals(to.selector()) || snapshot.strangers().isEmpty()) return true;
+        draft.refuse(
+                Reason.SelectorConflict,
+                "selector",
+                to.selector().query() + " also selects " + snapshot.strangers().get(0)
+                        + ", which belongs to another workload",
+                "Choose labels that only these pods have, or go back to "
+                        + from.selector().query() + ".");
+        return false;
+    }
+
+    /** A database that finds an empty directory where its data was may start afresh, and pass that on to its peers. */
+    boolean mountsStay() {
+        Map<String, String> before = claimsByMount(from);
+        Map<String, String> after = claimsByMount(to);
+        Optional<String> moved = before.keySet().stream()
+                .filter(mount -> after.containsKey(mount) && !Objects.equals(before.get(mount), after.get(mount)))
+                .findFirst();
+        if (moved.isEmpty()
+                || (snapshot.pods().isEmpty() && snapshot.claimsOf(from).isEmpty())) return true;
+        draft.refuse(
+                Reason.ClaimFieldImmutable,
+                "template.spec.containers" + moved.get(),
+                "it would move from " + before.get(moved.get()) + " to " + after.get(moved.get())
+                        + " and leave its data behind",
+                "Keep the name, or mount the new claim at another path and copy the data.");
+        return false;
+    }
+
+    private static Map<String, String> claimsByMount(SetSpec spec) {
+        JsonNode pod = spec.template().path("spec");
+        Map<String, String> volumes = new HashMap<>();
+        pod.path("volumes")
+                .valueStream()
+                .filter(volume -> volume.has("persistentVolumeClaim"))
+                .forEach(volume -> volumes.put(
+                        volume.path("name").asText(),
+                        "claim " + volume.at("/persistentVolumeClaim/claimName").asText()));
+        spec.claimTemplates().forEach(template -> volumes.put(template.name(), template.field()));
+        Map<String, String> mounts = new TreeMap<>();
+        for (JsonNode container : pod.path("containers")) {
+            Map.of("volumeMounts", "mountPath", "volumeDevices", "devicePath")
+                    .forEach((list, path) -> container.path(list).forEach(mount -> {
+                        String claim = volumes.get(mount.path("name").asText());
+                        if (claim != null)
+                            mounts.put(
+                                    "[" + container.path("name").asText() + "]." + list + "["
+                                            + mount.path(path).asText().replaceFirst("(?<=.)/+$", "") + "]",
+                                    claim);
+                    }));
+        }
+        return mounts;
+    }
+}

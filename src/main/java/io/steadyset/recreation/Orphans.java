@@ -1,0 +1,48 @@
+package io.steadyset.recreation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.RecreationStatus.Relabel;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Observer;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The pods, revisions and claims that pass from the old set to the new one. */
+record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec old) {
+
+    /** The garbage collector misses references that it has not seen yet, and would later delete their bearers. */
+    void stripReferencesTo(String uid) {
+        Map<Kind, List<? extends Stored>> dependents = Map.of(
+                Kind.POD,
+                snapshot.pods(),
+                Kind.CLAIM,
+                snapshot.claims(),
+                Kind.REVISION,
+                observer.revisions(namespace, old.selector()));
+        dependents.forEach((kind, objects) -> objects.stream()
+                .filter(object -> object.ownedBy(uid))
+                .forEach(object -> observer.api()
+                        .patchMetadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid)))));
+    }
+
+    /** Gives them the labels by which the new set will find them. With no set there, none is released for it. */
+    void relabel(Api api, @Nullable Relabel relabel) {
+        if (relabel == null) return;
+        snapshot.standingPods().forEach(pod -> label(api, Kind.POD, pod, relabel.pods()));
+        observer.revisions(namespace, old.selector()).stream()
+                .filter(revision -> revision.name().matches(snapshot.name() + "-[^-]+"))
+                .forEach(revision -> label(api, Kind.REVISION, revision, relabel.pods()));
+        snapshot.claimsOf(old).forEach(claim -> label(api, Kind.CLAIM, claim, relabel.claims()));
+    }
+
+    private static void label(Api api, Kind kind, Stored object, ObjectNode labels) {
+        api.patchMetadata(kind, object, Json.object().set("labels", labels));
+    }
+}

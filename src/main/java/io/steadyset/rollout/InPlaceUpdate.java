@@ -1,0 +1,146 @@
+package io.steadyset.rollout;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
+import io.steadyset.api.Keys;
+import io.steadyset.api.RolloutStatus;
+import io.steadyset.api.RolloutStatus.Patches;
+import io.steadyset.api.RolloutStatus.Phase;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Journal.Result;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Step;
+import io.steadyset.plan.InPlace;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Tally;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Moves running pods to a new revision by patching them.
+ *
+ * <ol>
+ *   <li>Holding: the set gets the new template and OnDelete in one write.
+ *   <li>Patching: once it names the new revision, each pod gets its resources, then its metadata and
+ *       that revision's label. The label goes last, so it marks a pod as done.
+ *   <li>Restoring: once the set counts them as updated, it gets its update strategy back. Any sooner,
+ *       and its controller would replace them from a stale cache.
+ * </ol>
+ *
+ * Every way out leads through Restoring.
+ */
+public record InPlaceUpdate(Api api, Journal journal) {
+    private static final String REASON = "UpdatingInPlace";
+
+    /** Dry-runs each pod's patches, and returns why a kind of change cannot be made in place after all. */
+    public Map<Cause, String> rehearse(InPlace inPlace, LiveSet set, Snapshot snapshot) {
+        Map<Cause, String> refusals = new EnumMap<>(Cause.class);
+        for (Pod pod : snapshot.pods()) {
+            if (!InPlace.qualifies(pod, set.updateRevision(), set.setSpec())) continue;
+            resize(api.dryRun(), pod, inPlace.resize()).ifPresent(why -> refusals.putIfAbsent(Cause.Resources, why));
+            try {
+                api.dryRun().patchMetadata(Kind.POD, pod, inPlace.metadata());
+            } catch (ApiError e) {
+                if (!e.refused()) throw e;
+                refusals.putIfAbsent(Cause.PodMetadata, e.brief());
+            }
+        }
+        return refusals;
+    }
+
+    /** Records the intent, and returns the set to write. */
+    public LiveSet hold(InPlace inPlace, LiveSet set, LiveSet update, Cause cause) {
+        journal.status().rollout = new RolloutStatus(
+                Phase.Holding,
+                journal.now().toString(),
+                Json.copy(update.spec().path("updateStrategy")),
+                new Patches(
+                        cause,
+                        set.updateRevision(),
+                        Json.digest(update.setSpec().template()),
+                        inPlace.metadata(),
+                        inPlace.resize()));
+        journal.commit();
+        ObjectNode held = update.json().deepCopy();
+        held.withObject("/spec").putObject("updateStrategy").put("type", "OnDelete");
+        return new LiveSet(held);
+    }
+
+    public Step advance(RolloutStatus rollout, Snapshot snapshot) {
+        LiveSet set = snapshot.set();
+        Patches patches = requireNonNull(rollout.inPlace());
+        if (set == null || set.terminating()) return end(rollout, Result.SUPERSEDED);
+        // Either our write never landed, or someone has since asked for a restart.
+        boolean ours = Json.digest(set.setSpec().template()).equals(patches.template());
+        if (rollout.phase() == Phase.Restoring) return restore(rollout, set, snapshot, ours);
+        if (!ours) return enter(rollout.in(Phase.Restoring));
+        if (rollout.phase() == Phase.Holding) return enter(rollout.in(Phase.Patching));
+        if (!set.observed()) return Step.waiting(REASON, "waiting for the StatefulSet to name the new revision");
+
+        SetSpec asked = new SetSpec(Json.copy(set.spec()).set("updateStrategy", rollout.strategy()));
+        try {
+            snapshot.pods().stream()
+                    .filter(pod -> InPlace.qualifies(pod, patches.revision(), asked))
+                    .forEach(pod -> patch(pod, patches, set.updateRevision()));
+        } catch (ApiError e) {
+            // A deletion must end. The set's own strategy then brings the change to these pods.
+            if (!e.refused() || !journal.resource().terminating()) throw e;
+        }
+        return enter(rollout.in(Phase.Restoring));
+    }
+
+    private void patch(Pod pod, Patches patches, String revision) {
+        ObjectNode metadata = patches.metadata().deepCopy();
+        // Marked rather than left on the old revision, so that its restart is planned and subject to the policy.
+        if (resize(api, pod, patches.resize()).isPresent())
+            metadata.withObject("/annotations").put(Keys.RESIZE_REFUSED, "true");
+        metadata.withObject("/labels").put(Pod.REVISION, revision);
+        api.patchMetadata(Kind.POD, pod, metadata);
+    }
+
+    /** Returns why it was refused, if it was. */
+    private static Optional<String> resize(Api api, Pod pod, ObjectNode patch) {
+        try {
+            if (!patch.isEmpty()) api.resize(pod, patch);
+            return Optional.empty();
+        } catch (ApiError e) {
+            if (e.noSuchPath()) return Optional.of("this cluster cannot resize pods");
+            if (e.refused()) return Optional.of(e.brief());
+            throw e;
+        }
+    }
+
+    private Step restore(RolloutStatus rollout, LiveSet set, Snapshot snapshot, boolean ours) {
+        if (set.setSpec().onDelete() && !set.spec().path("updateStrategy").equals(rollout.strategy())) {
+            if (!snapshot.revisionsAreCounted())
+                return Step.waiting(REASON, "waiting for the StatefulSet to count the pods as updated");
+            ObjectNode update = set.json().deepCopy();
+            update.withObject("/spec").set("updateStrategy", rollout.strategy());
+            api.replace(Kind.STATEFUL_SET, update);
+        }
+        if (!ours) return end(rollout, Result.SUPERSEDED);
+        Tally.spare(journal.status(), requireNonNull(rollout.inPlace()).cause());
+        journal.announce("UpdatedInPlace", "Patched the running pods to the new revision");
+        return end(rollout, Result.SUCCESS);
+    }
+
+    private Step enter(RolloutStatus rollout) {
+        journal.status().rollout = rollout;
+        return Step.acted(REASON, "patching the running pods");
+    }
+
+    private Step end(RolloutStatus rollout, Result result) {
+        journal.status().rollout = null;
+        journal.finished(Journal.Operation.IN_PLACE, result, rollout.startedAt());
+        return Step.acted(REASON, "checking the pods");
+    }
+}

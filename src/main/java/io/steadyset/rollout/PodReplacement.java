@@ -1,0 +1,69 @@
+package io.steadyset.rollout;
+
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Step;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.Selector;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The one way in which the operator replaces pods: one at a time, by eviction so that disruption
+ * budgets hold, and each available before the next goes. The choice is made afresh in each pass.
+ */
+public record PodReplacement(Api api, Journal journal) {
+    public static final String BUDGET = "DisruptionBudget";
+    private static final String REASON = "ReplacingPods";
+
+    /** @param last selects the pods to take last */
+    public Step advance(List<String> names, LiveSet set, Snapshot snapshot, Optional<Selector> last) {
+        SetSpec spec = set.setSpec();
+        List<Pod> due = snapshot.pods().stream()
+                .filter(pod -> names.contains(pod.name()))
+                .toList();
+        // The controller gets no further than the first pod that lacks a volume, so no higher one would come back.
+        Optional<Pod> wedged = due.stream()
+                .filter(pod -> spec.claimTemplates().stream()
+                        .anyMatch(template -> !pod.mounts(template.name() + "-" + pod.name())))
+                .findFirst();
+        Optional<Pod> unready = due.stream().filter(pod -> !pod.ready()).findFirst();
+        Pod next = wedged.or(() -> unready)
+                .orElseGet(() -> Collections.min(
+                        due,
+                        Comparator.comparing((Pod pod) -> last.filter(selector -> selector.matches(pod.labels()))
+                                        .isPresent())
+                                .thenComparing(Pod::ordinal, Comparator.reverseOrder())));
+        boolean blocksHigher = wedged.isPresent() || (unready.isPresent() && spec.ordered());
+
+        for (int ordinal : spec.ordinals().toArray()) {
+            String name = set.name() + "-" + ordinal;
+            Pod other = snapshot.pod(name).orElse(null);
+            boolean awaited = other == null
+                    ? !(blocksHigher && ordinal > next.ordinal())
+                    : other.terminating()
+                            || (!names.contains(name) && !other.availableAt(journal.now(), spec.minReady()));
+            if (awaited)
+                return new Step(
+                        REASON, "waiting for " + name + " before replacing " + next.name(), Duration.ofSeconds(1));
+        }
+
+        try {
+            api.evict(next);
+        } catch (ApiError e) {
+            if (e.code() != 429 || !e.says("disruption budget")) throw e;
+            return Step.waiting(
+                    BUDGET,
+                    "a PodDisruptionBudget does not let " + next.name() + " go yet; if it never will, loosen it");
+        }
+        journal.announce("ReplacingPod", "Evicted " + next.name());
+        return Step.acted(REASON, "replacing " + next.name());
+    }
+}
