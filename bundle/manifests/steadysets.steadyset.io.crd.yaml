@@ -57,12 +57,194 @@ spec:
           spec:
             description: "A StatefulSet's spec, field for field, with some optional additions. Fields of a newer Kubernetes are passed on. At most 128 KiB as JSON."
             properties:
+              dataVolume:
+                description: "A claim template called data, of 1Gi, with its mount. One of that name under volumeClaimTemplates overrides it. fsGroup defaults to 1000, except on OpenShift."
+                properties:
+                  container:
+                    description: "The container that mounts it. The default is the first."
+                    type: "string"
+                  mountPath:
+                    description: "Where it is mounted."
+                    minLength: 1
+                    type: "string"
+                required:
+                - "mountPath"
+                type: "object"
               deletionPolicy:
                 description: "Whether deleting the SteadySet deletes the StatefulSet (Delete) or leaves it running (Orphan). If unset, Delete for a set that the operator created and Orphan for one that it took over."
                 enum:
                 - "Delete"
                 - "Orphan"
                 type: "string"
+              drain:
+                description: "HTTP calls that empty a pod before a scale-down or a deletion stops it. Its claims are deleted only if that succeeded."
+                properties:
+                  cancel:
+                    description: "Called when the pod is to stay after all."
+                    properties:
+                      httpHeaders:
+                        description: "Headers to send."
+                        items:
+                          properties:
+                            name:
+                              description: "The header's name."
+                              pattern: "^[-A-Za-z0-9_]+$"
+                              type: "string"
+                            value:
+                              description: "Its value."
+                              pattern: "^([!-~][ -~]*)?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          - "value"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
+                      method:
+                        description: "The default is POST for start, GET for check and DELETE for cancel."
+                        enum:
+                        - "GET"
+                        - "POST"
+                        - "PUT"
+                        - "PATCH"
+                        - "DELETE"
+                        type: "string"
+                      path:
+                        description: "The path, with a query if any. The default is /."
+                        maxLength: 2048
+                        pattern: "^/[!-~]*$"
+                        type: "string"
+                      port:
+                        description: "A TCP port that a container declares, by number or name."
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: "HTTP by default. As in a probe, the certificate is not verified."
+                        enum:
+                        - "HTTP"
+                        - "HTTPS"
+                        type: "string"
+                    required:
+                    - "port"
+                    type: "object"
+                  check:
+                    description: "Called every two seconds until it passes. Without jsonPointer, any 2xx passes."
+                    properties:
+                      equals:
+                        description: "The value that means drained, such as \"0\"."
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: "Headers to send."
+                        items:
+                          properties:
+                            name:
+                              description: "The header's name."
+                              pattern: "^[-A-Za-z0-9_]+$"
+                              type: "string"
+                            value:
+                              description: "Its value."
+                              pattern: "^([!-~][ -~]*)?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          - "value"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
+                      jsonPointer:
+                        description: "Where in the JSON answer the value is, such as /queue/length."
+                        maxLength: 256
+                        pattern: "^(/.*)?$"
+                        type: "string"
+                      method:
+                        description: "The default is POST for start, GET for check and DELETE for cancel."
+                        enum:
+                        - "GET"
+                        - "POST"
+                        - "PUT"
+                        - "PATCH"
+                        - "DELETE"
+                        type: "string"
+                      path:
+                        description: "The path, with a query if any. The default is /."
+                        maxLength: 2048
+                        pattern: "^/[!-~]*$"
+                        type: "string"
+                      port:
+                        description: "A TCP port that a container declares, by number or name."
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: "HTTP by default. As in a probe, the certificate is not verified."
+                        enum:
+                        - "HTTP"
+                        - "HTTPS"
+                        type: "string"
+                    required:
+                    - "port"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "jsonPointer and equals go together"
+                      rule: "has(self.jsonPointer) == has(self.equals)"
+                  onTimeout:
+                    description: "Wait, the default, goes on checking as Stalled. KeepVolumes stops the pod and keeps its claims."
+                    enum:
+                    - "Wait"
+                    - "KeepVolumes"
+                    type: "string"
+                  start:
+                    description: "Called first, until it answers 2xx. It may be called more than once."
+                    properties:
+                      httpHeaders:
+                        description: "Headers to send."
+                        items:
+                          properties:
+                            name:
+                              description: "The header's name."
+                              pattern: "^[-A-Za-z0-9_]+$"
+                              type: "string"
+                            value:
+                              description: "Its value."
+                              pattern: "^([!-~][ -~]*)?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          - "value"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
+                      method:
+                        description: "The default is POST for start, GET for check and DELETE for cancel."
+                        enum:
+                        - "GET"
+                        - "POST"
+                        - "PUT"
+                        - "PATCH"
+                        - "DELETE"
+                        type: "string"
+                      path:
+                        description: "The path, with a query if any. The default is /."
+                        maxLength: 2048
+                        pattern: "^/[!-~]*$"
+                        type: "string"
+                      port:
+                        description: "A TCP port that a container declares, by number or name."
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: "HTTP by default. As in a probe, the certificate is not verified."
+                        enum:
+                        - "HTTP"
+                        - "HTTPS"
+                        type: "string"
+                    required:
+                    - "port"
+                    type: "object"
+                  timeout:
+                    description: "How long one pod may take, such as 90s or 1h30m. The default is 30m."
+                    minLength: 2
+                    pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                    type: "string"
+                required:
+                - "check"
+                type: "object"
               expansion:
                 description: "Limits on growing volumes."
                 properties:
@@ -90,7 +272,7 @@ spec:
                 description: "If true, the operator finishes the step under way and then only reports."
                 type: "boolean"
               persistentVolumeClaimRetentionPolicy:
-                description: "The policy that the StatefulSet gets when it is handed back. While it belongs to the SteadySet, every claim is kept."
+                description: "Whether claims are deleted with their pods; both default to Retain. The operator enforces it, so that a claim goes only after its pod has been drained."
                 properties:
                   whenDeleted:
                     description: "What happens to the claims when the set is deleted."
@@ -241,6 +423,9 @@ spec:
             - "template"
             type: "object"
             x-kubernetes-preserve-unknown-fields: true
+            x-kubernetes-validations:
+            - message: "drain needs replicas, because pods cannot be drained when others scale the StatefulSet"
+              rule: "!has(self.drain) || has(self.replicas)"
           status:
             default:
               observedGeneration: -1
@@ -287,6 +472,30 @@ spec:
                 x-kubernetes-list-map-keys:
                 - "type"
                 x-kubernetes-list-type: "map"
+              drain:
+                description: "The pod that is being drained."
+                properties:
+                  instance:
+                    description: "Its UID and restart count when it was told to start."
+                    type: "string"
+                  message:
+                    description: "How the last call ended."
+                    type: "string"
+                  phase:
+                    description: "Starting, Draining or Cancelling."
+                    type: "string"
+                  pod:
+                    description: "The pod's name."
+                    type: "string"
+                  startedAt:
+                    description: "When the drain or its cancelling began."
+                    format: "date-time"
+                    type: "string"
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+              ending:
+                description: "During a deletion, whether the StatefulSet is to Delete or to HandBack."
+                type: "string"
               expansion:
                 description: "Progress of the changes to claims."
                 properties:
@@ -324,6 +533,11 @@ spec:
                     type: "string"
                 type: "object"
                 x-kubernetes-map-type: "atomic"
+              footprint:
+                description: "The set's selector, claim templates and past ordinals, by which its claims are found."
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+                x-kubernetes-preserve-unknown-fields: true
               ledger:
                 description: "The pods as they were when work on the plan began."
                 type: "object"

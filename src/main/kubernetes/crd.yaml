@@ -55,6 +55,9 @@ spec:
               type: object
               x-kubernetes-preserve-unknown-fields: true
               required: [selector, template]
+              x-kubernetes-validations:
+                - rule: "!has(self.drain) || has(self.replicas)"
+                  message: drain needs replicas, because pods cannot be drained when others scale the StatefulSet
               properties:
                 replicas:
                   description: >-
@@ -118,8 +121,8 @@ spec:
                       minimum: 0
                 persistentVolumeClaimRetentionPolicy:
                   description: >-
-                    The policy that the StatefulSet gets when it is handed back. While it belongs to the
-                    SteadySet, every claim is kept.
+                    Whether claims are deleted with their pods; both default to Retain. The operator
+                    enforces it, so that a claim goes only after its pod has been drained.
                   type: object
                   properties:
                     whenDeleted:
@@ -220,6 +223,91 @@ spec:
                               key: {type: string, description: The label.}
                               operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist], description: The test.}
                               values: {type: array, items: {type: string}, description: The values for In and NotIn.}
+                dataVolume:
+                  description: >-
+                    A claim template called data, of 1Gi, with its mount. One of that name under
+                    volumeClaimTemplates overrides it. fsGroup defaults to 1000, except on OpenShift.
+                  type: object
+                  required: [mountPath]
+                  properties:
+                    mountPath: {type: string, minLength: 1, description: Where it is mounted.}
+                    container: {type: string, description: The container that mounts it. The default is the first.}
+                drain:
+                  description: >-
+                    HTTP calls that empty a pod before a scale-down or a deletion stops it. Its claims are
+                    deleted only if that succeeded.
+                  type: object
+                  required: [check]
+                  properties:
+                    start:
+                      # The three calls share their fields.
+                      description: Called first, until it answers 2xx. It may be called more than once.
+                      type: object
+                      required: [port]
+                      properties: &call
+                        port: &port
+                          description: A TCP port that a container declares, by number or name.
+                          x-kubernetes-int-or-string: true
+                        path: &path
+                          description: The path, with a query if any. The default is /.
+                          type: string
+                          maxLength: 2048
+                          pattern: '^/[!-~]*$'
+                        method: &method
+                          description: The default is POST for start, GET for check and DELETE for cancel.
+                          type: string
+                          enum: [GET, POST, PUT, PATCH, DELETE]
+                        scheme: &scheme
+                          description: HTTP by default. As in a probe, the certificate is not verified.
+                          type: string
+                          enum: [HTTP, HTTPS]
+                        httpHeaders: &headers
+                          description: Headers to send.
+                          type: array
+                          maxItems: 16
+                          items:
+                            type: object
+                            required: [name, value]
+                            properties:
+                              name: {type: string, pattern: '^[-A-Za-z0-9_]+$', description: The header's name.}
+                              value: {type: string, pattern: '^([!-~][ -~]*)?$', description: Its value.}
+                    cancel:
+                      description: Called when the pod is to stay after all.
+                      type: object
+                      required: [port]
+                      properties: *call
+                    check:
+                      description: Called every two seconds until it passes. Without jsonPointer, any 2xx passes.
+                      type: object
+                      required: [port]
+                      x-kubernetes-validations:
+                        - rule: has(self.jsonPointer) == has(self.equals)
+                          message: jsonPointer and equals go together
+                      properties:
+                        port: *port
+                        path: *path
+                        method: *method
+                        scheme: *scheme
+                        httpHeaders: *headers
+                        jsonPointer:
+                          description: Where in the JSON answer the value is, such as /queue/length.
+                          type: string
+                          maxLength: 256
+                          pattern: '^(/.*)?$'
+                        equals:
+                          description: The value that means drained, such as "0".
+                          x-kubernetes-int-or-string: true
+                    timeout:
+                      description: How long one pod may take, such as 90s or 1h30m. The default is 30m.
+                      type: string
+                      minLength: 2
+                      pattern: &duration '^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$'
+                    onTimeout:
+                      description: >-
+                        Wait, the default, goes on checking as Stalled. KeepVolumes stops the pod and keeps
+                        its claims.
+                      type: string
+                      enum: [Wait, KeepVolumes]
             status:
               description: What the operator has seen, and all it needs to finish an operation after a restart.
               type: object
@@ -328,3 +416,21 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     phase: {type: string, description: 'Labelling, Bridged or Leaving.'}
+                drain:
+                  description: The pod that is being drained.
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  properties:
+                    phase: {type: string, description: 'Starting, Draining or Cancelling.'}
+                    pod: {type: string, description: The pod's name.}
+                    instance: {type: string, description: Its UID and restart count when it was told to start.}
+                    startedAt: {type: string, format: date-time, description: When the drain or its cancelling began.}
+                    message: {type: string, description: How the last call ended.}
+                footprint:
+                  description: The set's selector, claim templates and past ordinals, by which its claims are found.
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  x-kubernetes-preserve-unknown-fields: true
+                ending:
+                  description: During a deletion, whether the StatefulSet is to Delete or to HandBack.
+                  type: string

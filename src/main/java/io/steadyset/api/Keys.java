@@ -23,6 +23,11 @@ public final class Keys {
     /** Annotation on a pod that is on the new revision but could not be given its resources. */
     public static final String RESIZE_REFUSED = GROUP + "/resize-refused";
 
+    /** Annotation on a SteadySet: the pods to stop undrained, with commas, or {@code true} for all. Their claims are kept. */
+    public static final String SKIP_DRAIN = GROUP + "/skip-drain";
+    /** Annotation on a claim: whether its pod was drained before it was stopped. */
+    public static final String DRAIN = GROUP + "/drain";
+
     public static final String FINALIZER = GROUP + "/finalizer";
     /** Finalizer that keeps an orphaned StatefulSet until nothing refers to it and it is saved. */
     public static final String GUARD = GROUP + "/recreate-guard";

@@ -2,6 +2,7 @@ package io.steadyset.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a SteadySet's spec adds to a StatefulSet's. The CRD's schema has checked the types. */
 public record Options(JsonNode spec) {
-    public static final Set<String> FIELDS = Set.of("paused", "deletionPolicy", "services", "expansion", "restarts");
+    public static final Set<String> FIELDS =
+            Set.of("paused", "deletionPolicy", "services", "expansion", "restarts", "dataVolume", "drain");
 
     public boolean paused() {
         return spec.path("paused").asBoolean();
@@ -55,5 +57,22 @@ public record Options(JsonNode spec) {
     /** A label selector. */
     public Optional<JsonNode> lastPods() {
         return Optional.of(spec.at("/restarts/lastPods")).filter(JsonNode::isObject);
+    }
+
+    public Optional<DrainOptions> drain() {
+        return Optional.of(spec.path("drain")).filter(JsonNode::isObject).map(DrainOptions::new);
+    }
+
+    /** @param when whenScaled or whenDeleted */
+    public boolean deletesClaims(String when) {
+        return spec.path("persistentVolumeClaimRetentionPolicy")
+                .path(when)
+                .asText()
+                .equals("Delete");
+    }
+
+    /** Such as 90s or 1h30m. */
+    static Duration duration(String text) {
+        return Duration.parse("PT" + text);
     }
 }

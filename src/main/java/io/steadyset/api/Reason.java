@@ -13,6 +13,7 @@ public enum Reason {
     PartitionedRollout,
     PodsCannotBeCreated,
     SelectorConflict,
+    DrainTimedOut,
     RequestRefused,
     InternalError
 }

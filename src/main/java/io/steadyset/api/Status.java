@@ -24,6 +24,9 @@ public final class Status {
     public @Nullable RecreationStatus recreation;
     public @Nullable RolloutStatus rollout;
     public @Nullable BridgeStatus bridge;
+    public @Nullable DrainStatus drain;
+    public @Nullable Footprint footprint;
+    public @Nullable Ending ending;
     public long restartsAvoided;
 
     public enum Phase {
@@ -38,6 +41,11 @@ public final class Status {
     public enum Origin {
         Created,
         TakenOver
+    }
+
+    public enum Ending {
+        Delete,
+        HandBack
     }
 
     public record Condition(

@@ -32,7 +32,8 @@ public interface Journal {
         EXPANSION,
         RECREATION,
         IN_PLACE,
-        REPLACEMENT
+        REPLACEMENT,
+        DRAIN
     }
 
     enum Result {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
 import io.steadyset.plan.ClaimTemplate;
+import io.steadyset.plan.DataVolume;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Ownership;
@@ -55,6 +56,10 @@ public record Normaliser(Api api) {
     }
 
     public SetSpec normalise(Stored resource, ObjectNode written, @Nullable LiveSet live) {
+        JsonNode dataVolume = resource.spec().path("dataVolume");
+        Optional<Problem> misplaced =
+                dataVolume.isObject() ? DataVolume.addTo(written, dataVolume, isOpenShift()) : Optional.empty();
+        if (misplaced.isPresent()) throw new Refusal(misplaced.get());
         try {
             return live == null
                     ? created(resource, resource.name(), written)
@@ -157,5 +162,12 @@ public record Normaliser(Api api) {
                                         || path.endsWith(".limits")
                                         || field.getKey().equals("sizeLimit")));
         return below.flatMap(Optional::stream).findFirst();
+    }
+
+    private boolean isOpenShift() {
+        return api.send("GET", "apis", Api.JSON, null)
+                .path("groups")
+                .findValuesAsText("name")
+                .contains("security.openshift.io");
     }
 }

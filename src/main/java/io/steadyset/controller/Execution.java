@@ -22,6 +22,8 @@ import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Tally;
 import io.steadyset.recreation.Recreation;
 import io.steadyset.retention.ClaimOwners;
+import io.steadyset.retention.Drain;
+import io.steadyset.retention.Retention;
 import io.steadyset.retention.Witness;
 import io.steadyset.rollout.Bridge;
 import io.steadyset.rollout.InPlaceUpdate;
@@ -42,6 +44,7 @@ final class Execution {
     private final Journal journal;
     private final Duration resizeDeadline;
     private final Consumer<Work> workflow;
+    private final Drain drain;
     private final Snapshot snapshot;
     private final Plan plan;
     private final LiveSet target;
@@ -52,6 +55,7 @@ final class Execution {
             Journal journal,
             Duration resizeDeadline,
             Consumer<Work> workflow,
+            Drain drain,
             Snapshot snapshot,
             Plan plan) {
         this.observer = observer;
@@ -59,6 +63,7 @@ final class Execution {
         this.journal = journal;
         this.resizeDeadline = resizeDeadline;
         this.workflow = workflow;
+        this.drain = drain;
         this.snapshot = snapshot;
         this.plan = plan;
         this.target = requireNonNull(plan.target());
@@ -66,6 +71,8 @@ final class Execution {
 
     Step step() {
         LiveSet set = snapshot.set();
+        Retention retention = new Retention(api, journal);
+        retention.clearStamps(snapshot, target.setSpec(), plan.leaving());
         if (set == null) {
             workflow.accept(new Work(api, plan.services(), List.of(), target));
             journal.announce("Created", "Created StatefulSet " + target.name());
@@ -75,6 +82,21 @@ final class Execution {
         if (set.observed()
                 && set.spec().path(SetSpec.RETENTION).equals(target.spec().path(SetSpec.RETENTION)))
             ClaimOwners.strip(api, snapshot, set);
+        retention.voidOutdatedStamps(snapshot, set.setSpec());
+        if (retention.afterScaling(snapshot, set.setSpec(), target.setSpec()))
+            return Step.acted("ScalingDown", "deleting claims");
+        // The witness also has to outlast a set that someone deletes by hand, where claims would go with the resource.
+        if (set.ownedBy(journal.resource().uid())
+                && new Options(journal.resource().spec()).deletesClaims("whenDeleted"))
+            new Witness(api, journal.resource()).ensure();
+        // A drain can take hours, so everything else goes on beside it.
+        Optional<Step> draining = drain.advance(plan.leaving(), set, snapshot);
+        if (draining.filter(Step::hasActed).isPresent()) return draining.get();
+        Step step = change(set);
+        return step.hasActed() ? step : draining.orElse(step);
+    }
+
+    private Step change(LiveSet set) {
         Bridge bridge = new Bridge(api, journal);
         if (!plan.services().isEmpty()) {
             workflow.accept(new Work(api, plan.services(), List.of(), null));

@@ -27,6 +27,8 @@ import io.steadyset.plan.Tally;
 import io.steadyset.recreation.Recreation;
 import io.steadyset.recreation.Replacement;
 import io.steadyset.retention.Deletion;
+import io.steadyset.retention.Drain;
+import io.steadyset.retention.Retention;
 import io.steadyset.rollout.Bridge;
 import io.steadyset.rollout.InPlaceUpdate;
 import java.time.Duration;
@@ -45,6 +47,7 @@ final class Pass {
     private final Memory memory;
     private final Settings settings;
     private final Consumer<Work> workflow;
+    private final Drain drain;
     private final Status status;
     private final Stored resource;
 
@@ -55,6 +58,7 @@ final class Pass {
         this.memory = memory;
         this.settings = settings;
         this.workflow = workflow;
+        this.drain = new Drain(api, journal, memory.drainLine);
         this.status = journal.status();
         this.resource = journal.resource();
     }
@@ -77,10 +81,11 @@ final class Pass {
             return new InPlaceUpdate(api, journal).advance(status.rollout, observe(set));
         if (resource.terminating()) {
             status.recreation = null;
-            Snapshot snapshot = observe(set);
+            Snapshot snapshot =
+                    observe(set, set != null || status.footprint == null ? null : Retention.lastSpec(status.footprint));
             return new Bridge(api, journal)
                     .abandon(snapshot)
-                    .orElseGet(() -> new Deletion(api, journal).advance(snapshot));
+                    .orElseGet(() -> new Deletion(api, journal, drain).advance(snapshot));
         }
         if (set != null && set.terminating()) {
             observe(set);
@@ -88,7 +93,7 @@ final class Pass {
                     "StatefulSetTerminating", "the StatefulSet is being deleted; it is created again once it has gone");
         }
         if (set != null && set.ownedBy(resource.uid()) && new Options(resource.spec()).orphans())
-            return new Deletion(api, journal).disown(observe(set), set);
+            return new Deletion(api, journal, drain).disown(observe(set), set);
         SetSpec wanted;
         try {
             wanted = memory.specs.spec(api, resource, set, journal.now());
@@ -149,6 +154,7 @@ final class Pass {
         if (!plan.changes().isEmpty() || status.ledger != null)
             status.ledger = Tally.open(status.ledger, snapshot, left);
         status.origin = plan.origin();
+        Retention.note(status, (set != null ? set : target).setSpec());
         recordHold(plan.pods().heldStrategy(), set, target);
         boolean newIntent = !intent.equals(intent());
         if (newIntent && !plan.pods().replace().isEmpty()) journal.commit();
@@ -160,6 +166,7 @@ final class Pass {
                             if (newIntent) journal.commit();
                             workflow.accept(work);
                         },
+                        drain,
                         snapshot,
                         plan)
                 .step();
@@ -173,7 +180,7 @@ final class Pass {
 
     /** The parts of the status that must be stored before a step is taken. */
     private List<Object> intent() {
-        return Arrays.asList(status.plan, status.ledger, status.origin, status.rollout);
+        return Arrays.asList(status.plan, status.ledger, status.origin, status.rollout, status.footprint);
     }
 
     /** The record of a hold stays until the set has its strategy back, so that a hand-back can restore it. */

@@ -30,6 +30,7 @@ final class SpecCache {
         String key = Json.digest(List.of(
                 resource.uid(),
                 written,
+                resource.spec().path("dataVolume").toString(),
                 live == null ? "" : live.uid() + Json.copy(live.spec()).remove(List.of("replicas", "updateStrategy"))));
         if (refusal != null
                 && key.equals(digest)

@@ -31,9 +31,11 @@ import io.steadyset.plan.Problem;
 import io.steadyset.plan.ServicePlanner;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
+import io.steadyset.retention.DrainCaller;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,12 +79,18 @@ public class SteadySetReconciler
     private final Settings settings;
     private final OperatorMetrics metrics;
     private final ClusterAccess access;
+    private final DrainCaller caller;
     private final Watches watches;
     private final Clock clock = Clock.systemUTC();
     private Predicate<ResourceID> watched = resource -> false;
 
     SteadySetReconciler(
-            KubernetesClient client, Settings settings, OperatorMetrics metrics, @Readiness ClusterAccess access) {
+            KubernetesClient client,
+            Settings settings,
+            OperatorMetrics metrics,
+            @Readiness ClusterAccess access,
+            DrainCaller caller) {
+        this.caller = caller;
         this.access = access;
         this.api = new Api(client);
         this.settings = settings;
@@ -118,7 +126,7 @@ public class SteadySetReconciler
     /** Returns when to look again; empty if there is nothing left to do. */
     private Optional<Duration> pass(SteadySet primary, Context<SteadySet> context) {
         ResourceID id = ResourceID.fromResource(primary);
-        Memory memory = memories.computeIfAbsent(id, any -> new Memory());
+        Memory memory = memories.computeIfAbsent(id, any -> new Memory(caller));
         try {
             Optional<Duration> next = api.get(
                             Kind.STEADY_SET, primary.getMetadata().getNamespace(), id.getName())
@@ -184,9 +192,10 @@ public class SteadySetReconciler
         // No plan has that many steps in a row, so something is undoing them.
         if (memory.steps > STEPS_IN_A_ROW)
             return Optional.of(backOff(Duration.ofMillis(100), memory.steps - STEPS_IN_A_ROW));
-        if (!report.problems.isEmpty() && !report.step.hasActed())
-            return Optional.of(backOff(Duration.ofMillis(250), memory.failures));
-        return Optional.ofNullable(report.step.revisit());
+        Duration retry = report.problems.isEmpty() ? null : backOff(Duration.ofMillis(250), memory.failures);
+        return Stream.of(retry, report.step.revisit())
+                .flatMap(Stream::ofNullable)
+                .min(Comparator.naturalOrder());
     }
 
     private static Duration backOff(Duration first, int attempts) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that separates the cluster from the desired state.
  *
  * @param target the StatefulSet once every accepted change is made; null when nothing may be touched
+ * @param leaving ordinals that the target keeps until each is drained
  */
 public record Plan(
         List<Change> changes,
@@ -18,10 +19,11 @@ public record Plan(
         Status.@Nullable Origin origin,
         List<ClaimPlan> claims,
         List<ServiceWrite> services,
-        PodPlan pods) {
+        PodPlan pods,
+        List<Integer> leaving) {
 
     static Plan untouched(List<Change> changes, List<Problem> problems) {
-        return new Plan(changes, problems, null, null, List.of(), List.of(), PodPlan.NONE);
+        return new Plan(changes, problems, null, null, List.of(), List.of(), PodPlan.NONE, List.of());
     }
 
     public boolean needsApproval() {

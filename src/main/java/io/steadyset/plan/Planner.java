@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
+import io.steadyset.api.DrainOptions;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status.Origin;
@@ -95,6 +96,7 @@ public final class Planner {
                 TemplateMerge.merge(
                         applied.json().path("template"), desired.spec().template(), from.template()));
         JsonNode wholeTemplate = spec.path("template");
+        List<Integer> leaving = keepUntilDrained(from, spec);
         SpecPlanner specs = new SpecPlanner(snapshot, desired, circumstances, draft, from, spec);
         if (live == null && !from.claimTemplates().stream().allMatch(template -> specs.claims.admits(template, from)))
             return Plan.untouched(List.of(), draft.problems);
@@ -125,7 +127,33 @@ public final class Planner {
         if (takeover && ((gateTakeover(to) && !draft.approved) || !to.template().equals(wholeTemplate)))
             return Plan.untouched(draft.changes, draft.problems);
         return new Plan(
-                draft.changes, draft.problems, new LiveSet(target), origin, specs.claims.claims, services, pods);
+                draft.changes,
+                draft.problems,
+                new LiveSet(target),
+                origin,
+                specs.claims.claims,
+                services,
+                pods,
+                leaving);
+    }
+
+    private List<Integer> keepUntilDrained(SetSpec from, ObjectNode spec) {
+        DrainOptions drain = desired.options().drain().orElse(null);
+        if (drain == null) return List.of();
+        DrainTarget.problem(drain, spec.at("/template/spec")).ifPresent(draft.problems::add);
+        List<Integer> leaving = from.ordinals()
+                .filter(ordinal -> !desired.spec().hasOrdinal(ordinal))
+                .boxed()
+                .toList();
+        if (leaving.isEmpty()) return leaving;
+        draft.changes.add(Change.of("replicas", Method.Scale, Cause.Other)
+                .explained("drains and stops "
+                        + Names.few(leaving.stream()
+                                .map(ordinal -> resource.name() + "-" + ordinal)
+                                .toList())));
+        for (String field : List.of("replicas", "ordinals"))
+            Json.put(spec, field, from.json().path(field));
+        return leaving;
     }
 
     /** The live spec as the user would see it: without our hold, and for a missing set with the template of the pods it left. */
@@ -157,7 +185,9 @@ public final class Planner {
 
     /** A takeover is expected to change nothing for the pods, so one that would is shown first. */
     private boolean gateTakeover(SetSpec to) {
-        boolean removes = snapshot.standingPods().anyMatch(pod -> !to.hasOrdinal(pod.ordinal()));
+        boolean removes = snapshot.standingPods()
+                .anyMatch(pod -> !to.hasOrdinal(pod.ordinal())
+                        || (desired.setsReplicas() && !desired.spec().hasOrdinal(pod.ordinal())));
         Predicate<Change> stopsPods = change -> change.restarts() > 0 || (removes && change.method() == Method.Scale);
         draft.changes.replaceAll(change -> stopsPods.test(change)
                 ? change.awaiting("it differs from the StatefulSet being taken over, and would stop pods")

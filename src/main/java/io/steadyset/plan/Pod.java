@@ -37,6 +37,11 @@ public record Pod(ObjectNode json) implements Stored {
                 .sum();
     }
 
+    /** Changes when the pod is replaced or a container of it restarts. */
+    public String instance() {
+        return uid() + "/" + restartCount();
+    }
+
     public boolean mounts(String claim) {
         return spec().path("volumes")
                 .valueStream()

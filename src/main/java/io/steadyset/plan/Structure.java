@@ -59,10 +59,14 @@ record Structure(Snapshot snapshot, SetSpec from, SetSpec to, Draft draft) {
                         if (claim != null)
                             mounts.put(
                                     "[" + container.path("name").asText() + "]." + list + "["
-                                            + mount.path(path).asText().replaceFirst("(?<=.)/+$", "") + "]",
+                                            + trimmed(mount.path(path).asText()) + "]",
                                     claim);
                     }));
         }
         return mounts;
+    }
+
+    static String trimmed(String path) {
+        return path.replaceFirst("(?<=.)/+$", "");
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.RolloutStatus;
+import io.steadyset.api.Status;
+import io.steadyset.api.Status.Ending;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Journal;
@@ -18,47 +20,100 @@ import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a SteadySet, by deleting its StatefulSet or by handing it back. It needs no valid spec. In
- * doubt it hands back, and every claim is kept either way.
+ * Ends a SteadySet, and needs no valid spec to do so. Either it drains the pods, deletes the
+ * StatefulSet and applies the retention policy, or it hands the set back. In doubt it hands back, and
+ * that choice is stored first and never revised: the signs that led to it do not last.
  */
-public record Deletion(Api api, Journal journal) {
+public record Deletion(Api api, Journal journal, Drain drain) {
     private static final String REASON = "Deleting";
     private static final Duration DISCOVERY_LAG = Duration.ofSeconds(5);
 
     /** Settled once the finalizer may go. */
     public Step advance(Snapshot snapshot) {
         Stored resource = journal.resource();
+        Status status = journal.status();
         LiveSet set = snapshot.set() != null && Ownership.owns(resource, snapshot.set()) ? snapshot.set() : null;
         Witness witness = new Witness(api, resource);
-        boolean deletes = new Options(resource.spec()).deletesSet(journal.status().origin)
-                && (set == null || set.ownedBy(resource.uid()))
-                && !resource.finalizers().contains("orphan")
-                && !witness.sawOrphaning();
-        if (deletes) {
-            Optional<Boolean> uninstalling = definitionIsBeingDeleted();
+        if (status.ending != Ending.HandBack) {
+            // A set that is not ours was never taken over, and its claims are its own.
+            boolean deletes = status.origin != null
+                    && new Options(resource.spec()).deletesSet(status.origin)
+                    && (snapshot.set() == null || snapshot.set().ownedBy(resource.uid()))
+                    && !resource.finalizers().contains("orphan")
+                    && !witness.sawOrphaning();
+            Optional<Boolean> uninstalling = deletes ? definitionIsBeingDeleted() : Optional.of(false);
             if (uninstalling.isEmpty())
                 return Step.waiting(REASON, "making sure that the operator is not being uninstalled");
-            deletes = !uninstalling.get();
+            status.ending = deletes && !uninstalling.get() ? Ending.Delete : Ending.HandBack;
+            if (status.ending == Ending.HandBack) journal.commit();
         }
+        Optional<Step> next = status.ending == Ending.Delete ? delete(set, snapshot) : handBack(set, snapshot);
+        if (next.isPresent()) return next.get();
 
-        if (set != null && (deletes || set.terminating())) {
-            ClaimOwners.strip(api, snapshot, set);
-            if (!set.terminating()) api.delete(Kind.STATEFUL_SET, set, "Foreground");
-            if (deletes) return Step.waiting(REASON, "waiting for the StatefulSet and its pods to go");
-        }
         for (Stored service : snapshot.services()) {
-
             if (!Ownership.owns(resource, service) || service.terminating()) continue;
-            if (deletes && !ServicePlanner.appliedOver(service) && service.ownedBy(resource.uid()))
+            if (status.ending == Ending.Delete && !ServicePlanner.appliedOver(service))
                 api.delete(Kind.SERVICE, service, "Background");
             else api.replace(Kind.SERVICE, Ownership.released(service, resource));
         }
-        if (set != null && !set.terminating()) handBack(set, resource);
         witness.remove();
         return Step.SETTLED;
+    }
+
+    private Optional<Step> delete(@Nullable LiveSet set, Snapshot snapshot) {
+        Retention retention = new Retention(api, journal);
+        Status status = journal.status();
+        if (set != null) Retention.note(status, set.setSpec());
+        if (status.footprint == null) return Optional.empty();
+        SetSpec last = Retention.lastSpec(status.footprint);
+        retention.voidOutdatedStamps(snapshot, last);
+        if (set != null) ClaimOwners.strip(api, snapshot, set);
+        if (set != null && !set.terminating()) {
+            Optional<Step> draining =
+                    drain.advance(set.setSpec().ordinals().boxed().toList(), set, snapshot);
+            if (draining.isPresent()) return draining;
+            journal.commit();
+            api.delete(Kind.STATEFUL_SET, set, "Foreground");
+        }
+        status.drain = null;
+        // Pods that someone orphaned by hand are not going anywhere.
+        if (set != null || snapshot.pods().stream().anyMatch(pod -> pod.terminating() || pod.controlled())) {
+            return Optional.of(Step.waiting(REASON, "waiting for the StatefulSet and its pods to go"));
+        }
+        retention.afterDeletion(snapshot, last);
+        return Optional.empty();
+    }
+
+    private Optional<Step> handBack(@Nullable LiveSet set, Snapshot snapshot) {
+        if (set == null || set.terminating()) return Optional.empty();
+        Optional<Step> cancelling = drain.advance(List.of(), set, snapshot);
+        if (cancelling.isPresent()) return cancelling;
+
+        Stored resource = journal.resource();
+        ObjectNode plain = Ownership.released(set, resource);
+        ObjectNode spec = plain.withObject("/spec");
+        Json.put(spec, SetSpec.RETENTION, resource.spec().path(SetSpec.RETENTION));
+        // A deletion that turned into a hand-back may have drained pods away already.
+        if (new Options(resource.spec()).drain().isPresent())
+            spec.put(
+                    "replicas",
+                    Math.max(
+                            set.setSpec().replicas(),
+                            resource.spec().path("replicas").asInt()));
+        RolloutStatus held = journal.status().rollout;
+        if (held != null) spec.set("updateStrategy", held.strategy());
+        api.replace(Kind.STATEFUL_SET, plain);
+        if (held != null)
+            journal.warn(
+                    "HandedBackMidRollout",
+                    "Not every pod was replaced. If a volume was being added, delete the remaining pods lowest ordinal first.");
+        journal.announce("HandedBack", "StatefulSet " + set.name() + " goes on running as a plain StatefulSet");
+        return Optional.empty();
     }
 
     /** A foreground deletion does not wait for us, so the references go as soon as the policy is Orphan, paused or not. */
@@ -75,19 +130,6 @@ public record Deletion(Api api, Journal journal) {
         ObjectNode copy = object.json().deepCopy();
         Ownership.mark(copy, journal.resource(), false);
         return copy;
-    }
-
-    private void handBack(LiveSet set, Stored resource) {
-        ObjectNode plain = Ownership.released(set, resource);
-        Json.put(plain.withObject("/spec"), SetSpec.RETENTION, resource.spec().path(SetSpec.RETENTION));
-        RolloutStatus held = journal.status().rollout;
-        if (held != null) plain.withObject("/spec").set("updateStrategy", held.strategy());
-        api.replace(Kind.STATEFUL_SET, plain);
-        if (held != null)
-            journal.warn(
-                    "HandedBackMidRollout",
-                    "Not every pod was replaced. If a volume was being added, delete the remaining pods lowest ordinal first.");
-        journal.announce("HandedBack", "StatefulSet " + set.name() + " goes on running as a plain StatefulSet");
     }
 
     /** Uninstalling the operator deletes every SteadySet, and must stop no pod. Empty if it is too early to tell. */

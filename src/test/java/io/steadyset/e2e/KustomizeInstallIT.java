@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Claim;
 import io.steadyset.plan.Pod;
 import io.steadyset.testing.Scrape;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -36,7 +38,7 @@ class KustomizeInstallIT extends Installed {
         OPERATOR.kubectl("rollout", "status", "deployment/steadyset", "--timeout=180s");
     }
 
-    /** The documented uninstall, with a workload running. */
+    /** Uninstalls in the wrong order, and then as documented, with a workload running. */
     @AfterAll
     static void uninstallStopsNoPod() {
         if (!installed) return;
@@ -46,7 +48,14 @@ class KustomizeInstallIT extends Installed {
         List<Integer> crashes = OPERATOR.all(Kind.POD).stream()
                 .map(pod -> new Pod(pod.json()).restartCount())
                 .toList();
-        CLUSTER.kubectl("", "delete", "crd", CRD, "--timeout=180s").orThrow();
+        CLUSTER.kubectl("", "delete", "-k", kustomization(), "--wait=false").orThrow();
+        CLUSTER.kubectl("", "wait", "--for=delete", "namespace/" + OPERATOR.namespace(), "--timeout=180s")
+                .orThrow();
+        assertThat(db.identities()).isEqualTo(pods);
+        // The operator went with its CRD. Brought back, it hands the set back.
+        CLUSTER.kubectl("", "apply", "-k", kustomization()).orThrow();
+        CLUSTER.kubectl("", "delete", "crd", CRD, "--ignore-not-found", "--timeout=180s")
+                .orThrow();
         CLUSTER.kubectl("", "delete", "-k", kustomization(), "--ignore-not-found", "--timeout=180s")
                 .orThrow();
         assertThat(db.set().owners()).isEmpty();
@@ -168,6 +177,34 @@ class KustomizeInstallIT extends Installed {
         assertThat(db.awaitPhase(Status.Phase.AwaitingApproval).plan.changes())
                 .anyMatch(change -> String.valueOf(change.detail()).contains("no room"));
         assertThat(db.identities()).isEqualTo(pods);
+    }
+
+    @Test
+    @ResourceLock(value = LEADER, mode = ResourceAccessMode.READ)
+    void keepsAPodAndItsClaimUntilItsQueueIsEmpty() {
+        db.create(busybox(
+                        with("/volumeClaimTemplates", "null"),
+                        with("/template/spec/containers/0/volumeMounts", "null"),
+                        with("/dataVolume", "{mountPath: /data}"),
+                        with("/template/spec/securityContext", "{runAsUser: 4242}"),
+                        retention("Retain", "Delete"),
+                        with("/template/spec/containers/0/command", "[httpd, -f, -p, '8080', -h, /data]"),
+                        with("/template/spec/containers/0/ports", "[{containerPort: 8080}]"),
+                        with("/drain", "{check: {port: 8080, path: /stats, jsonPointer: /length, equals: '0'}}")))
+                .awaitReady();
+        var pods = db.identities();
+        exec(db, "db-1", "echo '{\"length\": 3}' > /data/stats");
+        db.edit(replicas(1))
+                .await(
+                        "draining",
+                        status -> status.drain != null && status.drain.message().contains("not yet"));
+        Wait.throughout(Duration.ofSeconds(5), () -> assertThat(db.identities()).isEqualTo(pods));
+        assertThat(db.claims()).hasSize(2).noneMatch(Claim::terminating);
+
+        exec(db, "db-1", "echo '{\"length\": 0}' > /data/stats");
+        db.awaitReady();
+        assertThat(db.replacedSince(pods)).containsExactly("db-1");
+        Wait.eventually(() -> assertThat(db.names(Kind.CLAIM)).containsExactly("data-db-0"));
     }
 
     private static String leader() {

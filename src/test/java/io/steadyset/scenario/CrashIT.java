@@ -8,6 +8,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
+import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -82,15 +84,56 @@ class CrashIT extends Scenario {
         assertThat(phases).contains("Creating", "Replacing");
     }
 
+    @Test
+    void drainsAndDeletesOnlyTheRightClaimWhereverItIsKilled() {
+        try (FakeQueue queue = new FakeQueue()) {
+            Set<String> phases = crashAtEveryWrite(
+                    queue.drain().andThen(retention("Delete", "Delete")), replicas(1), (workload, pods) -> {
+                        assertKept(workload, Map.of("db-0", pods.get("db-0")));
+                        Wait.eventually(
+                                () -> assertThat(workload.names(Kind.CLAIM)).containsExactly("data-db-0"));
+                    });
+            assertThat(phases).contains("Starting", "Draining");
+        }
+    }
+
+    @Test
+    void keepsAClaimThatIsWantedAgainBeforeTheOperatorIsBack() {
+        ObjectNode manifest = steadySet("db", retention("Delete", "Delete"));
+        try (OperatorProcess operator = operatorFor(manifest)) {
+            db.create(manifest).awaitReady();
+            String uid = db.claim("data-db-1").uid();
+            AtomicBoolean reached = new AtomicBoolean();
+            GATE.control(db, write -> {
+                if (write.is("DELETE", "persistentvolumeclaims")) reached.set(true);
+                return !reached.get();
+            });
+            db.edit(replicas(1));
+            Wait.until("the claim is about to be deleted", reached::get);
+            operator.close();
+            db.edit(replicas(2));
+            GATE.open(db);
+            operator.start();
+            db.awaitReady();
+            assertClaims("data-db-0", "data-db-1");
+            assertThat(db.claim("data-db-1").uid()).isEqualTo(uid);
+        }
+    }
+
+    /** Labels the manifest for an operator of this test's own, and starts that. */
+    private OperatorProcess operatorFor(ObjectNode manifest) {
+        manifest.withObject("/metadata/labels").put(OWN_OPERATOR, db.namespace());
+        return new OperatorProcess(
+                CLUSTER.operatorKubeconfig(), Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace()));
+    }
+
     /** Returns the phases in which the operator died. */
     private Set<String> crashAtEveryWrite(
             Consumer<ObjectNode> start,
             Consumer<ObjectNode> edit,
             BiConsumer<Workload, Map<String, Workload.Identity>> outcome) {
         ObjectNode manifest = steadySet("db", start);
-        manifest.withObject("/metadata/labels").put(OWN_OPERATOR, db.namespace());
-        try (OperatorProcess operator = new OperatorProcess(
-                CLUSTER.operatorKubeconfig(), Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace()))) {
+        try (OperatorProcess operator = operatorFor(manifest)) {
             db.create(manifest).awaitReady();
             AtomicInteger writes = new AtomicInteger();
             GATE.control(db, write -> writes.incrementAndGet() > 0);

@@ -80,9 +80,24 @@ class DeletionIT extends Scenario {
                 OperatorProcess operator = new OperatorProcess(own.cluster.operatorKubeconfig(), Map.of())) {
             operator.awaitHealthy();
             db = Workload.inNewNamespace(own.cluster, "uninstall", "db");
-            var pods = running();
+            // The same cluster shows what happens on OpenShift, which is known by this API group.
+            own.cluster.apply("""
+                    apiVersion: apiextensions.k8s.io/v1
+                    kind: CustomResourceDefinition
+                    metadata: {name: securitycontextconstraints.security.openshift.io}
+                    spec:
+                      group: security.openshift.io
+                      scope: Cluster
+                      names: {kind: SecurityContextConstraints, plural: securitycontextconstraints}
+                      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+                    """);
+            Wait.until(
+                    "the group is served", () -> own.cluster.client.raw("/apis").contains("security.openshift.io"));
+            var pods = running(with("/dataVolume", "{mountPath: /data}"), retention("Delete", "Delete"));
+            assertThat(db.set().spec().toString()).doesNotContain("fsGroup");
             db.kubectl("delete", "crd", "steadysets.steadyset.io", "--timeout=120s");
             assertHandedBack(pods);
+            assertClaims("data-db-0", "data-db-1");
             assertUnhealthy(operator, "The CRD steadysets.steadyset.io is not installed");
         }
     }
@@ -94,6 +109,17 @@ class DeletionIT extends Scenario {
         Wait.eventually(() -> assertThat(db.set().owners()).isEmpty());
         db.deleteAndWait("Foreground");
         assertHandedBack(pods);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UPDATE, persistentvolumeclaims", "UPDATE, pods/resize", "CREATE, pods/eviction"})
+    void endsInTheMiddleOfAnyOperation(String operation, String resource) {
+        running(cpu("100m"), retention("Delete", "Retain"));
+        justBefore(write -> write.is(operation, resource), () -> db.delete(Kind.STEADY_SET, "db", "Background"));
+        db.edit(size("2Gi"), resource.endsWith("eviction") ? volume("queue") : cpu("200m"))
+                .awaitGone();
+        assertThat(db.pods()).isEmpty();
+        assertClaims();
     }
 
     private void assertDeleted() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Claim;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Manifests;
@@ -163,5 +164,11 @@ abstract class Scenario {
                 """.formatted(db.namespace(), operation, resource, when));
         Wait.eventually(() -> assertThatThrownBy(probe::run).hasMessageContaining("not here"));
         return () -> db.kubectl("delete", "validatingadmissionpolicybinding", db.namespace());
+    }
+
+    /** These claims are left, and none of them is on its way out. */
+    final void assertClaims(String... names) {
+        Wait.eventually(() -> assertThat(db.names(Kind.CLAIM)).containsExactly(names));
+        assertThat(db.claims()).noneMatch(Claim::terminating);
     }
 }

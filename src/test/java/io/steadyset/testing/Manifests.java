@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.steadyset.api.Keys;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.SetSpec;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -110,5 +111,9 @@ public final class Manifests {
     /** Another value for the label in both the selector and the template. */
     public static Consumer<ObjectNode> app(String value) {
         return with("/selector/matchLabels/app", value).andThen(with("/template/metadata/labels/app", value));
+    }
+
+    public static Consumer<ObjectNode> retention(String whenDeleted, String whenScaled) {
+        return with("/" + SetSpec.RETENTION, "{whenDeleted: " + whenDeleted + ", whenScaled: " + whenScaled + "}");
     }
 }

@@ -55,7 +55,11 @@ final class SimulatedNodes {
                 .asText(Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
         status.put("phase", "Running")
                 .put("startTime", started)
-                .put("podIP", "192.0.2." + (1 + Math.floorMod(pod.name().hashCode(), 250)));
+                .put(
+                        "podIP",
+                        pod.spec().findValuesAsText("name").contains("admin")
+                                ? FakeQueue.address(pod.ordinal())
+                                : "192.0.2." + (1 + Math.floorMod(pod.name().hashCode(), 250)));
         Json.put(status, "observedGeneration", pod.metadata().path("generation"));
         boolean ready = true;
         ArrayNode containers = status.putArray("containerStatuses");

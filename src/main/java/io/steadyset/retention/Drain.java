@@ -1,0 +1,206 @@
+package io.steadyset.retention;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.DrainOptions;
+import io.steadyset.api.DrainStatus;
+import io.steadyset.api.DrainStatus.Phase;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Options;
+import io.steadyset.api.Reason;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Journal.Result;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Step;
+import io.steadyset.plan.Claim;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ordinals;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.retention.DrainCaller.Answer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Takes pods away one at a time, highest ordinal first, each only once it is drained.
+ *
+ * <ol>
+ *   <li>Starting: stamp the pod's claims to be kept, then call {@code start} until it succeeds.
+ *   <li>Draining: call {@code check} until it passes. A pod that has restarted begins again.
+ *   <li>Stamp the claims as drained and scale the set down by that pod, in one pass. After a crash
+ *       between the two, the check is made again.
+ * </ol>
+ *
+ * Cancelling calls {@code cancel} when the pod is to stay after all.
+ */
+public record Drain(Api api, Journal journal, DrainLine line) {
+    private static final String REASON = "Draining";
+    private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration CANCEL_PATIENCE = Duration.ofMinutes(1);
+
+    /**
+     * Empty when there is nothing to drain or to cancel.
+     *
+     * @param leaving the set's ordinals that are to go
+     */
+    public Optional<Step> advance(List<Integer> leaving, LiveSet set, Snapshot snapshot) {
+        DrainOptions options = new Options(journal.resource().spec()).drain().orElse(null);
+        DrainStatus current = journal.status().drain;
+        if (options == null) {
+            journal.status().drain = null;
+            return Optional.empty();
+        }
+        if (current != null) {
+            int ordinal = Ordinals.of(current.pod());
+            if (!set.setSpec().hasOrdinal(ordinal)) return Optional.of(end(current, Result.SUCCESS));
+            if (current.phase() == Phase.Cancelling || !leaving.contains(ordinal))
+                return Optional.of(cancel(current, options, set, snapshot));
+            return Optional.of(drain(current, options, set, snapshot));
+        }
+        if (leaving.isEmpty()) return Optional.empty();
+        Optional<Pod> stopping = snapshot.pods().stream()
+                .filter(pod -> !set.setSpec().hasOrdinal(pod.ordinal()))
+                .findFirst();
+        // The controller stops no pod while a lower one is unready, and a deletion must not wait for that.
+        if (stopping.isPresent()
+                && (stopping.get().terminating() || !journal.resource().terminating()))
+            return Optional.of(
+                    Step.waiting(REASON, "waiting for " + stopping.get().name() + " to stop"));
+
+        // A set is a range of ordinals, so it can lose a pod only at an end.
+        int last = set.setSpec().firstOrdinal() + set.setSpec().replicas() - 1;
+        String pod = set.name() + "-"
+                + (leaving.contains(last) ? last : set.setSpec().firstOrdinal());
+        journal.announce(REASON, "Draining " + pod);
+        return Optional.of(
+                record(new DrainStatus(Phase.Starting, pod, "", journal.now().toString(), "not called yet")));
+    }
+
+    private Step drain(DrainStatus drain, DrainOptions options, LiveSet set, Snapshot snapshot) {
+        List<Claim> claims = snapshot.claimsOf(set.setSpec()).stream()
+                .filter(claim -> claim.ordinal() == Ordinals.of(drain.pod()))
+                .toList();
+        Pod pod = callable(drain, set, snapshot).orElse(null);
+        if (claims.stream().noneMatch(Claim::bound)
+                && snapshot.pod(drain.pod())
+                        .filter(found -> found.status().has("startTime"))
+                        .isEmpty()) {
+            claims.forEach(claim -> Stamp.put(api, claim, ""));
+            return stop(drain, set, Result.SUCCESS);
+        }
+        claims.forEach(claim -> Stamp.put(api, claim, Stamp.KEEP));
+        if (skipped(drain)) {
+            journal.warn(
+                    "DrainSkipped",
+                    drain.pod() + " is stopped undrained, as " + Keys.SKIP_DRAIN + " asks; its claims are kept");
+            return stop(drain, set, Result.FAILURE);
+        }
+
+        String outcome = drain.message();
+        if (pod == null) {
+            outcome = "the pod is not running";
+        } else if (!pod.instance().equals(drain.instance())) {
+            return record(new DrainStatus(Phase.Starting, drain.pod(), pod.instance(), drain.startedAt(), outcome));
+        } else if (drain.phase() == Phase.Starting && !options.call("start").isObject()) {
+            return record(drain.in(Phase.Draining, outcome));
+        } else {
+            boolean starting = drain.phase() == Phase.Starting;
+            Answer answer = line.ask(
+                            pod, options.call(starting ? "start" : "check"), starting ? "POST" : "GET", journal.now())
+                    .orElse(null);
+            if (answer != null && answer.success())
+                return starting ? record(drain.in(Phase.Draining, "started")) : drained(drain, pod, claims, set);
+            if (answer != null) outcome = (starting ? "start: " : "check: ") + answer.outcome();
+        }
+        journal.status().drain = drain.in(drain.phase(), outcome);
+
+        if (!journal.now().isBefore(Instant.parse(drain.startedAt()).plus(options.timeout()))) {
+            String cause =
+                    drain.pod() + " is not drained after " + options.timeout().toSeconds() + "s (" + outcome + ")";
+            if (options.stopsOnTimeout()) {
+                journal.warn(Reason.DrainTimedOut.name(), cause + ", so it is stopped and its claims are kept");
+                return stop(drain, set, Result.FAILURE);
+            }
+            journal.report(Problem.of(
+                    Reason.DrainTimedOut,
+                    "drain.timeout",
+                    cause,
+                    "The operator keeps checking. To stop the pod and keep its claims, annotate the SteadySet with "
+                            + Keys.SKIP_DRAIN + "=" + drain.pod() + "."));
+        }
+        return new Step(REASON, "draining " + drain.pod() + ": " + outcome, POLL);
+    }
+
+    private Step drained(DrainStatus drain, Pod pod, List<Claim> claims, LiveSet set) {
+        // The snapshot may be older than the answer.
+        if (api.get(Kind.POD, pod.namespace(), pod.name())
+                .map(Pod::new)
+                .filter(now -> now.instance().equals(pod.instance()))
+                .isEmpty()) return Step.acted(REASON, pod.name() + " has restarted");
+        claims.forEach(claim -> Stamp.force(api, claim, Stamp.drained(journal.resource(), pod)));
+        journal.announce("Drained", "Drained " + pod.name());
+        return stop(drain, set, Result.SUCCESS);
+    }
+
+    private Step stop(DrainStatus drain, LiveSet set, Result result) {
+        ObjectNode update = set.json().deepCopy();
+        SetSpec spec = set.setSpec();
+        update.withObject("/spec").put("replicas", spec.replicas() - 1);
+        if (Ordinals.of(drain.pod()) < spec.firstOrdinal() + spec.replicas() - 1)
+            update.withObject("/spec/ordinals").put("start", spec.firstOrdinal() + 1);
+        api.replace(Kind.STATEFUL_SET, update);
+        return end(drain, result);
+    }
+
+    private Step cancel(DrainStatus drain, DrainOptions options, LiveSet set, Snapshot snapshot) {
+        if (drain.instance().isEmpty() || !options.call("cancel").isObject()) return end(drain, Result.SUPERSEDED);
+        if (drain.phase() != Phase.Cancelling)
+            return record(new DrainStatus(
+                    Phase.Cancelling,
+                    drain.pod(),
+                    drain.instance(),
+                    journal.now().toString(),
+                    "not called yet"));
+        Optional<Answer> answer = callable(drain, set, snapshot)
+                .flatMap(pod -> line.ask(pod, options.call("cancel"), "DELETE", journal.now()));
+        if (answer.filter(Answer::success).isPresent()) {
+            journal.announce("DrainCancelled", drain.pod() + " stays, and has been told so");
+            return end(drain, Result.SUPERSEDED);
+        }
+        if (journal.now().isAfter(Instant.parse(drain.startedAt()).plus(CANCEL_PATIENCE))) {
+            journal.warn(
+                    "DrainNotCancelled",
+                    "drain.cancel: " + drain.pod() + " did not accept it (" + drain.message()
+                            + "). If it still takes no work, cancel by hand or restart it.");
+            return end(drain, Result.FAILURE);
+        }
+        answer.ifPresent(failed -> journal.status().drain = drain.in(Phase.Cancelling, failed.outcome()));
+        return new Step(REASON, "cancelling the drain of " + drain.pod(), POLL);
+    }
+
+    private static Optional<Pod> callable(DrainStatus drain, LiveSet set, Snapshot snapshot) {
+        return snapshot.pod(drain.pod()).filter(pod -> pod.running() && pod.ownedBy(set.uid()));
+    }
+
+    private boolean skipped(DrainStatus drain) {
+        return Stream.of(journal.resource().annotation(Keys.SKIP_DRAIN).split(","))
+                .map(String::strip)
+                .anyMatch(value -> value.equals("true") || value.equals(drain.pod()));
+    }
+
+    private Step record(DrainStatus drain) {
+        journal.status().drain = drain;
+        return Step.acted(REASON, "draining " + drain.pod());
+    }
+
+    private Step end(DrainStatus drain, Result result) {
+        journal.status().drain = null;
+        journal.finished(Journal.Operation.DRAIN, result, drain.startedAt());
+        return Step.acted(REASON, "done with " + drain.pod());
+    }
+}

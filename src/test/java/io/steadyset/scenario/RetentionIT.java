@@ -1,0 +1,146 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.steadyset.api.Reason;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Claim;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RetentionIT extends Scenario {
+
+    @Test
+    void deletesTheClaimsOfEveryOrdinalThatEverExisted() {
+        running(replicas(5), retention("Delete", "Retain"));
+        db.edit(replicas(3)).awaitReady();
+        assertThat(db.claims()).hasSize(5).allMatch(claim -> claim.owners().isEmpty());
+        db.deleteAndWait("Background");
+        assertClaims();
+    }
+
+    @Test
+    void deletesScaledAwayClaimsWhoeverScalesButNoneThatAPodMounts() {
+        running(with("/replicas", "null"), retention("Retain", "Delete"));
+        db.kubectl("scale", "statefulset/db", "--replicas=3");
+        db.await("scaled", status -> status.readyReplicas == 3);
+        db.apply(
+                yaml(
+                        "{apiVersion: v1, kind: Pod, metadata: {name: backup}, spec: {containers: [{name: a, image: a}], volumes: [{name: v, persistentVolumeClaim: {claimName: data-db-1}}]}}"));
+        db.kubectl("scale", "statefulset/db", "--replicas=1");
+        db.await("scaled", status -> status.replicas == 1 && status.phase == Status.Phase.Ready);
+        assertClaims("data-db-0", "data-db-1");
+    }
+
+    @Test
+    void deletesOnlyItsOwnClaimsWhenNamesOverlap() {
+        Workload other = db.sibling("x-db").create(asStatefulSet(steadySet("x-db", with("/ordinals", "{start: 2}"))));
+        other.awaitSetSettled();
+        other.delete(Kind.STATEFUL_SET, "x-db", "Background");
+        running(
+                with("/volumeClaimTemplates/0/metadata/name", "data-x"),
+                with("/template/spec/containers/0/volumeMounts/0/name", "data-x"),
+                retention("Delete", "Delete"));
+        db.deleteAndWait("Background");
+        assertClaims("data-x-db-2", "data-x-db-3");
+    }
+
+    @Test
+    void usesAndGrowsRetainedClaimsAndDeletesNoneThatItNeverHad() {
+        running(replicas(3));
+        List<String> uids = db.claims().stream().map(Claim::uid).toList();
+        db.deleteAndWait("Background");
+        running(size("2Gi"), retention("Retain", "Delete"));
+        assertThat(db.claims())
+                .noneMatch(Claim::terminating)
+                .extracting(Claim::uid)
+                .isEqualTo(uids);
+        assertThat(db.requests()).containsOnly("2Gi");
+    }
+
+    @Test
+    void bringsADeletedSetBackAroundItsData() {
+        var pods = running(retention("Delete", "Delete"));
+        List<String> uids = db.claims().stream().map(Claim::uid).toList();
+        db.delete(Kind.STATEFUL_SET, "db", "Background");
+        Wait.eventually(() -> assertThat(db.pods())
+                .hasSize(2)
+                .allMatch(pod ->
+                        pod.ready() && !pod.uid().equals(pods.get(pod.name()).uid())));
+        assertThat(db.claims())
+                .noneMatch(Claim::terminating)
+                .extracting(Claim::uid)
+                .isEqualTo(uids);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Background, 0", "Orphan, 2"})
+    void endsWithTheSetAlreadyGone(String cascade, int claimsLeft) {
+        running(retention("Delete", "Retain"));
+        db.edit(with("/paused", "true")).awaitPhase(Status.Phase.Paused);
+        db.delete(Kind.STATEFUL_SET, "db", "Background");
+        // The operator's first look comes only after the collector has lifted its finalizer.
+        GATE.control(db, write -> db.resource().finalizers().size() == 1);
+        db.deleteAndWait(cascade);
+        Wait.eventually(() -> assertThat(db.claims()).hasSize(claimsLeft).noneMatch(Claim::terminating));
+    }
+
+    @Test
+    void keepsTheClaimsOfASetThatItNeverTookOver() {
+        var pods = runningPlain(steadySet("db"));
+        db.create(steadySet("db", image("app:2"), with("/deletionPolicy", "Delete"), retention("Delete", "Delete")))
+                .awaitPhase(Status.Phase.AwaitingApproval);
+        db.deleteAndWait("Background");
+        assertClaims("data-db-0", "data-db-1");
+        assertKept(db, pods);
+    }
+
+    @Test
+    void givesADefaultDataVolumeThatATemplateOverrides() {
+        var pods = running(
+                with("/volumeClaimTemplates/0/metadata/name", "logs"),
+                with("/template/spec/containers/0/volumeMounts", "[{name: logs, mountPath: /logs}]"),
+                with("/dataVolume", "{mountPath: /var/lib/app}"));
+        assertThat(db.claim("data-db-0").request().text()).isEqualTo("1Gi");
+        assertThat(db.pods().get(0).spec().at("/securityContext/fsGroup").asInt())
+                .isEqualTo(1000);
+        assertThat(db.pods().get(0).spec().findValuesAsText("mountPath")).contains("/logs", "/var/lib/app");
+        assertThat(db.resource().spec().toString()).doesNotContain("fsGroup");
+        assertNoWrites(db);
+
+        db.edit(
+                        with(
+                                "/volumeClaimTemplates/-",
+                                "{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 3Gi}}}}"))
+                .awaitReady();
+        assertThat(db.capacities()).containsExactly("3Gi", "3Gi", "1Gi", "1Gi");
+        assertThat(db.edit(with("/dataVolume/container", "nobody")).awaitStalled(Reason.InvalidSpec))
+                .contains("dataVolume.container", "nobody");
+        assertKept(db, pods);
+    }
+
+    @Test
+    void keepsThePodsOwnGroup() {
+        running(
+                replicas(1),
+                with("/dataVolume", "{mountPath: /data}"),
+                with("/template/spec/securityContext", "{fsGroup: 999}"));
+        assertThat(db.pods().get(0).spec().at("/securityContext/fsGroup").asInt())
+                .isEqualTo(999);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"logstash"})
+    void runsTheExample(String name) {
+        db.kubectl("apply", "-f", "examples/" + name + ".yaml");
+        db.sibling(name).awaitReady();
+        assertNoWrites(db.sibling(name));
+    }
+}
