@@ -148,6 +148,13 @@ spec:
         - "urn:alm:descriptor:com.tectonic.ui:select:IfRequired"
         - "urn:alm:descriptor:com.tectonic.ui:select:Manual"
         description: "With Manual, the part of a change that restarts pods waits for approval. The default is IfRequired."
+      - path: "health.onFailure"
+        displayName: "When pods fail"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:select:Report"
+        - "urn:alm:descriptor:com.tectonic.ui:select:Restart"
+        - "urn:alm:descriptor:com.tectonic.ui:select:Rollback"
+        description: "Report, the default, only reports. Restart replaces a zombie, up to five times. Rollback returns to the last template on which all pods were ready."
       - path: "expansion.maxGrowthFactor"
         displayName: "Growth without approval"
         x-descriptors:
@@ -246,6 +253,12 @@ spec:
           - "watch"
           - "patch"
           - "delete"
+        - apiGroups:
+          - ""
+          resources:
+          - "pods/log"
+          verbs:
+          - "get"
         - apiGroups:
           - ""
           resources:

@@ -253,6 +253,30 @@ spec:
                     minimum: 1
                     type: "number"
                 type: "object"
+              health:
+                description: "How pods that run but are dead inside are found, and what is done about a failure."
+                properties:
+                  failureLogLines:
+                    description: "Plain substrings. An unready pod whose current log holds one is a zombie at once."
+                    items:
+                      maxLength: 256
+                      minLength: 1
+                      type: "string"
+                    maxItems: 32
+                    type: "array"
+                  onFailure:
+                    description: "Report, the default, only reports. Restart replaces a zombie, up to five times. Rollback returns to the last template on which all pods were ready."
+                    enum:
+                    - "Report"
+                    - "Restart"
+                    - "Rollback"
+                    type: "string"
+                  unreadyTimeout:
+                    description: "A running pod that is unready for longer is a zombie. The default is 10m."
+                    minLength: 2
+                    pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                    type: "string"
+                type: "object"
               minReadySeconds:
                 description: "How long a new pod must be ready before it counts as available."
                 format: "int32"
@@ -538,6 +562,11 @@ spec:
                 type: "object"
                 x-kubernetes-map-type: "atomic"
                 x-kubernetes-preserve-unknown-fields: true
+              health:
+                description: "What is remembered about failing pods, and the template to roll back to."
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+                x-kubernetes-preserve-unknown-fields: true
               ledger:
                 description: "The pods as they were when work on the plan began."
                 type: "object"
@@ -625,7 +654,7 @@ spec:
                 format: "int64"
                 type: "integer"
               rollout:
-                description: "A template change during which the set is held on OnDelete, with the strategy to give back."
+                description: "A template change during which the set's update strategy is held, with the strategy to give back."
                 properties:
                   phase:
                     description: "Holding, Patching, Restoring or Replacing."

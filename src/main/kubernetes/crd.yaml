@@ -308,6 +308,26 @@ spec:
                         its claims.
                       type: string
                       enum: [Wait, KeepVolumes]
+                health:
+                  description: How pods that run but are dead inside are found, and what is done about a failure.
+                  type: object
+                  properties:
+                    unreadyTimeout:
+                      description: A running pod that is unready for longer is a zombie. The default is 10m.
+                      type: string
+                      minLength: 2
+                      pattern: *duration
+                    failureLogLines:
+                      description: Plain substrings. An unready pod whose current log holds one is a zombie at once.
+                      type: array
+                      maxItems: 32
+                      items: {type: string, minLength: 1, maxLength: 256}
+                    onFailure:
+                      description: >-
+                        Report, the default, only reports. Restart replaces a zombie, up to five times.
+                        Rollback returns to the last template on which all pods were ready.
+                      type: string
+                      enum: [Report, Restart, Rollback]
             status:
               description: What the operator has seen, and all it needs to finish an operation after a restart.
               type: object
@@ -403,7 +423,7 @@ spec:
                   properties:
                     phase: {type: string, description: 'Preparing, Orphaning, Creating or Adopting.'}
                 rollout:
-                  description: A template change during which the set is held on OnDelete, with the strategy to give back.
+                  description: A template change during which the set's update strategy is held, with the strategy to give back.
                   type: object
                   x-kubernetes-map-type: atomic
                   x-kubernetes-preserve-unknown-fields: true
@@ -434,3 +454,8 @@ spec:
                 ending:
                   description: During a deletion, whether the StatefulSet is to Delete or to HandBack.
                   type: string
+                health:
+                  description: What is remembered about failing pods, and the template to roll back to.
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  x-kubernetes-preserve-unknown-fields: true

@@ -27,6 +27,10 @@ rules:
   - apiGroups: [""]
     resources: [pods, persistentvolumeclaims]
     verbs: [get, list, watch, patch, delete]
+  # Read only for unready pods, and only where health.failureLogLines is set.
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
   - apiGroups: [""]
     resources: [pods/resize]
     verbs: [patch]

@@ -69,6 +69,12 @@ spec:
             x-descriptors:
               - urn:alm:descriptor:com.tectonic.ui:select:IfRequired
               - urn:alm:descriptor:com.tectonic.ui:select:Manual
+          - path: health.onFailure
+            displayName: When pods fail
+            x-descriptors:
+              - urn:alm:descriptor:com.tectonic.ui:select:Report
+              - urn:alm:descriptor:com.tectonic.ui:select:Restart
+              - urn:alm:descriptor:com.tectonic.ui:select:Rollback
           - path: expansion.maxGrowthFactor
             displayName: Growth without approval
             x-descriptors:

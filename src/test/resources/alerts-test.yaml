@@ -48,3 +48,14 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations: {summary: No SteadySet operator is running with access to the cluster.}
+  - name: a zombie fires until it has gone
+    interval: 1m
+    input_series:
+      - {series: 'steadyset_zombie_pods{resource_namespace="a",name="db"}', values: 0 1 1 1 0}
+    alert_rule_test:
+      - eval_time: 3m
+        alertname: SteadySetZombiePods
+        exp_alerts:
+          - exp_labels: {severity: critical, resource_namespace: a, name: db}
+            exp_annotations: {summary: SteadySet a/db has pods that run but are dead inside.}
+      - {eval_time: 4m, alertname: SteadySetZombiePods}

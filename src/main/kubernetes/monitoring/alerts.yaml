@@ -23,6 +23,12 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "SteadySet {{ $labels.resource_namespace }}/{{ $labels.name }} has not settled for an hour."
+        - alert: SteadySetZombiePods
+          expr: max by (resource_namespace, name) (steadyset_zombie_pods) > 0
+          for: 1m
+          labels: {severity: critical}
+          annotations:
+            summary: "SteadySet {{ $labels.resource_namespace }}/{{ $labels.name }} has pods that run but are dead inside."
         - alert: SteadySetOperatorDown
           expr: absent(steadyset_operator_healthy == 1)
           for: 5m

@@ -14,6 +14,7 @@ public enum Cause {
     Resources(true, true),
     ClaimTemplates(true, true),
     Remount(false, true),
+    Zombie(false, true),
     Template(false, true),
     Other(false, false);
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What a SteadySet's spec adds to a StatefulSet's. The CRD's schema has checked the types. */
 public record Options(JsonNode spec) {
     public static final Set<String> FIELDS =
-            Set.of("paused", "deletionPolicy", "services", "expansion", "restarts", "dataVolume", "drain");
+            Set.of("paused", "deletionPolicy", "services", "expansion", "restarts", "dataVolume", "drain", "health");
 
     public boolean paused() {
         return spec.path("paused").asBoolean();
@@ -61,6 +61,10 @@ public record Options(JsonNode spec) {
 
     public Optional<DrainOptions> drain() {
         return Optional.of(spec.path("drain")).filter(JsonNode::isObject).map(DrainOptions::new);
+    }
+
+    public HealthOptions health() {
+        return new HealthOptions(spec.path("health"));
     }
 
     /** @param when whenScaled or whenDeleted */

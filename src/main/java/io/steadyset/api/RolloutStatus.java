@@ -6,7 +6,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change of the pod template during which the operator holds the set on OnDelete.
+ * A change of the pod template during which the operator holds the set on OnDelete, or behind a partition.
  *
  * @param strategy the update strategy to give back
  * @param inPlace what to do to each pod; absent while Replacing

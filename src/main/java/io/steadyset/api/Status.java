@@ -24,6 +24,7 @@ public final class Status {
     public @Nullable RecreationStatus recreation;
     public @Nullable RolloutStatus rollout;
     public @Nullable BridgeStatus bridge;
+    public HealthStatus health = new HealthStatus();
     public @Nullable DrainStatus drain;
     public @Nullable Footprint footprint;
     public @Nullable Ending ending;

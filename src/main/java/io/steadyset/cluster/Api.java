@@ -31,6 +31,7 @@ public final class Api {
     public static final String MERGE_PATCH = "application/merge-patch+json";
     public static final String JSON = "application/json";
     private static final long TIMEOUT_SECONDS = 30;
+    private static final long LOG_TIMEOUT_SECONDS = 2;
 
     private final KubernetesClient client;
     private final boolean dryRun;
@@ -103,6 +104,24 @@ public final class Api {
         send("PATCH", Kind.POD.path(pod) + "/resize" + writeOptions, "application/strategic-merge-patch+json", body);
     }
 
+    /** The end of a container's current log, or nothing if its node does not give that promptly. */
+    public String log(Stored pod, String container, int lines, int bytes) {
+        try {
+            HttpResponse<byte[]> response = exchange(
+                    "GET",
+                    Kind.POD.path(pod) + "/log?container=" + encode(container) + "&tailLines=" + lines + "&limitBytes="
+                            + bytes,
+                    JSON,
+                    null,
+                    LOG_TIMEOUT_SECONDS);
+            return response.isSuccessful() && response.body() != null
+                    ? new String(response.body(), StandardCharsets.UTF_8)
+                    : "";
+        } catch (ApiError unanswered) {
+            return "";
+        }
+    }
+
     public void evict(Stored pod) {
         ObjectNode eviction = Json.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
         eviction.putObject("metadata").put("name", pod.name()).put("namespace", pod.namespace());
@@ -134,21 +153,7 @@ public final class Api {
     }
 
     public ObjectNode send(String method, String path, String contentType, @Nullable JsonNode body) {
-        HttpRequest.Builder request = client.getHttpClient()
-                .newHttpRequestBuilder()
-                .uri(client.getMasterUrl().toString() + path)
-                .header("Accept", JSON)
-                .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
-        if (body != null) request.method(method, contentType, Json.text(body));
-        HttpResponse<byte[]> response;
-        try {
-            response = client.getHttpClient()
-                    .sendAsync(request.build(), byte[].class)
-                    .orTimeout(2 * TIMEOUT_SECONDS, TimeUnit.SECONDS)
-                    .join();
-        } catch (CompletionException e) {
-            throw unanswered(e);
-        }
+        HttpResponse<byte[]> response = exchange(method, path, contentType, body, TIMEOUT_SECONDS);
         JsonNode answer;
         try {
             answer = Json.MAPPER.readTree(requireNonNullElse(response.body(), new byte[0]));
@@ -157,6 +162,24 @@ public final class Api {
         }
         if (response.isSuccessful() && answer instanceof ObjectNode object) return object;
         throw new ApiError(response.code(), answer);
+    }
+
+    private HttpResponse<byte[]> exchange(
+            String method, String path, String contentType, @Nullable JsonNode body, long seconds) {
+        HttpRequest.Builder request = client.getHttpClient()
+                .newHttpRequestBuilder()
+                .uri(client.getMasterUrl().toString() + path)
+                .header("Accept", JSON)
+                .timeout(seconds, TimeUnit.SECONDS);
+        if (body != null) request.method(method, contentType, Json.text(body));
+        try {
+            return client.getHttpClient()
+                    .sendAsync(request.build(), byte[].class)
+                    .orTimeout(2 * seconds, TimeUnit.SECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            throw unanswered(e);
+        }
     }
 
     private static ApiError unanswered(Throwable failure) {

@@ -20,6 +20,7 @@ import io.steadyset.plan.Snapshot.StorageClass;
 import io.steadyset.plan.Stored;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,7 +50,7 @@ public record Observer(Api api, Directory directory) {
         String name = resource.name();
         if (specs.isEmpty())
             return new Snapshot(
-                    name, set, List.of(), List.of(), List.of(), Map.of(), services(resource), List.of(), null);
+                    name, set, List.of(), List.of(), List.of(), Map.of(), services(resource), List.of(), Map.of());
         Selector selector = specs.get(0).selector();
 
         List<Pod> pods = numbered(Kind.POD, namespace, selector.query(), Set.of(name))
@@ -91,7 +92,7 @@ public record Observer(Api api, Directory directory) {
                 classes(set, templates, claims),
                 services(resource),
                 strangers(resource, specs),
-                set == null ? orphanedTemplate(namespace, pods) : null);
+                templates(namespace, set, pods));
     }
 
     public List<Stored> revisions(String namespace, Selector selector) {
@@ -178,17 +179,22 @@ public record Observer(Api api, Directory directory) {
         return List.copyOf(found.values());
     }
 
-    private @Nullable JsonNode orphanedTemplate(String namespace, List<Pod> pods) {
-        return pods.stream()
-                .filter(pod -> !pod.terminating() && !pod.controlled())
+    private Map<String, JsonNode> templates(String namespace, @Nullable LiveSet set, List<Pod> pods) {
+        Map<String, JsonNode> templates = new LinkedHashMap<>();
+        List<String> names = pods.stream()
+                .filter(pod -> !pod.terminating())
                 .map(Pod::revision)
                 .filter(name -> !name.isEmpty())
                 .distinct()
+                .toList();
+        if (set != null && names.equals(List.of(set.updateRevision()))) return templates;
+        names.stream()
                 .flatMap(name -> api.get(Kind.REVISION, namespace, name).stream())
-                .max(Comparator.comparingLong(
+                .sorted(Comparator.comparingLong(
                         revision -> revision.path("revision").asLong()))
-                .<JsonNode>map(revision ->
-                        Json.copy(revision.at("/data/spec/template")).without("$patch"))
-                .orElse(null);
+                .forEach(revision -> templates.put(
+                        new Stored.Any(revision).name(),
+                        Json.copy(revision.at("/data/spec/template")).without("$patch")));
+        return templates;
     }
 }

@@ -120,7 +120,7 @@ final class Execution {
         if (!plan.pods().replace().isEmpty() && set.observed() && set.setSpec().sameStructure(target.setSpec())) {
             return new PodReplacement(api, journal)
                     .advance(
-                            plan.pods().replace(),
+                            plan.pods(),
                             set,
                             snapshot,
                             new Options(journal.resource().spec()).lastPods().map(Selector::new));
@@ -148,7 +148,7 @@ final class Execution {
         if (!set.setSpec().sameStructure(target.setSpec())) {
             spec.set("template", set.setSpec().template());
             RolloutStatus held = journal.status().rollout;
-            if (held != null && !set.setSpec().onDelete()) spec.set("updateStrategy", held.strategy());
+            if (held != null) spec.set("updateStrategy", set.spec().path("updateStrategy"));
         }
         LiveSet update = Planner.partly(set, target, spec);
         if (update.equals(set)) return Optional.empty();

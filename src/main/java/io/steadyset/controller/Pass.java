@@ -13,12 +13,15 @@ import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Step;
 import io.steadyset.expansion.Expansion;
-import io.steadyset.health.FailedCreates;
+import io.steadyset.health.Checkup;
+import io.steadyset.plan.Ailment;
 import io.steadyset.plan.Circumstances;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
 import io.steadyset.plan.InPlace;
+import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
@@ -116,9 +119,9 @@ final class Pass {
         return snapshot;
     }
 
-    private Decision decide(Snapshot snapshot, Desired desired) {
+    private Decision decide(Snapshot snapshot, Desired desired, List<Ailment> ailments) {
         Map<Cause, String> refusals = memory.refusals(resource);
-        Circumstances circumstances = new Circumstances(journal.now(), settings.resizeDeadline(), refusals);
+        Circumstances circumstances = new Circumstances(journal.now(), settings.resizeDeadline(), refusals, ailments);
         Decision decision = Decision.of(snapshot, desired, circumstances);
         InPlace inPlace = decision.allowed().pods().inPlace();
         if (inPlace == null || snapshot.set() == null || desired.options().paused()) return decision;
@@ -128,16 +131,20 @@ final class Pass {
 
     private Step follow(Snapshot snapshot, Desired desired) {
         List<Object> intent = intent();
-        Decision decision = decide(snapshot, desired);
+        LiveSet set = snapshot.set();
+        List<Ailment> ailments = set != null && Ownership.owns(resource, set)
+                ? new Checkup(api, journal, set, snapshot).run()
+                : List.of();
+        Decision decision = decide(snapshot, desired, ailments);
         Plan plan = decision.allowed();
         List<Change> left = decision.whole().changes();
         status.plan = decision.recorded();
         journal.report.awaitedApproval = decision.approvalRequest();
         journal.report.claims = decision.whole().claims();
+        journal.report.ailments = ailments;
         plan.problems().forEach(journal::report);
 
         LiveSet target = plan.target();
-        LiveSet set = snapshot.set();
         boolean paused = desired.options().paused();
         if (paused
                 || target == null
@@ -173,14 +180,18 @@ final class Pass {
         if (set == null || step.hasActed()) return step;
 
         if (step.settled()) step = Settling.of(set, snapshot);
-        if (left.isEmpty() && claims.settled() && status.bridge == null && Settling.rolledOut(set, snapshot))
-            finish(snapshot);
-        return new FailedCreates(api, journal).check(set, snapshot).orElse(step);
+        if (left.isEmpty()
+                && claims.settled()
+                && status.bridge == null
+                && status.rollout == null
+                && Settling.rolledOut(set, snapshot)) finish(snapshot);
+        return step;
     }
 
     /** The parts of the status that must be stored before a step is taken. */
     private List<Object> intent() {
-        return Arrays.asList(status.plan, status.ledger, status.origin, status.rollout, status.footprint);
+        return Arrays.asList(
+                status.plan, status.ledger, status.origin, status.rollout, status.footprint, Json.tree(status.health));
     }
 
     /** The record of a hold stays until the set has its strategy back, so that a hand-back can restore it. */
@@ -193,7 +204,10 @@ final class Pass {
                     strategy,
                     null);
         } else if (before != null
-                && (set == null || set.setSpec().onDelete() == target.setSpec().onDelete())) {
+                && (set == null
+                        || set.spec()
+                                .path("updateStrategy")
+                                .equals(target.spec().path("updateStrategy")))) {
             status.rollout = null;
             journal.finished(Journal.Operation.REPLACEMENT, Journal.Result.SUCCESS, before.startedAt());
         }

@@ -23,6 +23,7 @@ public final class Permissions {
                     rules("apps", "statefulsets", "get list watch create update patch delete"),
                     rules("apps", "controllerrevisions", "get list create patch delete"),
                     rules("", "pods", "get list watch patch delete"),
+                    rules("", "pods/log", "get"),
                     rules("", "pods/resize", "patch"),
                     rules("", "pods/eviction", "create"),
                     rules("", "persistentvolumeclaims", "get list watch patch delete"),

@@ -5,6 +5,8 @@ import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
 import io.steadyset.api.Status.Phase;
 import io.steadyset.cluster.Step;
+import io.steadyset.health.Checkup;
+import io.steadyset.plan.Ailment;
 import io.steadyset.plan.ClaimPlan;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
@@ -13,12 +15,16 @@ import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a pass has found so far, and how that reads as counts, conditions and a phase. */
@@ -36,6 +42,30 @@ final class Report {
 
     @Nullable
     String awaitedApproval;
+    /** Null where the pass did not examine the pods. */
+    @Nullable
+    List<Ailment> ailments;
+
+    /** What is wrong with the spec comes before what is wrong with the pods. */
+    List<Problem> allProblems() {
+        return Stream.concat(
+                        problems.stream(),
+                        Stream.ofNullable(ailments).flatMap(List::stream).map(Ailment::problem))
+                .toList();
+    }
+
+    /** When to look again if no event comes first. */
+    Optional<Duration> revisit() {
+        LiveSet set = snapshot == null ? null : snapshot.set();
+        boolean unready = ailments != null
+                && snapshot != null
+                && set != null
+                && snapshot.pods().stream().filter(Pod::ready).count()
+                        < set.setSpec().replicas();
+        return Stream.of(step.revisit(), unready ? Checkup.INTERVAL : null)
+                .flatMap(Stream::ofNullable)
+                .min(Comparator.naturalOrder());
+    }
 
     /** The pass could not take its step. */
     void end(Problem problem) {
@@ -68,14 +98,15 @@ final class Report {
                             before != null && before.holds() == holds ? before.lastTransitionTime() : now.toString()));
         };
 
-        boolean stalled = !problems.isEmpty();
+        List<Problem> all = allProblems();
+        boolean stalled = !all.isEmpty();
         boolean ready = step.settled() && !stalled && awaitedApproval == null && !resource.terminating();
         boolean paused = new Options(resource.spec()).paused() && !resource.terminating();
         String reason = "Settled";
         String message = "";
         if (stalled) {
-            reason = problems.get(0).reason().name();
-            message = problems.stream().map(Problem::message).distinct().collect(Collectors.joining(" "));
+            reason = all.get(0).reason().name();
+            message = all.stream().map(Problem::message).distinct().collect(Collectors.joining(" "));
         } else if (awaitedApproval != null && !step.hasActed()) {
             reason = "AwaitingApproval";
             message = awaitedApproval;

@@ -27,6 +27,7 @@ import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.metrics.OperatorMetrics;
 import io.steadyset.metrics.ResourceMetrics;
+import io.steadyset.plan.Ailment;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.ServicePlanner;
 import io.steadyset.plan.Snapshot;
@@ -182,6 +183,8 @@ public class SteadySetReconciler
             if (snapshot.set() != null)
                 numbers.volumes(snapshot.claimsOf(snapshot.set().setSpec()));
         }
+        if (report.ailments != null)
+            numbers.zombies(report.ailments.stream().filter(Ailment::zombie).count());
         journal.commit();
 
         // Classes, quotas and policies are not watched, so a stalled resource looks again, ever less often.
@@ -193,8 +196,7 @@ public class SteadySetReconciler
         if (memory.steps > STEPS_IN_A_ROW)
             return Optional.of(backOff(Duration.ofMillis(100), memory.steps - STEPS_IN_A_ROW));
         Duration retry = report.problems.isEmpty() ? null : backOff(Duration.ofMillis(250), memory.failures);
-        return Stream.of(retry, report.step.revisit())
-                .flatMap(Stream::ofNullable)
+        return Stream.concat(Stream.ofNullable(retry), report.revisit().stream())
                 .min(Comparator.naturalOrder());
     }
 

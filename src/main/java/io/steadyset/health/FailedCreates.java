@@ -2,44 +2,69 @@ package io.steadyset.health;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.HealthStatus;
+import io.steadyset.api.HealthStatus.Missing;
 import io.steadyset.api.Reason;
 import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Step;
+import io.steadyset.plan.Ailment;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.Snapshot;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalInt;
 
 /** A StatefulSet that cannot create a pod or its claim says why only in an Event. */
-public record FailedCreates(Api api, Journal journal) {
-    private static final Duration LOOK_AGAIN = Duration.ofSeconds(3);
+record FailedCreates(Api api, HealthStatus memory, Instant now) {
+    /** An Event outlives its cause, so the pod must also stay missing for longer than creating it takes. */
+    private static final Duration PATIENCE = Duration.ofSeconds(4);
 
-    /** Empty unless the set should be creating a pod right now. */
-    public Optional<Step> check(LiveSet set, Snapshot snapshot) {
+    Optional<Ailment> check(LiveSet set, Snapshot snapshot) {
+        Missing before = memory.missing;
+        memory.missing = null;
         OptionalInt missing = set.setSpec()
                 .ordinals()
                 .filter(ordinal -> snapshot.pod(set.name() + "-" + ordinal).isEmpty())
                 .findFirst();
-        boolean ordered = set.setSpec().ordered();
         if (missing.isEmpty()
-                || (ordered
+                || (set.setSpec().ordered()
                         && snapshot.pods().stream()
                                 .anyMatch(pod -> pod.ordinal() < missing.getAsInt() && !pod.ready())))
             return Optional.empty();
         String pod = set.name() + "-" + missing.getAsInt();
+        String cause = lastFailure(set, pod).orElse(null);
+        if (cause == null) return Optional.empty();
 
-        // A failure counts until the pod is next created.
+        memory.missing = before != null && before.pod().equals(pod) && before.generation() == set.generation()
+                ? before
+                : new Missing(pod, set.generation(), now.toString());
+        if (now.isBefore(Instant.parse(memory.missing.since()).plus(PATIENCE))) return Optional.empty();
+        return Optional.of(new Ailment(
+                pod,
+                cause.contains(" quota")
+                        ? Problem.of(
+                                Reason.QuotaExceeded,
+                                "replicas",
+                                "pod " + pod + " cannot be created: " + cause,
+                                "Raise the ResourceQuota, or ask for less.")
+                        : Problem.of(
+                                Reason.PodsCannotBeCreated,
+                                "template",
+                                "pod " + pod + " cannot be created: " + cause,
+                                "Correct the spec, or provide what it refers to.")));
+    }
+
+    /** A failure counts until the pod is next created. */
+    private Optional<String> lastFailure(LiveSet set, String pod) {
         ObjectNode events = api.send(
                 "GET",
                 Kind.EVENT.path(set.namespace()) + "?fieldSelector=" + Api.encode("involvedObject.uid=" + set.uid()),
                 Api.JSON,
                 null);
-        events.path("items")
+        return events.path("items")
                 .valueStream()
                 .filter(event -> event.path("reason").asText().endsWith("Create")
                         && event.path("message").asText().contains("Pod " + pod + " in"))
@@ -49,19 +74,6 @@ public record FailedCreates(Api api, Journal journal) {
                                 event -> event.at("/metadata/resourceVersion").asLong()))
                 .filter(event -> event.path("reason").asText().equals("FailedCreate"))
                 .map(event -> event.path("message").asText().replaceFirst("^.*? failed error: ", ""))
-                .filter(cause -> !cause.contains("already exists"))
-                .ifPresent(cause -> journal.report(
-                        cause.contains(" quota")
-                                ? Problem.of(
-                                        Reason.QuotaExceeded,
-                                        "replicas",
-                                        "pod " + pod + " cannot be created: " + cause,
-                                        "Raise the ResourceQuota, or ask for less.")
-                                : Problem.of(
-                                        Reason.PodsCannotBeCreated,
-                                        "template",
-                                        "pod " + pod + " cannot be created: " + cause,
-                                        "Correct the spec, or provide what it refers to.")));
-        return Optional.of(new Step("PodsNotReady", "waiting for " + pod + " to be created", LOOK_AGAIN));
+                .filter(cause -> !cause.contains("already exists"));
     }
 }

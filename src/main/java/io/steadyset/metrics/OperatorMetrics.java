@@ -82,7 +82,10 @@ public final class OperatorMetrics extends Collector {
                 "steadyset_volume_capacity_bytes", "The size that a claim has", LABEL_NAMES.labels("claim"));
         var phases = new GaugeMetricFamily(
                 "steadyset_phase", "1 for the resource's phase, 0 for the others", LABEL_NAMES.labels("phase"));
+        var zombies = new GaugeMetricFamily(
+                "steadyset_zombie_pods", "Pods that run but are dead inside", LABEL_NAMES.labels());
         resources.forEach((key, resource) -> {
+            zombies.addMetric(key.labels(), (double) resource.zombies);
             for (Cause cause : Cause.values()) {
                 if (cause.spares())
                     avoided.addMetric(
@@ -110,7 +113,7 @@ public final class OperatorMetrics extends Collector {
             for (Status.Phase phase : Status.Phase.values())
                 phases.addMetric(key.labels(phase.name()), phase == resource.phase ? 1 : 0);
         });
-        return List.of(avoided, restarts, unexpected, operations, requested, capacity, phases);
+        return List.of(avoided, restarts, unexpected, operations, requested, capacity, phases, zombies);
     }
 
     private static String label(Enum<?> value) {

@@ -24,6 +24,7 @@ public final class ResourceMetrics {
     final Map<Outcome, Long> operations = new ConcurrentHashMap<>();
     final AtomicLong unexpected = new AtomicLong();
     volatile Status.@Nullable Phase phase;
+    volatile long zombies;
     volatile List<Volume> volumes = List.of();
 
     private final OperatorMetrics operator;
@@ -45,6 +46,10 @@ public final class ResourceMetrics {
 
     public void phase(Status.@Nullable Phase current) {
         phase = current;
+    }
+
+    public void zombies(long count) {
+        zombies = count;
     }
 
     public void volumes(List<Claim> claims) {

@@ -12,6 +12,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status.Origin;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,8 @@ public final class Planner {
             // Until the template is applied, the new outline would pass off the fields that are to go as another
             // tool's.
             Applied applied = Applied.on(target);
-            Json.put(applied.json(), "template", Applied.on(live).json().path("template"));
+            for (String key : List.of("template", Rollback.WRITTEN))
+                Json.put(applied.json(), key, Applied.on(live).json().path(key));
             applied.writeTo(set);
         }
         return new LiveSet(set);
@@ -96,6 +98,12 @@ public final class Planner {
                 TemplateMerge.merge(
                         applied.json().path("template"), desired.spec().template(), from.template()));
         JsonNode wholeTemplate = spec.path("template");
+        Optional<Rollback> rollback =
+                Rollback.of(desired.status().health, from, applied.json().path("template"));
+        rollback.filter(back -> !back.template().equals(wholeTemplate)).ifPresent(back -> {
+            spec.set("template", back.template());
+            draft.problems.add(back.problem());
+        });
         List<Integer> leaving = keepUntilDrained(from, spec);
         SpecPlanner specs = new SpecPlanner(snapshot, desired, circumstances, draft, from, spec);
         if (live == null && !from.claimTemplates().stream().allMatch(template -> specs.claims.admits(template, from)))
@@ -103,12 +111,18 @@ public final class Planner {
         PodPlan pods = specs.plan();
         SetSpec to = new SetSpec(spec);
         target.set("spec", spec);
-        Json.put(
-                applied.json(),
-                "template",
-                to.template().equals(wholeTemplate)
-                        ? TemplateMerge.outline(desired.spec().template())
-                        : TemplateMerge.widened(applied.json().path("template"), from.template(), to.template()));
+        if (to.template().equals(wholeTemplate)) {
+            applied.json().set("template", TemplateMerge.outline(desired.spec().template()));
+            applied.json().put(Rollback.WRITTEN, Rollback.written(resource));
+        } else {
+            Json.put(
+                    applied.json(),
+                    "template",
+                    rollback.filter(back -> back.template().equals(to.template()))
+                            .map(Rollback::outline)
+                            .orElseGet(() -> TemplateMerge.widened(
+                                    applied.json().path("template"), from.template(), to.template())));
+        }
 
         Origin origin = takeover
                 ? Origin.TakenOver
@@ -160,8 +174,9 @@ public final class Planner {
     private SetSpec from(ObjectNode wanted) {
         ObjectNode spec = Json.copy(live != null ? live.spec() : wanted);
         RolloutStatus held = desired.status().rollout;
-        if (live == null && snapshot.orphanedTemplate() != null) spec.set("template", snapshot.orphanedTemplate());
-        if (live != null && held != null && live.setSpec().onDelete()) spec.set("updateStrategy", held.strategy());
+        JsonNode orphaned = snapshot.orphanedTemplate();
+        if (orphaned != null) spec.set("template", orphaned);
+        if (live != null && held != null) spec.set("updateStrategy", held.strategy());
         return new SetSpec(spec);
     }
 

@@ -30,9 +30,13 @@ public record Pod(ObjectNode json) implements Stored {
         return running() && !condition("Ready").isMissingNode();
     }
 
-    public int restartCount() {
+    public Stream<JsonNode> containerStatuses() {
         return Stream.of("initContainerStatuses", "containerStatuses")
-                .flatMap(list -> status().path(list).valueStream())
+                .flatMap(list -> status().path(list).valueStream());
+    }
+
+    public int restartCount() {
+        return containerStatuses()
                 .mapToInt(container -> container.path("restartCount").asInt())
                 .sum();
     }

@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inPlace set if the target's template is reached by patching them
  * @param replace those that the operator is to replace itself, once the set is as planned
- * @param heldStrategy set if the target is on OnDelete for that: the strategy to give back
+ * @param excused pods that are not waited for between replacements
+ * @param heldStrategy set if the target is not on the user's update strategy: the strategy to give back
  */
 public record PodPlan(
         @Nullable InPlace inPlace,
         List<String> replace,
+        List<String> excused,
         @Nullable ObjectNode heldStrategy) {
-    static final PodPlan NONE = new PodPlan(null, List.of(), null);
+    static final PodPlan NONE = new PodPlan(null, List.of(), List.of(), null);
 }

@@ -5,6 +5,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.ExpansionStatus;
+import io.steadyset.api.HealthStatus;
 import io.steadyset.api.Keys;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,14 +34,16 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
                 .toList();
     }
 
-    /** What is left of a rolling update that the operator has taken into its own hands. */
-    Change forRollout(LiveSet set, SetSpec spec) {
-        return replace(
-                "template",
-                Cause.Template,
-                pod -> set.observed()
-                        && spec.rolls(pod.ordinal())
-                        && !pod.revision().equals(set.updateRevision()));
+    /** Those that their budget lets go now. */
+    Change forZombies() {
+        return replace("health.onFailure", Cause.Zombie, pod -> {
+            HealthStatus.Restarts allowed = desired.status().health.restarts.get(pod.name());
+            return allowed != null
+                    && allowed.uid().equals(pod.uid())
+                    && circumstances.ailments().stream()
+                            .anyMatch(
+                                    ailment -> ailment.zombie() && ailment.pod().equals(pod.name()));
+        });
     }
 
     List<Change> forFailedResizes(SetSpec spec) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param classes the storage classes that matter to this pass
  * @param services ours, and those that have a name we want
  * @param strangers pods of other workloads that the wanted selector matches, if it is a new one
- * @param orphanedTemplate with no set, the newest pod template that an earlier set left with its pods
+ * @param revisions the pod templates of the pods' revisions, oldest first; read only where a pod is not on the set's newest
  */
 public record Snapshot(
         String name,
@@ -27,7 +27,7 @@ public record Snapshot(
         Map<String, StorageClass> classes,
         List<Stored> services,
         List<String> strangers,
-        @Nullable JsonNode orphanedTemplate) {
+        Map<String, JsonNode> revisions) {
 
     public enum StorageClass {
         EXPANDS,
@@ -48,6 +48,13 @@ public record Snapshot(
 
     public Optional<Pod> podMounting(Claim claim) {
         return pod(name + "-" + claim.ordinal()).filter(pod -> pod.mounts(claim.name()));
+    }
+
+    /** With no set, the newest pod template that an earlier one left with its pods. */
+    public @Nullable JsonNode orphanedTemplate() {
+        return set == null && standingPods().anyMatch(pod -> !pod.controlled())
+                ? revisions.values().stream().reduce((older, newer) -> newer).orElse(null)
+                : null;
     }
 
     /** Pods that are not on their way out. */

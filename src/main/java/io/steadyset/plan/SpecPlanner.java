@@ -62,44 +62,57 @@ final class SpecPlanner {
 
         List<Change> addedClaims = replacements.forAddedClaims(to);
         boolean gentle = addedClaims.isEmpty() && inPlace.template().equals(to.template());
-        List<String> restarting = differences.names(pod -> to.rolls(pod.ordinal())
-                || addedClaims.stream().anyMatch(change -> change.pods().contains(pod.name())));
-        boolean ordered = desired.options().lastPods().isPresent() && !to.onDelete() && set != null;
         boolean newTemplate = !from.template().equals(to.template());
+        Steering steering = new Steering(snapshot, desired, circumstances, from, to);
+        List<String> restarting = differences.names(pod -> rolledByTemplate(pod)
+                || addedClaims.stream().anyMatch(change -> change.pods().contains(pod.name())));
         List<Change> changes = new ArrayList<>(differences.ofTemplate(
                 inPlace,
                 restarting,
-                ordered || !addedClaims.isEmpty() ? Method.Replace : Method.RollingUpdate,
+                steering.ordersPods() || !addedClaims.isEmpty() ? Method.Replace : Method.RollingUpdate,
                 gentle || manual));
         changes.addAll(differences.ofTheRest());
 
-        boolean holds =
-                !addedClaims.isEmpty() || (ordered && changes.stream().anyMatch(change -> change.restarts() > 0));
-        List<Change> replacing = new ArrayList<>(addedClaims);
-        if (set != null && ordered && desired.status().rollout != null) {
-            replacing.add(replacements.forRollout(set, to));
-            holds |= !set.observed() || replacements.forRollout(set, to).restarts() > 0;
-        }
+        Steering.Course course = steering.course(addedClaims, podsOf(changes));
+        List<Change> replacing = new ArrayList<>(course.replacing());
         if (!newTemplate) replacing.addAll(replacements.forFailedResizes(to));
         replacements.forRemount(claims.claims).ifPresent(replacing::add);
-        replacing.removeIf(
-                change -> change.restarts() == 0 || !mayRestart || (change.approval() != null && !draft.approved));
-
+        replacing.removeIf(change -> !mayRestart || (change.approval() != null && !draft.approved));
         changes.addAll(replacing);
         changes.replaceAll(change -> manual && change.restarts() > 0 && change.approval() == null
                 ? change.awaiting("restarts.policy is Manual, and this restarts " + Names.few(change.pods()))
                 : change);
         draft.changes.addAll(changes);
 
+        // A zombie's restart stands in for a crash, which would ask for no approval and wait for no other failing pod.
+        Change zombies = replacements.forZombies();
+        boolean onlyZombies = zombies.restarts() > 0 && replacing.isEmpty() && !newTemplate;
+        if (onlyZombies) {
+            draft.changes.add(zombies);
+            replacing.add(zombies);
+        }
+        List<String> excused = onlyZombies
+                ? circumstances.ailments().stream().map(Ailment::pod).toList()
+                : List.of();
+
         ObjectNode strategy = Json.copy(spec.path(STRATEGY));
-        if (holds) spec.putObject(STRATEGY).put("type", "OnDelete");
+        JsonNode hold = course.hold();
+        if (hold != null) spec.set(STRATEGY, hold);
         return new PodPlan(
-                newTemplate && (gentle || (!mayRestart && inPlace.template().equals(to.template()))) ? inPlace : null,
-                replacing.stream()
-                        .flatMap(change -> change.pods().stream())
-                        .distinct()
-                        .toList(),
-                holds ? strategy : null);
+                newTemplate && gentle ? inPlace : null, podsOf(replacing), excused, hold != null ? strategy : null);
+    }
+
+    /** After a revert, a pod that never left the old template is current again. */
+    private boolean rolledByTemplate(Pod pod) {
+        return to.rolls(pod.ordinal())
+                && !to.template().equals(snapshot.revisions().get(pod.revision()));
+    }
+
+    private static List<String> podsOf(List<Change> changes) {
+        return changes.stream()
+                .flatMap(change -> change.pods().stream())
+                .distinct()
+                .toList();
     }
 
     private void keepWhatMayNotChange(InPlace inPlace, Replacements replacements) {
@@ -110,7 +123,7 @@ final class SpecPlanner {
                                 from.claimTemplate(template.name()).isPresent() || claims.admits(template, to));
         boolean restarts = !replacements.forAddedClaims(to).isEmpty()
                 || (!inPlace.template().equals(to.template())
-                        && !differences.names(pod -> to.rolls(pod.ordinal())).isEmpty());
+                        && !differences.names(this::rolledByTemplate).isEmpty());
         if (!accepted || (restarts && !mayRestart)) keepLive(inPlace.template());
         if (!structure.selectorMayChange() || !to.selector().matches(to.podLabels()))
             spec.set("selector", from.selector().json());

@@ -93,10 +93,15 @@ public interface Stored {
 
     /** The condition of that type if it is true, else a missing node. */
     default JsonNode condition(String type) {
+        return anyCondition(type).path("status").asText().equals("True")
+                ? anyCondition(type)
+                : MissingNode.getInstance();
+    }
+
+    default JsonNode anyCondition(String type) {
         return status().path("conditions")
                 .valueStream()
-                .filter(each -> each.path("type").asText().equals(type)
-                        && each.path("status").asText().equals("True"))
+                .filter(each -> each.path("type").asText().equals(type))
                 .findFirst()
                 .orElse(MissingNode.getInstance());
     }

@@ -6,6 +6,7 @@ import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Step;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Pod;
+import io.steadyset.plan.PodPlan;
 import io.steadyset.plan.Selector;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
@@ -24,7 +25,8 @@ public record PodReplacement(Api api, Journal journal) {
     private static final String REASON = "ReplacingPods";
 
     /** @param last selects the pods to take last */
-    public Step advance(List<String> names, LiveSet set, Snapshot snapshot, Optional<Selector> last) {
+    public Step advance(PodPlan plan, LiveSet set, Snapshot snapshot, Optional<Selector> last) {
+        List<String> names = plan.replace();
         SetSpec spec = set.setSpec();
         List<Pod> due = snapshot.pods().stream()
                 .filter(pod -> names.contains(pod.name()))
@@ -49,7 +51,9 @@ public record PodReplacement(Api api, Journal journal) {
             boolean awaited = other == null
                     ? !(blocksHigher && ordinal > next.ordinal())
                     : other.terminating()
-                            || (!names.contains(name) && !other.availableAt(journal.now(), spec.minReady()));
+                            || (!names.contains(name)
+                                    && !plan.excused().contains(name)
+                                    && !other.availableAt(journal.now(), spec.minReady()));
             if (awaited)
                 return new Step(
                         REASON, "waiting for " + name + " before replacing " + next.name(), Duration.ofSeconds(1));

@@ -12,6 +12,7 @@ import io.steadyset.testing.Scrape;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -205,6 +206,38 @@ class KustomizeInstallIT extends Installed {
         db.awaitReady();
         assertThat(db.replacedSince(pods)).containsExactly("db-1");
         Wait.eventually(() -> assertThat(db.names(Kind.CLAIM)).containsExactly("data-db-0"));
+    }
+
+    @Test
+    @ResourceLock(value = LEADER, mode = ResourceAccessMode.READ)
+    void namesAWrapperWhoseServerHasDiedAndHealsItOnARevert() {
+        String container = "/template/spec/containers/0";
+        db.create(busybox(
+                        replicas(3),
+                        with("/podManagementPolicy", "OrderedReady"),
+                        with("/health", "{failureLogLines: [Invalid setting]}"),
+                        with(
+                                container + "/command",
+                                "[sh, -c, 'if test $SETTING = good; then httpd -p 8080; else echo Invalid setting $SETTING; fi; sleep 86400']"),
+                        with(container + "/env", "[{name: SETTING, value: good}]"),
+                        with(container + "/readinessProbe", "{tcpSocket: {port: 8080}, periodSeconds: 1}")))
+                .awaitReady();
+        var pods = db.identities();
+
+        assertThat(db.edit(with(container + "/env/0/value", "bad")).awaitStalled(Reason.ZombiePods))
+                .contains("db-2", "Invalid setting", "kubectl logs");
+        // Both times are the cluster's own.
+        Instant logged =
+                Instant.parse(db.kubectl("logs", "db-2", "--timestamps").split(" ", 2)[0]);
+        Duration untilNamed =
+                Duration.between(logged, Instant.parse(db.condition("Stalled").lastTransitionTime()));
+        System.out.println("The zombie was named " + untilNamed.toMillis()
+                + " ms after its log line, the condition's time being cut to the second");
+        assertThat(untilNamed).isLessThan(Duration.ofSeconds(14));
+        assertThat(db.replacedSince(pods)).containsExactly("db-2");
+
+        db.edit(with(container + "/env/0/value", "good")).awaitReady();
+        assertThat(db.replacedSince(pods)).containsExactly("db-2");
     }
 
     private static String leader() {

@@ -26,11 +26,11 @@ class PlannerTest {
                 Map.of(),
                 List.of(),
                 List.of(),
-                null);
+                Map.of());
         return Planner.plan(
                 snapshot,
                 new Desired(new Stored.Any(wanted), new SetSpec(wanted.path("spec")), new Status()),
-                new Circumstances(Instant.EPOCH, Duration.ZERO, Map.of()),
+                new Circumstances(Instant.EPOCH, Duration.ZERO, Map.of(), List.of()),
                 true);
     }
 

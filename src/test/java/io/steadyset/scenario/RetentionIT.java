@@ -137,7 +137,7 @@ class RetentionIT extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"logstash"})
+    @ValueSource(strings = {"logstash", "cassandra"})
     void runsTheExample(String name) {
         db.kubectl("apply", "-f", "examples/" + name + ".yaml");
         db.sibling(name).awaitReady();

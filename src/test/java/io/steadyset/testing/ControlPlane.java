@@ -45,6 +45,7 @@ public final class ControlPlane implements AutoCloseable {
                 "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
                 "--disable-admission-plugins=TaintNodesByCondition",
                 "--allow-privileged",
+                "--kubelet-preferred-address-types=InternalIP",
                 "--enable-priority-and-fairness=false",
                 "--audit-policy-file=audit.yaml",
                 "--audit-log-path=audit.log",

@@ -5,7 +5,6 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,11 +49,8 @@ public final class FakeQueue implements AutoCloseable {
         calls.add(ordinal + " " + exchange.getRequestMethod() + " " + path);
         tokens.addAll(exchange.getRequestHeaders().getOrDefault("X-Token", List.of()));
         Reply reply = path.equals("/stats") ? stats.getOrDefault(ordinal, Reply.length(0)) : Reply.length(0);
-        byte[] body = reply.body().getBytes(StandardCharsets.UTF_8);
         exchange.getResponseHeaders().add("Location", "/elsewhere");
-        exchange.sendResponseHeaders(reply.code(), body.length);
-        exchange.getResponseBody().write(body);
-        exchange.close();
+        LoopbackTls.reply(exchange, reply.code(), reply.body());
     }
 
     /** Declares the port and a drain that uses it. */

@@ -12,15 +12,40 @@ import io.steadyset.plan.Size;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Stands in for kubelets: a scheduled pod runs and is ready, unless its image is called {@code crashing}. No running pod is given more than 100 CPUs. No container exists. */
-final class SimulatedNodes {
+/**
+ * Stands in for kubelets. No container exists: a scheduled pod runs and is ready, unless its image is
+ * {@code crashing}, {@code missing} or {@code zombie}, or it has the annotation {@link #DEAD}. Its
+ * log is the annotation {@link #LOG}. No running pod is given more than 100 CPUs.
+ */
+public final class SimulatedNodes {
+    public static final String DEAD = "dead";
+    public static final String LOG = "log";
+    /** The namespaces in which a log has been read. */
+    public static final Set<String> LOGS_READ = ConcurrentHashMap.newKeySet();
+
     private static final int NODES = 4;
     private final Cluster cluster;
 
     SimulatedNodes(Cluster cluster) {
         this.cluster = cluster;
+        int port = LoopbackTls.serve(cluster.folder.resolve("kubelet.p12"), exchange -> {
+                    String[] path = exchange.getRequestURI().getPath().split("/", -1);
+                    LOGS_READ.add(path[2]);
+                    LoopbackTls.reply(
+                            exchange,
+                            200,
+                            "starting\n"
+                                    + cluster.api
+                                            .get(Kind.POD, path[2], path[3])
+                                            .map(pod -> new Pod(pod).annotation(LOG))
+                                            .orElse(""));
+                })
+                .port();
         for (int index = 0; index < NODES; index++) {
             cluster.api.send("POST", "api/v1/nodes", Api.JSON, Manifests.yaml("""
                     apiVersion: v1
@@ -31,18 +56,23 @@ final class SimulatedNodes {
                     status:
                       capacity: {cpu: "1000", memory: 4Ti, pods: "5000"}
                       conditions: [{type: Ready, status: "True"}]
-                    """.formatted(index)));
+                      addresses: [{type: InternalIP, address: 127.0.0.1}]
+                      daemonEndpoints: {kubeletEndpoint: {Port: %2$d}}
+                    """.formatted(index, port)));
         }
     }
 
     void sync(io.fabric8.kubernetes.api.model.Pod model) {
         ObjectMeta metadata = model.getMetadata();
         if (model.getSpec().getNodeName() == null) return;
+        boolean readyButDead = metadata.getAnnotations().containsKey(DEAD)
+                && model.getStatus().getContainerStatuses().stream().anyMatch(container -> container.getReady());
         if (model.isMarkedForDeletion()) {
             ObjectNode options = Json.object().put("gracePeriodSeconds", 0);
             options.putObject("preconditions").put("uid", metadata.getUid());
             cluster.api.send("DELETE", Kind.POD.path(metadata.getNamespace(), metadata.getName()), Api.JSON, options);
-        } else if (!Objects.equals(metadata.getGeneration(), model.getStatus().getObservedGeneration())
+        } else if (readyButDead
+                || !Objects.equals(metadata.getGeneration(), model.getStatus().getObservedGeneration())
                 || model.getStatus().getStartTime() == null) {
             Pod pod = new Pod((ObjectNode) Json.tree(model));
             cluster.api.replaceStatus(Kind.POD, pod, status(pod));
@@ -51,31 +81,36 @@ final class SimulatedNodes {
 
     private static ObjectNode status(Pod pod) {
         ObjectNode status = Json.copy(pod.status());
-        String started = status.path("startTime")
-                .asText(Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
-        status.put("phase", "Running")
+        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        String started = status.path("startTime").asText(now);
+        String image = pod.spec().at("/containers/0/image").asText();
+        String waiting = Map.of("crashing", "CrashLoopBackOff", "missing", "ImagePullBackOff")
+                .get(image);
+        boolean dead = !pod.annotation(DEAD).isEmpty();
+        boolean ready = waiting == null && !dead && !image.equals("zombie");
+        // Endpoints may not be on loopback, so only pods that are called have an address there.
+        boolean called = pod.spec().findValuesAsText("name").contains("admin");
+        status.put("phase", image.equals("missing") ? "Pending" : "Running")
                 .put("startTime", started)
                 .put(
                         "podIP",
-                        pod.spec().findValuesAsText("name").contains("admin")
+                        called
                                 ? FakeQueue.address(pod.ordinal())
                                 : "192.0.2." + (1 + Math.floorMod(pod.name().hashCode(), 250)));
         Json.put(status, "observedGeneration", pod.metadata().path("generation"));
-        boolean ready = true;
+
         ArrayNode containers = status.putArray("containerStatuses");
         for (JsonNode container : pod.spec().path("containers")) {
-            boolean crashing = container.path("image").asText().equals("crashing");
-            ready &= !crashing;
             ObjectNode entry = containers
                     .addObject()
                     .put("name", container.path("name").asText())
                     .put("image", container.path("image").asText())
                     .put("imageID", "simulated")
-                    .put("ready", !crashing)
-                    .put("started", !crashing)
-                    .put("restartCount", crashing ? 3 : 0);
+                    .put("ready", ready)
+                    .put("started", waiting == null)
+                    .put("restartCount", image.equals("crashing") ? 3 : 0);
             entry.set("resources", container.path("resources"));
-            if (crashing) entry.withObject("/state/waiting").put("reason", "CrashLoopBackOff");
+            if (waiting != null) entry.withObject("/state/waiting").put("reason", waiting);
             else entry.withObject("/state/running").put("startedAt", started);
         }
         ArrayNode conditions = status.putArray("conditions");
@@ -92,7 +127,7 @@ final class SimulatedNodes {
                     .addObject()
                     .put("type", type)
                     .put("status", ready ? "True" : "False")
-                    .put("lastTransitionTime", started);
+                    .put("lastTransitionTime", dead ? now : started);
         return status;
     }
 }

@@ -3,25 +3,16 @@ package io.steadyset.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsServer;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.security.KeyStore;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.function.Predicate;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 
 /**
  * An admission webhook on loopback that sees each write of the operator in chosen namespaces before
@@ -39,15 +30,13 @@ public final class WriteGate {
         }
     }
 
-    private static final char[] PASSWORD = "loopback".toCharArray();
-
     private final Cluster cluster;
     private final Map<String, Predicate<Write>> rules = new ConcurrentHashMap<>();
     private final Set<String> reached = ConcurrentHashMap.newKeySet();
 
     public WriteGate(Cluster cluster) {
         this.cluster = cluster;
-        Programs.unchecked(this::start);
+        start();
     }
 
     /** From now on, a write in the workload's namespace fails with a server error unless {@code allows} says otherwise. */
@@ -70,36 +59,8 @@ public final class WriteGate {
         rules.remove(workload.namespace());
     }
 
-    private HttpsServer start() throws Exception {
-        Path file = cluster.folder.resolve("gate.p12");
-        Programs.run(
-                        "",
-                        Programs.jdk("keytool"),
-                        "-genkeypair",
-                        "-alias",
-                        "gate",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=gate",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        file.toString(),
-                        "-storepass",
-                        new String(PASSWORD))
-                .orThrow();
-        KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD);
-        KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        keys.init(store, PASSWORD);
-        SSLContext tls = SSLContext.getInstance("TLS");
-        tls.init(keys.getKeyManagers(), null, null);
-        System.setProperty("sun.net.httpserver.nodelay", "true");
-        HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.setHttpsConfigurator(new HttpsConfigurator(tls));
-        server.setExecutor(Executors.newCachedThreadPool());
-        server.createContext("/", this::review);
-        server.start();
+    private void start() {
+        LoopbackTls server = LoopbackTls.serve(cluster.folder.resolve("gate.p12"), this::review);
         cluster.apply("""
                 apiVersion: admissionregistration.k8s.io/v1
                 kind: ValidatingWebhookConfiguration
@@ -115,13 +76,8 @@ public final class WriteGate {
                     clientConfig: {url: "https://127.0.0.1:%d/", caBundle: %s}
                 """.formatted(
                         Cluster.OPERATOR_USER,
-                        server.getAddress().getPort(),
-                        Base64.getEncoder()
-                                .encodeToString(Pem.of(
-                                                "CERTIFICATE",
-                                                store.getCertificate("gate").getEncoded())
-                                        .getBytes(StandardCharsets.UTF_8))));
-        return server;
+                        server.port(),
+                        Base64.getEncoder().encodeToString(server.certificate().getBytes(StandardCharsets.UTF_8))));
     }
 
     private void review(HttpExchange exchange) throws IOException {
@@ -142,10 +98,6 @@ public final class WriteGate {
                 .put("uid", request.path("uid").asText())
                 .put("allowed", allowed);
         if (!allowed) response.putObject("status").put("code", 500).put("message", "the gate is shut");
-        byte[] body = Json.text(review).getBytes(StandardCharsets.UTF_8);
-        exchange.getResponseHeaders().add("Content-Type", Api.JSON);
-        exchange.sendResponseHeaders(200, body.length);
-        exchange.getResponseBody().write(body);
-        exchange.close();
+        LoopbackTls.reply(exchange, 200, Json.text(review));
     }
 }

@@ -1,0 +1,160 @@
+package io.steadyset.health;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.HealthOptions;
+import io.steadyset.api.HealthOptions.OnFailure;
+import io.steadyset.api.HealthStatus;
+import io.steadyset.api.HealthStatus.Failed;
+import io.steadyset.api.HealthStatus.Good;
+import io.steadyset.api.HealthStatus.Restarts;
+import io.steadyset.api.Options;
+import io.steadyset.api.Reason;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Journal;
+import io.steadyset.plan.Ailment;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ordinals;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.Rollback;
+import io.steadyset.plan.Snapshot;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Examines a set's pods before the plan is made, and notes in status what {@code health.onFailure} makes of the result. */
+public final class Checkup {
+    /** Timeouts and logs are not watched, so a set with an unready pod is looked at this often. */
+    public static final Duration INTERVAL = Duration.ofSeconds(3);
+
+    private static final int LOGS_PER_PASS = 8;
+
+    private final Api api;
+    private final Journal journal;
+    private final HealthOptions options;
+    private final HealthStatus memory;
+    private final LiveSet set;
+    private final Snapshot snapshot;
+
+    public Checkup(Api api, Journal journal, LiveSet set, Snapshot snapshot) {
+        this.api = api;
+        this.journal = journal;
+        this.options = new Options(journal.resource().spec()).health();
+        this.memory = journal.status().health;
+        this.set = set;
+        this.snapshot = snapshot;
+    }
+
+    /** Zombies come first, being the failure that nothing else shows. */
+    public List<Ailment> run() {
+        List<Pod> unready = snapshot.standingPods()
+                .filter(pod -> !pod.ready() && set.setSpec().hasOrdinal(pod.ordinal()))
+                .toList();
+        memory.lateStarts.keySet().retainAll(unready.stream().map(Pod::instance).toList());
+        searchLogs(unready);
+        List<Ailment> ailments = new ArrayList<>();
+        unready.forEach(pod -> new Diagnosis(pod, options, memory, journal.now())
+                .problem()
+                .ifPresent(problem -> ailments.add(new Ailment(pod.name(), problem))));
+        new FailedCreates(api, memory, journal.now()).check(set, snapshot).ifPresent(ailments::add);
+        ailments.sort(Comparator.comparing(ailment -> !ailment.zombie()));
+
+        if (!new Options(journal.resource().spec()).paused()) {
+            allowRestarts(ailments);
+            considerRollback(ailments);
+        }
+        return ailments;
+    }
+
+    private void searchLogs(List<Pod> unready) {
+        List<String> lines = options.failureLogLines();
+        memory.logMatches
+                .values()
+                .removeIf(match -> !lines.contains(match.line())
+                        || unready.stream().noneMatch(pod -> pod.instance().equals(match.instance())));
+        if (lines.isEmpty()) return;
+        List<Pod> unread = new ArrayList<>(unready.stream()
+                .filter(pod -> pod.running() && !memory.logMatches.containsKey(pod.name()))
+                .toList());
+        // With more of them than one pass may read, they take turns.
+        Collections.rotate(
+                unread,
+                (int) (journal.now().getEpochSecond() / INTERVAL.toSeconds() % Math.max(1, unread.size()))
+                        * LOGS_PER_PASS);
+        unread.stream()
+                .limit(LOGS_PER_PASS)
+                .forEach(pod ->
+                        new LogSearch(api, lines).in(pod).ifPresent(match -> memory.logMatches.put(pod.name(), match)));
+    }
+
+    private void allowRestarts(List<Ailment> ailments) {
+        boolean enabled = options.onFailure() == OnFailure.Restart;
+        memory.restarts
+                .entrySet()
+                .removeIf(entry -> !enabled
+                        || !set.setSpec().hasOrdinal(Ordinals.of(entry.getKey()))
+                        || snapshot.pod(entry.getKey())
+                                .filter(pod -> RestartBudget.renewed(entry.getValue(), pod, journal.now()))
+                                .isPresent());
+        if (!enabled) return;
+        ailments.replaceAll(ailment -> {
+            Pod pod = snapshot.pod(ailment.pod()).orElse(null);
+            if (pod == null || !ailment.zombie()) return ailment;
+            Restarts restarts = RestartBudget.spend(memory.restarts.get(pod.name()), pod, journal.now());
+            memory.restarts.put(pod.name(), restarts);
+            if (restarts.count() < RestartBudget.LIMIT || restarts.uid().equals(pod.uid())) return ailment;
+            return new Ailment(
+                    pod.name(),
+                    new Problem(
+                            Reason.ZombiePods,
+                            ailment.problem().message() + " It has been restarted " + RestartBudget.LIMIT
+                                    + " times, which is the limit."));
+        });
+    }
+
+    private void considerRollback(List<Ailment> ailments) {
+        String written = Rollback.written(journal.resource());
+        boolean enabled = options.onFailure() == OnFailure.Rollback;
+        if (!enabled || (memory.failed != null && !memory.failed.written().equals(written))) memory.failed = null;
+        if (!enabled || (memory.good != null && !memory.good.structure().equals(Rollback.structure(set.setSpec()))))
+            memory.good = null;
+        if (!enabled || !set.observed()) return;
+
+        JsonNode live = set.setSpec().template();
+        long proven = snapshot.pods().stream()
+                .filter(pod -> pod.availableAt(journal.now(), set.setSpec().minReady())
+                        && pod.revision().equals(set.updateRevision()))
+                .count();
+        if (proven > 0 && proven >= set.setSpec().replicas()) memory.good = Rollback.remember(set, live);
+        Optional<Ailment> blame = ailments.stream()
+                .filter(ailment -> ailment.blames(set, snapshot))
+                .findFirst();
+        if (blame.isEmpty() || memory.failed != null || !isLive(written)) return;
+        if (memory.good == null) memory.good = fromCurrentRevision();
+        if (memory.good != null && !memory.good.template().equals(live)) {
+            String cause = blame.get()
+                    .problem()
+                    .message()
+                    .replaceFirst("^\\S+ ", "")
+                    .replaceFirst("\\. (See:|Correct|Raise).*", "");
+            memory.failed = new Failed(written, Json.digest(live), cause);
+        }
+    }
+
+    /** A spec that has changed since the failing template was applied may be the fix, and gets its chance. */
+    private boolean isLive(String written) {
+        return written.equals(Rollback.writtenOn(set));
+    }
+
+    /** For a policy that was turned on after the failure. A set's current revision is one that all its pods were ready on. */
+    private @Nullable Good fromCurrentRevision() {
+        JsonNode template =
+                snapshot.revisions().get(set.status().path("currentRevision").asText());
+        return template == null || !set.midRollout() ? null : Rollback.remember(set, template);
+    }
+}

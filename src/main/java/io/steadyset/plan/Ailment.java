@@ -1,0 +1,18 @@
+package io.steadyset.plan;
+
+import io.steadyset.api.Reason;
+
+/** What is wrong with one pod. */
+public record Ailment(String pod, Problem problem) {
+    public boolean zombie() {
+        return problem.reason() == Reason.ZombiePods;
+    }
+
+    /** Whether it speaks against the set's newest template. A pod that cannot be created would be on it. */
+    public boolean blames(LiveSet set, Snapshot snapshot) {
+        return set.observed()
+                && snapshot.pod(pod)
+                        .map(found -> found.revision().equals(set.updateRevision()))
+                        .orElse(true);
+    }
+}

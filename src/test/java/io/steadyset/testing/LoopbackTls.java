@@ -1,0 +1,64 @@
+package io.steadyset.testing;
+
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import io.steadyset.cluster.Api;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.concurrent.Executors;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+
+/** An HTTPS server on loopback with a certificate of its own, for the API server to call. */
+record LoopbackTls(int port, String certificate) {
+    private static final String PASSWORD = "loopback";
+
+    static LoopbackTls serve(Path keystore, HttpHandler handler) {
+        Programs.run(
+                        "",
+                        Programs.jdk("keytool"),
+                        "-genkeypair",
+                        "-alias",
+                        "server",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=loopback",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        keystore.toString(),
+                        "-storepass",
+                        PASSWORD)
+                .orThrow();
+        return Programs.unchecked(() -> {
+            KeyStore store = KeyStore.getInstance(keystore.toFile(), PASSWORD.toCharArray());
+            KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+            keys.init(store, PASSWORD.toCharArray());
+            SSLContext tls = SSLContext.getInstance("TLS");
+            tls.init(keys.getKeyManagers(), null, null);
+            System.setProperty("sun.net.httpserver.nodelay", "true");
+            HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+            server.setHttpsConfigurator(new HttpsConfigurator(tls));
+            server.setExecutor(Executors.newCachedThreadPool());
+            server.createContext("/", handler);
+            server.start();
+            return new LoopbackTls(
+                    server.getAddress().getPort(),
+                    Pem.of("CERTIFICATE", store.getCertificate("server").getEncoded()));
+        });
+    }
+
+    static void reply(com.sun.net.httpserver.HttpExchange exchange, int code, String text) throws IOException {
+        byte[] body = text.getBytes(StandardCharsets.UTF_8);
+        exchange.getResponseHeaders().add("Content-Type", Api.JSON);
+        exchange.sendResponseHeaders(code, body.length);
+        exchange.getResponseBody().write(body);
+        exchange.close();
+    }
+}
