@@ -192,6 +192,7 @@
           <properties>
             <!-- Scenarios mostly wait, each in a namespace of its own. -->
             <configurationParameters>
+              junit.jupiter.testclass.order.default=org.junit.jupiter.api.ClassOrderer$OrderAnnotation
               junit.jupiter.execution.parallel.enabled=true
               junit.jupiter.execution.parallel.mode.default=concurrent
               junit.jupiter.execution.parallel.mode.classes.default=${it.classes}

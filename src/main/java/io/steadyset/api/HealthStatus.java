@@ -19,6 +19,7 @@ public final class HealthStatus {
     public Map<String, Restarts> restarts = new TreeMap<>();
 
     public @Nullable Missing missing;
+    public @Nullable Blamed blamed;
     public @Nullable Good good;
     public @Nullable Failed failed;
 
@@ -39,6 +40,14 @@ public final class HealthStatus {
      */
     public record Good(ObjectNode template, ObjectNode outline, String structure) {}
 
-    /** Digests of a template that failed: as the spec has it, and as the set had it. */
-    public record Failed(String written, String live, String cause) {}
+    /** A revision that is kept from further pods until this one works on it. */
+    public record Blamed(String revision, String pod, Reason reason, String cause) {}
+
+    /**
+     * A template that failed.
+     *
+     * @param written its digest
+     * @param restored whether the set has had the good one since
+     */
+    public record Failed(String written, boolean restored, String cause) {}
 }

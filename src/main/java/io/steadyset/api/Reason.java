@@ -16,6 +16,7 @@ public enum Reason {
     ImageError,
     Unschedulable,
     PodsNotStarting,
+    PodsNotStopping,
     PodsCannotBeCreated,
     RolledBack,
     SelectorConflict,

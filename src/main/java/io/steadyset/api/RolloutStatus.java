@@ -3,6 +3,7 @@ package io.steadyset.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +32,16 @@ public record RolloutStatus(
      * @param template a digest of the template that the patches lead to
      * @param metadata a merge patch for each pod's metadata
      * @param resize a strategic merge patch for each pod's resize subresource, or empty
+     * @param staysHeld whether Replacing follows, because the operator has pods to replace or to protect
      */
-    public record Patches(Cause cause, String revision, String template, ObjectNode metadata, ObjectNode resize) {}
+    public record Patches(
+            Cause cause,
+            String revision,
+            String template,
+            ObjectNode metadata,
+            ObjectNode resize,
+            List<String> unpatched,
+            boolean staysHeld) {}
 
     /** An in-place update is finished before anything else is looked at. Replacing may take hours, and gives way to edits. */
     public boolean committed() {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.Options;
-import io.steadyset.api.RolloutStatus;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Observer;
@@ -147,15 +146,17 @@ final class Execution {
         // This template is valid only beside fields that wait for a recreate.
         if (!set.setSpec().sameStructure(target.setSpec())) {
             spec.set("template", set.setSpec().template());
-            RolloutStatus held = journal.status().rollout;
-            if (held != null) spec.set("updateStrategy", set.spec().path("updateStrategy"));
+            // Our own partition would hold up the very recreate that brings the fix.
+            boolean makesWay = target.setSpec().onDelete() && !plan.pods().asksForPartition(target.setSpec());
+            if (journal.status().rollout != null && !makesWay)
+                spec.set("updateStrategy", set.spec().path("updateStrategy"));
         }
         LiveSet update = Planner.partly(set, target, spec);
         if (update.equals(set)) return Optional.empty();
         InPlace inPlace = plan.pods().inPlace();
         if (inPlace != null && !update.setSpec().template().equals(set.setSpec().template())) {
             if (!set.observed()) return Optional.of(Step.waiting("Updating", "waiting for the StatefulSet controller"));
-            update = new InPlaceUpdate(api, journal).hold(inPlace, set, update, plan.sparingCause());
+            update = new InPlaceUpdate(api, journal).hold(plan, inPlace, set, update);
         }
         workflow.accept(new Work(api, List.of(), List.of(), update));
         return Optional.of(Step.acted("Updating", "updating the StatefulSet"));

@@ -62,7 +62,7 @@ final class Report {
                 && set != null
                 && snapshot.pods().stream().filter(Pod::ready).count()
                         < set.setSpec().replicas();
-        return Stream.of(step.revisit(), unready ? Checkup.INTERVAL : null)
+        return Stream.of(step.revisit(), unready || (ailments != null && !ailments.isEmpty()) ? Checkup.INTERVAL : null)
                 .flatMap(Stream::ofNullable)
                 .min(Comparator.naturalOrder());
     }

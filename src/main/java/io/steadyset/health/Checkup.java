@@ -4,15 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.HealthOptions;
 import io.steadyset.api.HealthOptions.OnFailure;
 import io.steadyset.api.HealthStatus;
+import io.steadyset.api.HealthStatus.Blamed;
 import io.steadyset.api.HealthStatus.Failed;
 import io.steadyset.api.HealthStatus.Good;
 import io.steadyset.api.HealthStatus.Restarts;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Journal;
 import io.steadyset.plan.Ailment;
-import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Ordinals;
 import io.steadyset.plan.Pod;
@@ -33,6 +34,8 @@ public final class Checkup {
     public static final Duration INTERVAL = Duration.ofSeconds(3);
 
     private static final int LOGS_PER_PASS = 8;
+    /** A pod that crashes can be ready for a moment. */
+    private static final Duration RECOVERY = Duration.ofSeconds(10);
 
     private final Api api;
     private final Journal journal;
@@ -62,6 +65,17 @@ public final class Checkup {
                 .problem()
                 .ifPresent(problem -> ailments.add(new Ailment(pod.name(), problem))));
         new FailedCreates(api, memory, journal.now()).check(set, snapshot).ifPresent(ailments::add);
+        snapshot.pods().stream()
+                .filter(pod -> pod.failsToStop(journal.now()))
+                .forEach(pod -> ailments.add(new Ailment(
+                        pod.name(),
+                        Problem.of(
+                                Reason.PodsNotStopping,
+                                "replicas",
+                                "pod " + pod.name() + " is past its grace period and has not gone",
+                                "Check its node and its finalizers. Only if the node is gone for good: kubectl delete pod --force -n "
+                                        + pod.namespace() + " " + pod.name()))));
+        contain(ailments);
         ailments.sort(Comparator.comparing(ailment -> !ailment.zombie()));
 
         if (!new Options(journal.resource().spec()).paused()) {
@@ -69,6 +83,43 @@ public final class Checkup {
             considerRollback(ailments);
         }
         return ailments;
+    }
+
+    /** The blame outlasts the sight of the failure: its pod may be scaled away, or come back on the older revision. */
+    private void contain(List<Ailment> ailments) {
+        if (!set.observed()) return;
+        String revision = set.updateRevision();
+        if (!set.midRollout()
+                || snapshot.standingPods().noneMatch(pod -> !pod.revision().equals(revision))) {
+            memory.blamed = null;
+            return;
+        }
+        Blamed before = memory.blamed;
+        Optional<Ailment> seen = ailments.stream()
+                .filter(ailment -> ailment.blames(set, snapshot))
+                .findFirst();
+        Duration proof = Collections.max(List.of(set.setSpec().minReady(), RECOVERY));
+        if (seen.isPresent()) {
+            memory.blamed =
+                    new Blamed(revision, seen.get().pod(), seen.get().problem().reason(), cause(seen.get()));
+        } else if (before == null
+                || !before.revision().equals(revision)
+                || snapshot.pod(before.pod())
+                        .filter(pod -> pod.revision().equals(revision) && pod.availableAt(journal.now(), proof))
+                        .isPresent()) {
+            memory.blamed = null;
+        } else {
+            journal.report(Problem.of(
+                    before.reason(),
+                    "template",
+                    "it is kept from further pods, because of this: " + before.cause(),
+                    "Fix or revert it, or try it again with kubectl rollout restart."));
+        }
+    }
+
+    /** The message without its field and its way out. */
+    private static String cause(Ailment ailment) {
+        return ailment.problem().message().replaceFirst("^\\S+ ", "").replaceFirst("\\. (See:|Correct|Raise).*", "");
     }
 
     private void searchLogs(List<Pod> unready) {
@@ -126,24 +177,28 @@ public final class Checkup {
         if (!enabled || !set.observed()) return;
 
         JsonNode live = set.setSpec().template();
-        long proven = snapshot.pods().stream()
-                .filter(pod -> pod.availableAt(journal.now(), set.setSpec().minReady())
-                        && pod.revision().equals(set.updateRevision()))
-                .count();
+        Failed failed = memory.failed;
+        if (failed != null && !failed.restored()) {
+            if (memory.good == null || memory.good.template().equals(live))
+                memory.failed = new Failed(written, true, failed.cause());
+            return;
+        }
+        long proven = snapshot.pods().stream().filter(this::proves).count();
         if (proven > 0 && proven >= set.setSpec().replicas()) memory.good = Rollback.remember(set, live);
         Optional<Ailment> blame = ailments.stream()
                 .filter(ailment -> ailment.blames(set, snapshot))
                 .findFirst();
-        if (blame.isEmpty() || memory.failed != null || !isLive(written)) return;
+        if (blame.isEmpty() || failed != null || !isLive(written)) return;
         if (memory.good == null) memory.good = fromCurrentRevision();
-        if (memory.good != null && !memory.good.template().equals(live)) {
-            String cause = blame.get()
-                    .problem()
-                    .message()
-                    .replaceFirst("^\\S+ ", "")
-                    .replaceFirst("\\. (See:|Correct|Raise).*", "");
-            memory.failed = new Failed(written, Json.digest(live), cause);
-        }
+        if (memory.good != null && !memory.good.template().equals(live))
+            memory.failed = new Failed(written, false, cause(blame.get()));
+    }
+
+    private boolean proves(Pod pod) {
+        return pod.availableAt(journal.now(), set.setSpec().minReady())
+                && pod.revision().equals(set.updateRevision())
+                && !pod.resizing()
+                && pod.annotation(Keys.RESIZE_REFUSED).isEmpty();
     }
 
     /** A spec that has changed since the failing template was applied may be the fix, and gets its chance. */
@@ -153,8 +208,13 @@ public final class Checkup {
 
     /** For a policy that was turned on after the failure. A set's current revision is one that all its pods were ready on. */
     private @Nullable Good fromCurrentRevision() {
-        JsonNode template =
-                snapshot.revisions().get(set.status().path("currentRevision").asText());
-        return template == null || !set.midRollout() ? null : Rollback.remember(set, template);
+        String current = set.status().path("currentRevision").asText();
+        JsonNode template = snapshot.revisions().get(current);
+        return template == null
+                        || !set.midRollout()
+                        || snapshot.pods().stream()
+                                .noneMatch(pod -> pod.ready() && pod.revision().equals(current))
+                ? null
+                : Rollback.remember(set, template);
     }
 }

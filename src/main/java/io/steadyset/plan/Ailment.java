@@ -11,6 +11,7 @@ public record Ailment(String pod, Problem problem) {
     /** Whether it speaks against the set's newest template. A pod that cannot be created would be on it. */
     public boolean blames(LiveSet set, Snapshot snapshot) {
         return set.observed()
+                && problem.reason() != Reason.PodsNotStopping
                 && snapshot.pod(pod)
                         .map(found -> found.revision().equals(set.updateRevision()))
                         .orElse(true);

@@ -176,17 +176,22 @@ public final class Planner {
         RolloutStatus held = desired.status().rollout;
         JsonNode orphaned = snapshot.orphanedTemplate();
         if (orphaned != null) spec.set("template", orphaned);
+        if (orphaned != null && desired.options().drain().isPresent())
+            spec.put("replicas", Math.max(desired.spec().replicas(), standingReplicas()));
         if (live != null && held != null) spec.set("updateStrategy", held.strategy());
         return new SetSpec(spec);
     }
 
     /** For a set that is missing: a lower count would stop the pods that are left. */
     private int lastKnownReplicas() {
-        int standing = snapshot.pods().stream()
+        return Math.max(1, Math.max(standingReplicas(), desired.status().replicas));
+    }
+
+    private int standingReplicas() {
+        return snapshot.standingPods()
                 .mapToInt(pod -> pod.ordinal() - desired.spec().firstOrdinal() + 1)
                 .max()
                 .orElse(0);
-        return Math.max(1, Math.max(standing, desired.status().replicas));
     }
 
     private void planMetadata(boolean reference, boolean takeover) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A pod of the set. */
@@ -24,6 +25,18 @@ public record Pod(ObjectNode json) implements Stored {
 
     public boolean running() {
         return !terminating() && status().path("phase").asText().equals("Running");
+    }
+
+    public boolean finished() {
+        return Set.of("Succeeded", "Failed").contains(status().path("phase").asText());
+    }
+
+    /** Whether it is a minute past its grace period, as on a node that is gone. */
+    public boolean failsToStop(Instant now) {
+        return terminating()
+                && Instant.parse(metadata().path("deletionTimestamp").asText())
+                        .plusSeconds(60)
+                        .isBefore(now);
     }
 
     public boolean ready() {

@@ -50,7 +50,7 @@ public record Rollback(JsonNode template, JsonNode outline, Problem problem) {
                 "Change or revert the template; this one is not tried again.");
         // Once it is back, the live template stands, with whatever other tools have added since.
         return Optional.of(
-                good != null && Json.digest(live.template()).equals(failed.live())
+                good != null && !failed.restored()
                         ? new Rollback(good.template(), good.outline(), problem)
                         : new Rollback(live.template(), outline, problem));
     }

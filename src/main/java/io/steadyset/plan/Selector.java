@@ -30,6 +30,12 @@ public record Selector(JsonNode json) {
                 });
     }
 
+    /** The StatefulSet controller puts these labels on each claim that it creates. */
+    public boolean labelled(Claim claim) {
+        return !matchLabels().isEmpty()
+                && claim.labels().entrySet().containsAll(matchLabels().entrySet());
+    }
+
     /** The nearest that a Service can say: of the given labels, those that this selector names. */
     public Map<String, String> forService(Map<String, String> podLabels) {
         Map<String, String> labels = new TreeMap<>(podLabels);

@@ -27,6 +27,10 @@ public record SetSpec(JsonNode json) {
         return json.at("/ordinals/start").asInt();
     }
 
+    public int lastOrdinal() {
+        return firstOrdinal() + replicas() - 1;
+    }
+
     public boolean hasOrdinal(int ordinal) {
         return ordinal >= firstOrdinal() && ordinal - firstOrdinal() < replicas();
     }

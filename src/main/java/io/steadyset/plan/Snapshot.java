@@ -101,19 +101,13 @@ public record Snapshot(
                         .anyMatch(template -> claimStem.equals(template.name() + "-" + rival.name())));
     }
 
-    // The StatefulSet controller puts the selector's labels on each claim that it creates.
     private boolean surelyOurs(Claim claim, String stem, Selector selector) {
-        boolean labelled = labelledBy(selector, claim);
+        boolean labelled = selector.labelled(claim);
         if (rivalsFor(stem)
-                .anyMatch(rival -> !labelled || labelledBy(rival.setSpec().selector(), claim))) return false;
+                .anyMatch(rival -> !labelled || rival.setSpec().selector().labelled(claim))) return false;
         return labelled
                 || claim.labels().isEmpty()
                 || podMounting(claim).isPresent()
                 || Ordinals.possibleSets(stem).size() == 1;
-    }
-
-    private static boolean labelledBy(Selector selector, Claim claim) {
-        Map<String, String> labels = selector.matchLabels();
-        return !labels.isEmpty() && claim.labels().entrySet().containsAll(labels.entrySet());
     }
 }

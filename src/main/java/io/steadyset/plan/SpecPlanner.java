@@ -85,21 +85,28 @@ final class SpecPlanner {
         draft.changes.addAll(changes);
 
         // A zombie's restart stands in for a crash, which would ask for no approval and wait for no other failing pod.
+        List<String> excused = replacing.isEmpty()
+                ? circumstances.ailments().stream().map(Ailment::pod).toList()
+                : course.excused();
         Change zombies = replacements.forZombies();
-        boolean onlyZombies = zombies.restarts() > 0 && replacing.isEmpty() && !newTemplate;
-        if (onlyZombies) {
-            draft.changes.add(zombies);
+        if (zombies.restarts() > 0) {
+            draft.changes.add(0, zombies);
             replacing.add(zombies);
         }
-        List<String> excused = onlyZombies
-                ? circumstances.ailments().stream().map(Ailment::pod).toList()
-                : List.of();
+        List<String> dead = circumstances.ailments().stream()
+                .filter(Ailment::zombie)
+                .map(Ailment::pod)
+                .toList();
 
         ObjectNode strategy = Json.copy(spec.path(STRATEGY));
         JsonNode hold = course.hold();
         if (hold != null) spec.set(STRATEGY, hold);
         return new PodPlan(
-                newTemplate && gentle ? inPlace : null, podsOf(replacing), excused, hold != null ? strategy : null);
+                newTemplate && gentle ? inPlace : null,
+                dead,
+                podsOf(replacing),
+                excused,
+                hold != null ? strategy : null);
     }
 
     /** After a revert, a pod that never left the old template is current again. */

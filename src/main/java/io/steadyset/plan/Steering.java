@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +23,15 @@ import org.jspecify.annotations.Nullable;
  */
 record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances, SetSpec from, SetSpec to) {
 
-    /** @param hold the strategy for the set to have instead of the user's */
-    record Course(@Nullable JsonNode hold, List<Change> replacing) {}
+    /**
+     * @param hold the strategy for the set to have instead of the user's
+     * @param excused pods that are not waited for between replacements
+     */
+    record Course(@Nullable JsonNode hold, List<Change> replacing, List<String> excused) {
+        static Course holding(@Nullable JsonNode hold) {
+            return new Course(hold, List.of(), List.of());
+        }
+    }
 
     boolean ordersPods() {
         return snapshot.set() != null
@@ -35,28 +43,49 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
     Course course(List<Change> addedClaims, List<String> restarting) {
         LiveSet set = snapshot.set();
         JsonNode onDelete = Json.object().put("type", "OnDelete");
-        if (!addedClaims.isEmpty()) return new Course(onDelete, addedClaims);
-        if (set == null || to.onDelete()) return new Course(null, List.of());
-        boolean held = desired.status().rollout != null;
+        if (set == null) return Course.holding(addedClaims.isEmpty() ? null : onDelete);
+        boolean applied = set.observed() && from.template().equals(to.template());
+        List<Pod> outdated = snapshot.standingPods()
+                .filter(pod ->
+                        applied && to.rolls(pod.ordinal()) && !pod.revision().equals(set.updateRevision()))
+                .toList();
+        List<Pod> stuck = outdated.stream().filter(pod -> !pod.ready()).toList();
+        List<Change> healing =
+                stuck.isEmpty() ? List.of() : List.of(replace(stuck).explained("unready on a superseded revision"));
+        if (!addedClaims.isEmpty())
+            return new Course(
+                    onDelete,
+                    Stream.concat(addedClaims.stream(), healing.stream()).toList(),
+                    List.of());
+        if (to.onDelete()) return Course.holding(null);
+
+        JsonNode unchanged = desired.status().rollout != null ? set.spec().path("updateStrategy") : null;
         if (!restarting.isEmpty()) {
             boolean heals = snapshot.standingPods().anyMatch(pod -> !pod.ready() && restarting.contains(pod.name()));
-            return new Course(ordersPods() || heals ? onDelete : null, List.of());
+            return Course.holding(ordersPods() || heals ? onDelete : null);
         }
-        if (!set.observed()) return new Course(held ? set.spec().path("updateStrategy") : null, List.of());
-
-        List<Pod> outdated = snapshot.standingPods()
-                .filter(pod -> to.rolls(pod.ordinal()) && !pod.revision().equals(set.updateRevision()))
-                .toList();
-        if (outdated.isEmpty() || !from.template().equals(to.template())) return new Course(null, List.of());
-        if (circumstances.ailments().stream().anyMatch(ailment -> ailment.blames(set, snapshot)))
-            return new Course(partition(set, outdated), List.of());
-        if (ordersPods() && held) return new Course(onDelete, List.of(replace(outdated)));
-        List<Pod> stuck = outdated.stream().filter(pod -> !pod.ready()).toList();
-        if (!stuck.isEmpty())
-            return new Course(onDelete, List.of(replace(stuck).explained("unready on a superseded revision")));
+        if (!applied) return Course.holding(unchanged);
+        if (outdated.isEmpty()) return Course.holding(null);
+        if (desired.status().health.blamed != null) return Course.holding(partition(set, outdated));
+        if (ordersPods() && unchanged != null)
+            return new Course(onDelete, List.of(replace(outdated)), bystanders(set, stuck));
+        if (!stuck.isEmpty()) return new Course(onDelete, healing, bystanders(set, stuck));
         // Under Parallel the controller would take the next pod while a healed one is still starting.
-        boolean starting = snapshot.pods().stream().filter(Pod::ready).count() < from.replicas();
-        return new Course(held && starting ? set.spec().path("updateStrategy") : null, List.of());
+        boolean starting = snapshot.pods().stream()
+                        .filter(pod -> pod.availableAt(circumstances.now(), to.minReady()))
+                        .count()
+                < from.replicas();
+        return Course.holding(starting ? unchanged : null);
+    }
+
+    /** After a revert, pods that the bad revision never reached may be unready only for want of the stuck ones. */
+    private List<String> bystanders(LiveSet set, List<Pod> stuck) {
+        return snapshot.standingPods()
+                .filter(pod -> !set.midRollout()
+                        && !stuck.isEmpty()
+                        && stuck.stream().noneMatch(other -> pod.created().isAfter(other.created())))
+                .map(Pod::name)
+                .toList();
     }
 
     private JsonNode partition(LiveSet set, List<Pod> outdated) {

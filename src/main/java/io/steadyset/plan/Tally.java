@@ -69,7 +69,12 @@ public record Tally(@Nullable Cause spared, int avoided, List<Cause> restarted, 
             Optional<Pod> same =
                     snapshot.pod(before.name()).filter(pod -> pod.uid().equals(before.uid()) && !pod.terminating());
             if (same.isPresent()) {
+                // A pod that a partition kept from an in-place change was spared nothing.
+                boolean reached = !(ledger.spared() == Cause.PodMetadata || ledger.spared() == Cause.Resources)
+                        || (snapshot.set() != null
+                                && same.get().revision().equals(snapshot.set().updateRevision()));
                 if (ledger.spared() != null
+                        && reached
                         && same.get().running()
                         && same.get().restartCount() == before.restartCount()) avoided++;
             } else if (before.planned() != null || restartWasAskedFor) {

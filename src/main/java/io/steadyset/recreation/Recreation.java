@@ -89,11 +89,7 @@ public final class Recreation {
 
         Hold hold = Hold.on(set, snapshot).orElse(null);
         if (hold == Hold.PARTITIONED_ROLLOUT) {
-            if (journal.resource()
-                            .spec()
-                            .at("/updateStrategy/rollingUpdate/partition")
-                            .asInt()
-                    > 0) {
+            if (plan.pods().asksForPartition(target)) {
                 journal.report(
                         Problem.of(
                                 Reason.PartitionedRollout,

@@ -78,11 +78,14 @@ public record Deletion(Api api, Journal journal, Drain drain) {
                     drain.advance(set.setSpec().ordinals().boxed().toList(), set, snapshot);
             if (draining.isPresent()) return draining;
             journal.commit();
-            api.delete(Kind.STATEFUL_SET, set, "Foreground");
+            api.delete(Kind.STATEFUL_SET, set, "Background");
         }
         status.drain = null;
-        // Pods that someone orphaned by hand are not going anywhere.
-        if (set != null || snapshot.pods().stream().anyMatch(pod -> pod.terminating() || pod.controlled())) {
+        // Pods that someone orphaned by hand are not going anywhere, and one on a lost node may never. Their claims
+        // stay.
+        if ((set != null && !set.terminating())
+                || snapshot.pods().stream()
+                        .anyMatch(pod -> (pod.terminating() || pod.controlled()) && !pod.failsToStop(journal.now()))) {
             return Optional.of(Step.waiting(REASON, "waiting for the StatefulSet and its pods to go"));
         }
         retention.afterDeletion(snapshot, last);
@@ -98,6 +101,17 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         ObjectNode plain = Ownership.released(set, resource);
         ObjectNode spec = plain.withObject("/spec");
         Json.put(spec, SetSpec.RETENTION, resource.spec().path(SetSpec.RETENTION));
+        // Kubernetes would delete the claims of a pod that is still stopping, drained or not.
+        if (spec.has(SetSpec.RETENTION)
+                && snapshot.claims().stream()
+                        .anyMatch(claim -> Stamp.of(claim).equals(Stamp.KEEP)
+                                && !set.setSpec().hasOrdinal(claim.ordinal())
+                                && snapshot.podMounting(claim).isPresent())) {
+            spec.withObjectProperty(SetSpec.RETENTION).put("whenScaled", "Retain");
+            journal.warn(
+                    "ClaimsKept",
+                    "The StatefulSet is handed back with whenScaled: Retain, because an undrained pod is still stopping.");
+        }
         // A deletion that turned into a hand-back may have drained pods away already.
         if (new Options(resource.spec()).drain().isPresent())
             spec.put(

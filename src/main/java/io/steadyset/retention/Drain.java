@@ -40,7 +40,7 @@ import java.util.stream.Stream;
  */
 public record Drain(Api api, Journal journal, DrainLine line) {
     private static final String REASON = "Draining";
-    private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration POLL = Duration.ofSeconds(1);
     private static final Duration CANCEL_PATIENCE = Duration.ofMinutes(1);
 
     /**
@@ -58,22 +58,28 @@ public record Drain(Api api, Journal journal, DrainLine line) {
         if (current != null) {
             int ordinal = Ordinals.of(current.pod());
             if (!set.setSpec().hasOrdinal(ordinal)) return Optional.of(end(current, Result.SUCCESS));
-            if (current.phase() == Phase.Cancelling || !leaving.contains(ordinal))
+            // Someone may have scaled the set up meanwhile, and it can lose a pod only at an end.
+            boolean atAnEnd = !set.setSpec().hasOrdinal(ordinal + 1)
+                    || (ordinal == set.setSpec().firstOrdinal()
+                            && !leaving.contains(set.setSpec().lastOrdinal()));
+            if (current.phase() == Phase.Cancelling || !leaving.contains(ordinal) || !atAnEnd)
                 return Optional.of(cancel(current, options, set, snapshot));
             return Optional.of(drain(current, options, set, snapshot));
         }
         if (leaving.isEmpty()) return Optional.empty();
+        boolean deleting = journal.resource().terminating();
         Optional<Pod> stopping = snapshot.pods().stream()
-                .filter(pod -> !set.setSpec().hasOrdinal(pod.ordinal()))
+                .filter(pod ->
+                        !set.setSpec().hasOrdinal(pod.ordinal()) && !(deleting && pod.failsToStop(journal.now())))
                 .findFirst();
-        // The controller stops no pod while a lower one is unready, and a deletion must not wait for that.
-        if (stopping.isPresent()
-                && (stopping.get().terminating() || !journal.resource().terminating()))
+        if (stopping.isPresent()) {
+            // In order, the controller stops no pod while a lower one is unready. A deletion must not wait for that.
+            if (deleting && !stopping.get().terminating()) api.delete(Kind.POD, stopping.get(), "Background");
             return Optional.of(
                     Step.waiting(REASON, "waiting for " + stopping.get().name() + " to stop"));
+        }
 
-        // A set is a range of ordinals, so it can lose a pod only at an end.
-        int last = set.setSpec().firstOrdinal() + set.setSpec().replicas() - 1;
+        int last = set.setSpec().lastOrdinal();
         String pod = set.name() + "-"
                 + (leaving.contains(last) ? last : set.setSpec().firstOrdinal());
         journal.announce(REASON, "Draining " + pod);
@@ -82,9 +88,10 @@ public record Drain(Api api, Journal journal, DrainLine line) {
     }
 
     private Step drain(DrainStatus drain, DrainOptions options, LiveSet set, Snapshot snapshot) {
-        List<Claim> claims = snapshot.claimsOf(set.setSpec()).stream()
-                .filter(claim -> claim.ordinal() == Ordinals.of(drain.pod()))
-                .toList();
+        List<Claim> claims = new Retention(api, journal)
+                .claims(snapshot, set.setSpec()).stream()
+                        .filter(claim -> claim.ordinal() == Ordinals.of(drain.pod()))
+                        .toList();
         Pod pod = callable(drain, set, snapshot).orElse(null);
         if (claims.stream().noneMatch(Claim::bound)
                 && snapshot.pod(drain.pod())
@@ -113,6 +120,12 @@ public record Drain(Api api, Journal journal, DrainLine line) {
             Answer answer = line.ask(
                             pod, options.call(starting ? "start" : "check"), starting ? "POST" : "GET", journal.now())
                     .orElse(null);
+            Optional<String> unready = starting || journal.resource().terminating()
+                    ? Optional.empty()
+                    : holdingUp(set.setSpec(), snapshot, drain.pod());
+            if (answer != null && answer.success() && unready.isPresent())
+                answer =
+                        new Answer(false, "it passes, but the set stops no pod while " + unready.get() + " is unready");
             if (answer != null && answer.success())
                 return starting ? record(drain.in(Phase.Draining, "started")) : drained(drain, pod, claims, set);
             if (answer != null) outcome = (starting ? "start: " : "check: ") + answer.outcome();
@@ -151,7 +164,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
         ObjectNode update = set.json().deepCopy();
         SetSpec spec = set.setSpec();
         update.withObject("/spec").put("replicas", spec.replicas() - 1);
-        if (Ordinals.of(drain.pod()) < spec.firstOrdinal() + spec.replicas() - 1)
+        if (Ordinals.of(drain.pod()) < spec.lastOrdinal())
             update.withObject("/spec/ordinals").put("start", spec.firstOrdinal() + 1);
         api.replace(Kind.STATEFUL_SET, update);
         return end(drain, result);
@@ -181,6 +194,16 @@ public record Drain(Api api, Journal journal, DrainLine line) {
         }
         answer.ifPresent(failed -> journal.status().drain = drain.in(Phase.Cancelling, failed.outcome()));
         return new Step(REASON, "cancelling the drain of " + drain.pod(), POLL);
+    }
+
+    /** A pod for which an ordered set would leave a drained one running, to fill up again. */
+    static Optional<String> holdingUp(SetSpec spec, Snapshot snapshot, String except) {
+        return spec.ordinals()
+                .mapToObj(ordinal -> snapshot.name() + "-" + ordinal)
+                .filter(name -> spec.ordered()
+                        && !name.equals(except)
+                        && snapshot.pod(name).filter(Pod::ready).isEmpty())
+                .findFirst();
     }
 
     private static Optional<Pod> callable(DrainStatus drain, LiveSet set, Snapshot snapshot) {

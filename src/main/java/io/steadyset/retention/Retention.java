@@ -9,7 +9,9 @@ import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
+import io.steadyset.plan.Ordinals;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
@@ -63,18 +65,24 @@ public record Retention(Api api, Journal journal) {
 
     /** Before any scale-up is written: a claim that will be used again is no longer drained. */
     public void clearStamps(Snapshot snapshot, SetSpec target, List<Integer> leaving) {
-        snapshot.claimsOf(target).stream()
+        claims(snapshot, target).stream()
                 .filter(claim -> target.hasOrdinal(claim.ordinal()) && !leaving.contains(claim.ordinal()))
                 .forEach(claim -> Stamp.put(api, claim, ""));
     }
 
-    /** A pod that has restarted since its drain may have taken new data. */
+    /** A pod that has restarted since its drain may have taken new data, and so may one that the set is slow to stop. */
     public void voidOutdatedStamps(Snapshot snapshot, SetSpec spec) {
         Stored resource = journal.resource();
-        for (Claim claim : snapshot.claimsOf(spec)) {
+        LiveSet set = snapshot.set();
+        boolean lingers = !resource.terminating()
+                && set != null
+                && set.observed()
+                && Drain.holdingUp(spec, snapshot, "").isPresent();
+        for (Claim claim : claims(snapshot, spec)) {
             if (Stamp.isDrained(claim, resource)
                     && snapshot.podMounting(claim)
-                            .filter(pod -> !Stamp.drained(resource, pod).equals(Stamp.of(claim)))
+                            .filter(pod -> !Stamp.drained(resource, pod).equals(Stamp.of(claim))
+                                    || (lingers && !pod.terminating() && !spec.hasOrdinal(pod.ordinal())))
                             .isPresent()) keep(claim);
         }
     }
@@ -83,30 +91,49 @@ public record Retention(Api api, Journal journal) {
     public boolean afterScaling(Snapshot snapshot, SetSpec live, SetSpec target) {
         Footprint footprint = journal.status().footprint;
         if (footprint == null || !new Options(journal.resource().spec()).deletesClaims("whenScaled")) return false;
-        return release(snapshot.claimsOf(live).stream()
-                .filter(claim -> footprint.covered(claim.ordinal())
-                        && !live.hasOrdinal(claim.ordinal())
-                        && !target.hasOrdinal(claim.ordinal())
-                        && snapshot.podMounting(claim).isEmpty())
-                .toList());
+        return !release(claims(snapshot, live).stream()
+                        .filter(claim -> footprint.covered(claim.ordinal())
+                                && !live.hasOrdinal(claim.ordinal())
+                                && !target.hasOrdinal(claim.ordinal())
+                                && snapshot.podMounting(claim).isEmpty())
+                        .toList())
+                .isEmpty();
     }
 
     /** Applies whenDeleted, once the set and its pods have gone. */
     void afterDeletion(Snapshot snapshot, SetSpec last) {
         if (!new Options(journal.resource().spec()).deletesClaims("whenDeleted")) return;
-        release(snapshot.claimsOf(last));
-        List<String> kept = snapshot.claimsOf(last).stream()
-                .filter(claim -> Stamp.of(claim).equals(Stamp.KEEP))
+        List<Claim> claims = claims(snapshot, last);
+        List<Claim> deleted = release(claims);
+        List<String> kept = claims.stream()
+                .filter(claim -> !claim.terminating() && !deleted.contains(claim))
                 .map(Claim::name)
                 .toList();
         if (!kept.isEmpty())
             journal.warn(
                     "ClaimsKept",
                     Names.few(kept)
-                            + " stay, because their pods were not drained. Delete them by hand once their data is safe.");
+                            + " stay, because their pods were not drained or a pod still mounts them. Delete them by hand once their data is safe.");
     }
 
-    private boolean release(List<Claim> claims) {
+    /** Stricter than for growing them: a name alone, such as a backup's data-db-20240101, is not enough. */
+    List<Claim> claims(Snapshot snapshot, SetSpec spec) {
+        Footprint footprint = journal.status().footprint;
+        List<Claim> likely = snapshot.claimsOf(spec);
+        return snapshot.claims().stream()
+                .filter(claim -> {
+                    String stem = Ordinals.stem(claim.name());
+                    if (spec.claimNames().stream().noneMatch(template -> stem.equals(template + "-" + snapshot.name())))
+                        return false;
+                    boolean had = footprint != null && footprint.covered(claim.ordinal());
+                    return likely.contains(claim)
+                            ? had || spec.selector().labelled(claim)
+                            : had && snapshot.rivalsFor(stem).findAny().isEmpty();
+                })
+                .toList();
+    }
+
+    private List<Claim> release(List<Claim> claims) {
         Stored resource = journal.resource();
         boolean needsDrain = new Options(resource.spec()).drain().isPresent();
         List<Claim> free = new ArrayList<>();
@@ -115,10 +142,11 @@ public record Retention(Api api, Journal journal) {
             if (needsDrain && claim.bound() && !Stamp.isDrained(claim, resource)) keep(claim);
             else free.add(claim);
         }
-        if (free.isEmpty()) return false;
+        if (free.isEmpty()) return free;
         // Any pod may mount a claim, and one that is deleted in use goes when that pod does.
         List<Pod> pods = api.list(Kind.POD, resource.namespace(), "").stream()
                 .map(Pod::new)
+                .filter(pod -> !pod.finished())
                 .toList();
         free.removeIf(claim -> pods.stream().anyMatch(pod -> pod.mounts(claim.name())));
         for (Claim claim : free) {
@@ -126,7 +154,7 @@ public record Retention(Api api, Journal journal) {
             journal.announce(
                     "ClaimDeleted", "Deleted " + claim.name() + ", as persistentVolumeClaimRetentionPolicy says");
         }
-        return !free.isEmpty();
+        return free;
     }
 
     private void keep(Claim claim) {

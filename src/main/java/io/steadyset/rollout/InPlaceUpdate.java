@@ -17,11 +17,13 @@ import io.steadyset.cluster.Step;
 import io.steadyset.plan.InPlace;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Plan;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Tally;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -58,17 +60,20 @@ public record InPlaceUpdate(Api api, Journal journal) {
     }
 
     /** Records the intent, and returns the set to write. */
-    public LiveSet hold(InPlace inPlace, LiveSet set, LiveSet update, Cause cause) {
+    public LiveSet hold(Plan plan, InPlace inPlace, LiveSet set, LiveSet update) {
+        List<String> unpatched = plan.pods().unpatched();
         journal.status().rollout = new RolloutStatus(
                 Phase.Holding,
                 journal.now().toString(),
-                Json.copy(update.spec().path("updateStrategy")),
+                Json.copy(plan.pods().askedStrategy(update.setSpec())),
                 new Patches(
-                        cause,
+                        plan.sparingCause(),
                         set.updateRevision(),
                         Json.digest(update.setSpec().template()),
                         inPlace.metadata(),
-                        inPlace.resize()));
+                        inPlace.resize(),
+                        unpatched,
+                        journal.status().rollout != null || !unpatched.isEmpty()));
         journal.commit();
         ObjectNode held = update.json().deepCopy();
         held.withObject("/spec").putObject("updateStrategy").put("type", "OnDelete");
@@ -89,7 +94,8 @@ public record InPlaceUpdate(Api api, Journal journal) {
         SetSpec asked = new SetSpec(Json.copy(set.spec()).set("updateStrategy", rollout.strategy()));
         try {
             snapshot.pods().stream()
-                    .filter(pod -> InPlace.qualifies(pod, patches.revision(), asked))
+                    .filter(pod -> InPlace.qualifies(pod, patches.revision(), asked)
+                            && !patches.unpatched().contains(pod.name()))
                     .forEach(pod -> patch(pod, patches, set.updateRevision()));
         } catch (ApiError e) {
             // A deletion must end. The set's own strategy then brings the change to these pods.
@@ -125,7 +131,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
                 return Step.waiting(REASON, "waiting for the StatefulSet to count the pods as updated");
             ObjectNode update = set.json().deepCopy();
             update.withObject("/spec").set("updateStrategy", rollout.strategy());
-            api.replace(Kind.STATEFUL_SET, update);
+            if (!requireNonNull(rollout.inPlace()).staysHeld()) api.replace(Kind.STATEFUL_SET, update);
         }
         if (!ours) return end(rollout, Result.SUPERSEDED);
         Tally.spare(journal.status(), requireNonNull(rollout.inPlace()).cause());
@@ -139,7 +145,9 @@ public record InPlaceUpdate(Api api, Journal journal) {
     }
 
     private Step end(RolloutStatus rollout, Result result) {
-        journal.status().rollout = null;
+        journal.status().rollout = requireNonNull(rollout.inPlace()).staysHeld()
+                ? new RolloutStatus(Phase.Replacing, rollout.startedAt(), rollout.strategy(), null)
+                : null;
         journal.finished(Journal.Operation.IN_PLACE, result, rollout.startedAt());
         return Step.acted(REASON, "checking the pods");
     }

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The one way in which the operator replaces pods: one at a time, by eviction so that disruption
@@ -37,7 +38,8 @@ public record PodReplacement(Api api, Journal journal) {
                         .anyMatch(template -> !pod.mounts(template.name() + "-" + pod.name())))
                 .findFirst();
         Optional<Pod> unready = due.stream().filter(pod -> !pod.ready()).findFirst();
-        Pod next = wedged.or(() -> unready)
+        Pod next = Stream.concat(wedged.stream(), unready.stream())
+                .min(Comparator.comparingInt(Pod::ordinal))
                 .orElseGet(() -> Collections.min(
                         due,
                         Comparator.comparing((Pod pod) -> last.filter(selector -> selector.matches(pod.labels()))

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
+@org.junit.jupiter.api.Order(1)
 class BackToBackIT extends Scenario {
     private static final int RECREATES = 200;
 

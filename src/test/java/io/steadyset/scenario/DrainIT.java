@@ -8,8 +8,10 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.SetSpec;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.FakeQueue.Reply;
+import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -211,5 +213,58 @@ class DrainIT extends Scenario {
                 .hasMessageContaining("path");
         assertThatThrownBy(() -> db.create(steadySet("db", queue.drain(), with("/drain/timeout", "soon"))))
                 .hasMessageContaining("timeout");
+    }
+
+    @Test
+    void goesOnCheckingWhileAnOrderedSetWouldNotStopThePod() {
+        var pods = running(queue.drain(), with("/podManagementPolicy", "OrderedReady"), retention("Delete", "Delete"));
+        db.modify(Kind.POD, "db-0", with("/metadata/annotations", "{" + SimulatedNodes.DEAD + ": x}"));
+        db.await("unready", status -> status.readyReplicas == 1);
+        db.edit(replicas(1));
+        awaitOutcome("while db-0 is unready");
+        assertThat(db.identities()).isEqualTo(pods);
+        db.deleteAndWait("Background");
+        assertClaims();
+    }
+
+    @Test
+    void stopsNoUndrainedPodWhenTheSetIsScaledUpOrOrphanedMeanwhile() {
+        var pods = running(queue.drain());
+        queue.stats.put(1, Reply.length(7));
+        db.edit(replicas(1));
+        awaitOutcome("not yet");
+        db.kubectl("scale", "statefulset/db", "--replicas=3");
+        Wait.eventually(() -> assertThat(queue.calls).contains("1 DELETE /drain"));
+        Wait.until(
+                "db-1 is next again",
+                () -> db.set().setSpec().replicas() == 2 && db.pods().size() == 2);
+        String uid = db.set().uid();
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        Wait.until("the set is back", () -> !db.set().uid().equals(uid));
+        assertKept(db, pods);
+        queue.stats.clear();
+        db.awaitReady();
+        assertThat(db.replacedSince(pods)).containsExactly("db-1");
+    }
+
+    @Test
+    void handsBackNoPolicyThatWouldTakeAnUndrainedClaim() {
+        running(queue.drain(), retention("Retain", "Delete"), with("/deletionPolicy", "Orphan"));
+        db.modify(Kind.POD, "db-1", with("/metadata/finalizers", "[example.com/slow-stop]"));
+        db.kubectl("annotate", "sset/db", Keys.SKIP_DRAIN + "=true");
+        db.edit(replicas(1));
+        Wait.until("the pod is stopping", () -> db.pods().get(1).terminating());
+        db.deleteAndWait("Background");
+        assertThat(db.set().spec().path(SetSpec.RETENTION).path("whenScaled").asText())
+                .isEqualTo("Retain");
+    }
+
+    @Test
+    void endsADeletionWhosePodNeverStopsAndKeepsItsClaim() {
+        running(retention("Delete", "Delete"), with("/template/spec/terminationGracePeriodSeconds", "1"));
+        db.modify(Kind.POD, "db-1", with("/metadata/finalizers", "[example.com/lost-node]"));
+        db.deleteAndWait("Background");
+        assertClaims("data-db-1");
+        assertEvent("Warning ClaimsKept: data-db-1");
     }
 }

@@ -220,4 +220,72 @@ class HealthIT extends Scenario {
         assertThat(images()).containsOnly("app:2");
         assertThat(db.set().setSpec().template().toString()).doesNotContain("OLD");
     }
+
+    @Test
+    void healsABadImageThatCameWithANewVolume() {
+        running();
+        db.edit(volume("queue"), image("crashing")).awaitStalled(Reason.CrashLoop);
+        assertThat(images()).containsExactly("crashing", "app:1");
+        db.edit(image("app:2")).awaitReady();
+        assertThat(images()).containsOnly("app:2");
+    }
+
+    @Test
+    void takesAFixThatAddsAVolumeAndStaysContainedWhenTheFailingPodIsScaledAway() {
+        var pods = running(replicas(3));
+        db.edit(image("crashing")).awaitStalled(Reason.CrashLoop);
+        db.edit(replicas(2)).await("scaled", status -> status.replicas == 2);
+        assertThat(db.awaitStalled(Reason.CrashLoop)).contains("kept from further pods");
+        assertNoWrites(db);
+        assertThat(db.replacedSince(pods)).containsExactly("db-2");
+        db.edit(volume("queue"), image("app:2")).awaitReady();
+        assertThat(images()).containsOnly("app:2");
+    }
+
+    @Test
+    void sparesThePrimaryABadRevisionThroughAnInPlaceEdit() {
+        var pods = running(with("/restarts", "{lastPods: {matchLabels: {role: primary}}}"));
+        db.kubectl("label", "pod/db-1", "role=primary");
+        db.edit(image("crashing")).awaitStalled(Reason.CrashLoop);
+        db.edit(with("/template/metadata/labels/version", "two"));
+        Wait.until(
+                "the label is there",
+                () -> db.pods().get(0).label("version").equals("two")
+                        && db.set().setSpec().partition() == 2);
+        assertNoWrites(db);
+        assertThat(db.replacedSince(pods)).containsExactly("db-0");
+    }
+
+    @Test
+    void replacesAZombieWhoseFixCouldBeMadeInPlace() {
+        var pods = running(cpu("100m"), health("{failureLogLines: [fatal]}"));
+        kill("db-1", "fatal");
+        db.awaitStalled(Reason.ZombiePods);
+        db.edit(cpu("200m")).awaitReady();
+        assertThat(db.replacedSince(pods)).containsExactly("db-1");
+        assertRestarts(1, 1, 0);
+    }
+
+    @Test
+    void healsAfterARevertThoughThePeerIsUnreadyToo() {
+        running();
+        db.edit(image("crashing")).awaitStalled(Reason.CrashLoop);
+        kill("db-0", "quorum");
+        db.edit(image("app:1"));
+        Wait.eventually(() -> assertThat(images()).containsExactly("app:1", "app:1"));
+    }
+
+    @Test
+    void underManualKeepsAskingToRollBackAfterTheLabelsHaveGoneBack() {
+        running(health("{onFailure: Rollback}"), with("/restarts", "{policy: Manual}"));
+        db.approve(db.edit(image("crashing"), with("/template/metadata/labels/version", "two"))
+                .awaitPhase(Status.Phase.AwaitingApproval)
+                .plan
+                .id());
+        db.awaitStalled(Reason.RolledBack);
+        Wait.eventually(() -> {
+            db.approve(db.status().plan.id());
+            assertThat(images()).containsExactly("app:1", "app:1");
+        });
+    }
 }

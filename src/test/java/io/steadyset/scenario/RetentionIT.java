@@ -22,8 +22,11 @@ class RetentionIT extends Scenario {
         running(replicas(5), retention("Delete", "Retain"));
         db.edit(replicas(3)).awaitReady();
         assertThat(db.claims()).hasSize(5).allMatch(claim -> claim.owners().isEmpty());
+        db.apply(
+                yaml(
+                        "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-db-20240101}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}"));
         db.deleteAndWait("Background");
-        assertClaims();
+        assertClaims("data-db-20240101");
     }
 
     @Test

@@ -114,6 +114,7 @@ class RolloutIT extends Scenario {
         assertThat(db.pods()).extracting(pod -> pod.label("version")).containsExactly("", "two");
         assertThat(db.set().setSpec().partition()).isEqualTo(1);
         assertThat(db.identities()).isEqualTo(pods);
+        assertRestarts(1, 0, 0);
     }
 
     @Test

@@ -56,6 +56,12 @@ abstract class Scenario {
     @AfterEach
     void metNoFaultOfTheOperators() {
         assertThat(OPERATOR.output()).doesNotContain("ERROR " + db.namespace() + "/");
+        // What a test leaves stalled or draining would be polled for the rest of the run.
+        if (db.cluster().equals(CLUSTER))
+            db.all(Kind.STEADY_SET).stream()
+                    .filter(left -> left.condition("Ready").isMissingNode())
+                    .forEach(left -> CLUSTER.api.patchMetadata(
+                            Kind.STEADY_SET, left, Manifests.yaml("labels: {" + OWN_OPERATOR + ": none}")));
     }
 
     static Workload workload(String title) {

@@ -68,7 +68,7 @@ public final class ControlPlane implements AutoCloseable {
                 Stream.concat(
                                 common.stream(),
                                 Stream.of(
-                                        "--pvclaimbinder-sync-period=2s",
+                                        "--pvclaimbinder-sync-period=5s",
                                         "--flex-volume-plugin-dir=plugins",
                                         "--controllers=statefulset,garbagecollector,namespace,serviceaccount,persistentvolume-binder,pvc-protection,pv-protection,resourcequota,disruption,endpointslice,clusterrole-aggregation"))
                         .toArray(String[]::new));

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Stands in for a CSI driver, its resizer and the kubelet's part of a resize. The real binder binds
@@ -26,6 +27,7 @@ import java.util.Set;
  *
  * <ul>
  *   <li>{@code slow}: each resize takes 4 s
+ *   <li>{@code held}: waits for the test
  *   <li>{@code rounding}: gives whole GiB
  *   <li>{@code offline}: resizes only while no pod mounts the volume
  *   <li>{@code remount}: grows the file system only when a new pod mounts it
@@ -34,6 +36,9 @@ import java.util.Set;
  * </ul>
  */
 public final class SimulatedStorage {
+    /** The namespaces in which the class {@code held} may finish. */
+    public static final Set<String> RELEASED = ConcurrentHashMap.newKeySet();
+
     private static final BigDecimal GIB = BigDecimal.valueOf(1L << 30);
 
     private final Cluster cluster;
@@ -45,7 +50,7 @@ public final class SimulatedStorage {
     SimulatedStorage(Cluster cluster, SharedIndexInformer<io.fabric8.kubernetes.api.model.Pod> pods) {
         this.cluster = cluster;
         this.pods = pods;
-        for (String name : List.of("online", "slow", "rounding", "offline", "remount", "failing", "fixed"))
+        for (String name : List.of("online", "slow", "held", "rounding", "offline", "remount", "failing", "fixed"))
             defineClass(cluster, name, !name.equals("fixed"));
     }
 
@@ -122,6 +127,7 @@ public final class SimulatedStorage {
         if (driver.startsWith("failing") && Size.of("5Gi").below(claim.request())) {
             report(claim, size, "ControllerResizeError", "ControllerResizeInfeasible");
         } else if (first
+                || (driver.equals("held") && !RELEASED.contains(claim.namespace()))
                 || (driver.startsWith("slow")
                         && Instant.now().isBefore(began.get(attempt).plusSeconds(4)))
                 || (driver.startsWith("offline") && !pod.isEmpty() && !volumeGrown)) {

@@ -15,7 +15,7 @@ public final class Wait {
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(150))
+                .pollInterval(Duration.ofMillis(250))
                 .atMost(Duration.ofSeconds(Long.getLong("patience", 150)));
     }
 
