@@ -62,6 +62,10 @@
       <artifactId>quarkus-picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
@@ -251,7 +255,7 @@
       <id>e2e</id>
       <properties>
         <it.includes>**/e2e/*IT.java</it.includes>
-        <it.threads>3</it.threads>
+        <it.threads>6</it.threads>
         <it.classes>same_thread</it.classes>
       </properties>
     </profile>

@@ -72,6 +72,18 @@ metadata:
             }
           } ]
         }
+      }, {
+        "apiVersion" : "steadyset.io/v1alpha1",
+        "kind" : "StatefulSetChange",
+        "metadata" : {
+          "name" : "grow-prometheus"
+        },
+        "spec" : {
+          "statefulSetName" : "prometheus-main",
+          "storage" : {
+            "data" : "20Gi"
+          }
+        }
       } ]
 spec:
   displayName: "SteadySet"
@@ -93,7 +105,9 @@ spec:
     place. From then on a bigger volume or a new `serviceName` is an ordinary edit, and
     `status.plan` says which pods a change restarts.
 
-    Before uninstalling, delete the CRD `steadysets.steadyset.io` while the operator still runs.
+    To keep the kind, as in someone else's chart, label the StatefulSet `steadyset.io/enabled: "true"`.
+
+    Before uninstalling, delete both CRDs while the operator still runs.
     Each StatefulSet is then handed back with its pods running.
   installModes:
   - type: "OwnNamespace"
@@ -193,6 +207,42 @@ spec:
         - "urn:alm:descriptor:text"
         description: "How many pods it restarts."
       description: "A StatefulSet whose immutable fields can be changed and whose volumes can grow, with a pod restarted only when nothing else will do."
+    - name: "statefulsetchanges.steadyset.io"
+      version: "v1alpha1"
+      kind: "StatefulSetChange"
+      displayName: "StatefulSet change"
+      resources:
+      - kind: "StatefulSet"
+        version: "v1"
+        name: ""
+      specDescriptors:
+      - path: "statefulSetName"
+        displayName: "StatefulSet"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes:apps:v1:StatefulSet"
+        description: "The StatefulSet, in the same namespace."
+      - path: "allowRestarts"
+        displayName: "Allow restarts"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
+        description: "Unless this is true, a change that restarts pods waits for approval."
+      - path: "ownerPaused"
+        displayName: "Its owner is paused"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
+        description: "A StatefulSet that has an owner reference is refused unless this is true."
+      statusDescriptors:
+      - path: "phase"
+        displayName: "Phase"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.phase"
+        description: "Ready, Progressing, AwaitingApproval, Stalled or Terminating."
+      - path: "conditions"
+        displayName: "Conditions"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.conditions"
+        description: "Complete or Failed once it has ended, and those of a SteadySet."
+      description: "A one-off change of immutable fields on a StatefulSet that belongs to someone else. It takes no ownership and leaves nothing behind."
   icon:
   - mediatype: "image/svg+xml"
     base64data: "PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+PHJlY3Qgd2lkdGg9IjY0IiBoZWlnaHQ9IjY0IiByeD0iMTIiIGZpbGw9IiMxNzQ0NWMiLz48ZyBmaWxsPSIjN2ZkNmMyIj48cmVjdCB4PSIxMiIgeT0iMzIiIHdpZHRoPSIxMCIgaGVpZ2h0PSIxNCIgcng9IjIiLz48cmVjdCB4PSIyNyIgeT0iMjQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIyMiIgcng9IjIiLz48cmVjdCB4PSI0MiIgeT0iMTQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIzMiIgcng9IjIiLz48L2c+PHJlY3QgeD0iOSIgeT0iNDkiIHdpZHRoPSI0NiIgaGVpZ2h0PSI0IiByeD0iMiIgZmlsbD0iI2ZmZiIvPjwvc3ZnPgo="
@@ -217,9 +267,27 @@ spec:
         - apiGroups:
           - "steadyset.io"
           resources:
+          - "statefulsetchanges"
+          verbs:
+          - "get"
+          - "list"
+          - "watch"
+          - "create"
+          - "patch"
+          - "delete"
+        - apiGroups:
+          - "steadyset.io"
+          resources:
           - "steadysets/status"
+          - "statefulsetchanges/status"
           verbs:
           - "patch"
+        - apiGroups:
+          - "*"
+          resources:
+          - "*/finalizers"
+          verbs:
+          - "update"
         - apiGroups:
           - "apps"
           resources:
@@ -335,6 +403,8 @@ spec:
                 env:
                 - name: "STEADYSET_LEASE"
                   value: "steadyset"
+                - name: "STEADYSET_WEBHOOK_PORT"
+                  value: "9443"
                 - name: "STEADYSET_NAMESPACES"
                   valueFrom:
                     fieldRef:
@@ -351,6 +421,8 @@ spec:
                 ports:
                 - containerPort: 8080
                   name: "http"
+                - containerPort: 9443
+                  name: "webhook"
                 readinessProbe:
                   httpGet:
                     path: "/q/health/ready"
@@ -386,3 +458,50 @@ spec:
                   type: "RuntimeDefault"
               serviceAccountName: "steadyset"
               terminationGracePeriodSeconds: 10
+  webhookdefinitions:
+  - admissionReviewVersions:
+    - "v1"
+    failurePolicy: "Ignore"
+    objectSelector:
+      matchLabels:
+        steadyset.io/enabled: "true"
+    rules:
+    - apiGroups:
+      - "apps"
+      apiVersions:
+      - "v1"
+      operations:
+      - "CREATE"
+      - "UPDATE"
+      resources:
+      - "statefulsets"
+    sideEffects: "None"
+    timeoutSeconds: 5
+    type: "MutatingAdmissionWebhook"
+    generateName: "statefulsets.steadyset.io"
+    deploymentName: "steadyset"
+    containerPort: 443
+    targetPort: 9443
+    webhookPath: "/admit"
+  - admissionReviewVersions:
+    - "v1"
+    failurePolicy: "Ignore"
+    rules:
+    - apiGroups:
+      - "steadyset.io"
+      apiVersions:
+      - "v1alpha1"
+      operations:
+      - "CREATE"
+      - "UPDATE"
+      resources:
+      - "steadysets"
+      - "statefulsetchanges"
+    sideEffects: "None"
+    timeoutSeconds: 5
+    type: "MutatingAdmissionWebhook"
+    generateName: "resources.steadyset.io"
+    deploymentName: "steadyset"
+    containerPort: 443
+    targetPort: 9443
+    webhookPath: "/admit"

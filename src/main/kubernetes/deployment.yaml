@@ -31,11 +31,15 @@ spec:
           env:
             - name: STEADYSET_LEASE
               value: steadyset
+            - name: STEADYSET_WEBHOOK_PORT
+              value: "9443"
             - name: STEADYSET_NAMESPACES
               value: ""
           ports:
             - name: http
               containerPort: 8080
+            - name: webhook
+              containerPort: 9443
           startupProbe:
             httpGet: {path: /q/health/live, port: http}
             periodSeconds: 1

@@ -5,7 +5,9 @@ labels:
       app.kubernetes.io/name: steadyset
 resources:
   - crd.yaml
+  - crd-change.yaml
   - namespace.yaml
   - rbac.yaml
   - user-roles.yaml
   - deployment.yaml
+  - webhook.yaml

@@ -15,8 +15,16 @@ rules:
     resources: [steadysets]
     verbs: [get, list, watch, patch]
   - apiGroups: [steadyset.io]
-    resources: [steadysets/status]
+    resources: [statefulsetchanges]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [steadyset.io]
+    resources: [steadysets/status, statefulsetchanges/status]
     verbs: [patch]
+  # Guards no request of its own. Where owner references are enforced, it allows a recreated set to
+  # keep one that has blockOwnerDeletion.
+  - apiGroups: ["*"]
+    resources: ["*/finalizers"]
+    verbs: [update]
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list, watch, create, update, patch, delete]

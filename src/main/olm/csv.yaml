@@ -38,7 +38,9 @@ spec:
     place. From then on a bigger volume or a new `serviceName` is an ordinary edit, and
     `status.plan` says which pods a change restarts.
 
-    Before uninstalling, delete the CRD `steadysets.steadyset.io` while the operator still runs.
+    To keep the kind, as in someone else's chart, label the StatefulSet `steadyset.io/enabled: "true"`.
+
+    Before uninstalling, delete both CRDs while the operator still runs.
     Each StatefulSet is then handed back with its pods running.
   installModes:
     - {type: OwnNamespace, supported: true}
@@ -87,3 +89,16 @@ spec:
           - {path: restartsAvoided, displayName: Restarts avoided, x-descriptors: ["urn:alm:descriptor:text"]}
           - {path: plan.id, displayName: Plan, x-descriptors: ["urn:alm:descriptor:text"]}
           - {path: plan.restarts, displayName: Pods that the plan restarts, x-descriptors: ["urn:alm:descriptor:text"]}
+      - name: statefulsetchanges.steadyset.io
+        version: v1alpha1
+        kind: StatefulSetChange
+        displayName: StatefulSet change
+        resources:
+          - {kind: StatefulSet, version: v1, name: ""}
+        specDescriptors:
+          - {path: statefulSetName, displayName: StatefulSet, x-descriptors: ["urn:alm:descriptor:io.kubernetes:apps:v1:StatefulSet"]}
+          - {path: allowRestarts, displayName: Allow restarts, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]}
+          - {path: ownerPaused, displayName: Its owner is paused, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]}
+        statusDescriptors:
+          - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
+          - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}

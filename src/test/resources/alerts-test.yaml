@@ -3,38 +3,38 @@ tests:
   - name: a lasting stall fires and a brief one does not
     interval: 1m
     input_series:
-      - {series: 'steadyset_phase{resource_namespace="a",name="db",phase="Stalled"}', values: 1x10}
-      - {series: 'steadyset_phase{resource_namespace="a",name="brief",phase="Stalled"}', values: 1 1 0x8}
+      - {series: 'steadyset_phase{kind="SteadySet",resource_namespace="a",name="db",phase="Stalled"}', values: 1x10}
+      - {series: 'steadyset_phase{kind="SteadySet",resource_namespace="a",name="brief",phase="Stalled"}', values: 1 1 0x8}
     alert_rule_test:
       - {eval_time: 4m, alertname: SteadySetStalled}
       - eval_time: 6m
         alertname: SteadySetStalled
         exp_alerts:
-          - exp_labels: {severity: warning, resource_namespace: a, name: db}
+          - exp_labels: {severity: warning, kind: SteadySet, resource_namespace: a, name: db}
             exp_annotations: {summary: SteadySet a/db cannot do what its spec asks.}
   - name: the first lost pod fires, for half an hour
     interval: 1m
     input_series:
-      - {series: 'steadyset_pod_restarts_unexpected_total{resource_namespace="a",name="db"}', values: 0x4 1x60}
+      - {series: 'steadyset_pod_restarts_unexpected_total{kind="SteadySet",resource_namespace="a",name="db"}', values: 0x4 1x60}
     alert_rule_test:
       - {eval_time: 3m, alertname: SteadySetUnexpectedRestart}
       - eval_time: 6m
         alertname: SteadySetUnexpectedRestart
         exp_alerts:
-          - exp_labels: {severity: warning, resource_namespace: a, name: db}
+          - exp_labels: {severity: warning, kind: SteadySet, resource_namespace: a, name: db}
             exp_annotations: {summary: SteadySet a/db lost a pod during a change that was planned to keep it.}
       - {eval_time: 40m, alertname: SteadySetUnexpectedRestart}
   - name: an operation is stuck after an hour, and waiting for approval is not
     interval: 1m
     input_series:
-      - {series: 'steadyset_phase{resource_namespace="a",name="db",phase="Progressing"}', values: 1x70}
-      - {series: 'steadyset_phase{resource_namespace="a",name="other",phase="AwaitingApproval"}', values: 1x70}
+      - {series: 'steadyset_phase{kind="SteadySet",resource_namespace="a",name="db",phase="Progressing"}', values: 1x70}
+      - {series: 'steadyset_phase{kind="SteadySet",resource_namespace="a",name="other",phase="AwaitingApproval"}', values: 1x70}
     alert_rule_test:
       - {eval_time: 55m, alertname: SteadySetOperationStuck}
       - eval_time: 65m
         alertname: SteadySetOperationStuck
         exp_alerts:
-          - exp_labels: {severity: warning, resource_namespace: a, name: db}
+          - exp_labels: {severity: warning, kind: SteadySet, resource_namespace: a, name: db}
             exp_annotations: {summary: SteadySet a/db has not settled for an hour.}
   - name: the operator is down when one replica has gone and the other has no access
     interval: 1m
@@ -51,11 +51,11 @@ tests:
   - name: a zombie fires until it has gone
     interval: 1m
     input_series:
-      - {series: 'steadyset_zombie_pods{resource_namespace="a",name="db"}', values: 0 1 1 1 0}
+      - {series: 'steadyset_zombie_pods{kind="SteadySet",resource_namespace="a",name="db"}', values: 0 1 1 1 0}
     alert_rule_test:
       - eval_time: 3m
         alertname: SteadySetZombiePods
         exp_alerts:
-          - exp_labels: {severity: critical, resource_namespace: a, name: db}
+          - exp_labels: {severity: critical, kind: SteadySet, resource_namespace: a, name: db}
             exp_annotations: {summary: SteadySet a/db has pods that run but are dead inside.}
       - {eval_time: 4m, alertname: SteadySetZombiePods}

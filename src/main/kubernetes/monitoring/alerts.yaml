@@ -7,28 +7,28 @@ spec:
     - name: steadyset
       rules:
         - alert: SteadySetStalled
-          expr: max by (resource_namespace, name) (steadyset_phase{phase="Stalled"}) == 1
+          expr: max by (kind, resource_namespace, name) (steadyset_phase{phase="Stalled"}) == 1
           for: 5m
           labels: {severity: warning}
           annotations:
-            summary: "SteadySet {{ $labels.resource_namespace }}/{{ $labels.name }} cannot do what its spec asks."
+            summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.name }} cannot do what its spec asks."
         - alert: SteadySetUnexpectedRestart
-          expr: sum by (resource_namespace, name) (increase(steadyset_pod_restarts_unexpected_total[30m])) > 0
+          expr: sum by (kind, resource_namespace, name) (increase(steadyset_pod_restarts_unexpected_total[30m])) > 0
           labels: {severity: warning}
           annotations:
-            summary: "SteadySet {{ $labels.resource_namespace }}/{{ $labels.name }} lost a pod during a change that was planned to keep it."
+            summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.name }} lost a pod during a change that was planned to keep it."
         - alert: SteadySetOperationStuck
-          expr: max by (resource_namespace, name) (steadyset_phase{phase=~"Progressing|Terminating"}) == 1
+          expr: max by (kind, resource_namespace, name) (steadyset_phase{phase=~"Progressing|Terminating"}) == 1
           for: 1h
           labels: {severity: warning}
           annotations:
-            summary: "SteadySet {{ $labels.resource_namespace }}/{{ $labels.name }} has not settled for an hour."
+            summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.name }} has not settled for an hour."
         - alert: SteadySetZombiePods
-          expr: max by (resource_namespace, name) (steadyset_zombie_pods) > 0
+          expr: max by (kind, resource_namespace, name) (steadyset_zombie_pods) > 0
           for: 1m
           labels: {severity: critical}
           annotations:
-            summary: "SteadySet {{ $labels.resource_namespace }}/{{ $labels.name }} has pods that run but are dead inside."
+            summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.name }} has pods that run but are dead inside."
         - alert: SteadySetOperatorDown
           expr: absent(steadyset_operator_healthy == 1)
           for: 5m

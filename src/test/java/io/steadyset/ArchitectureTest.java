@@ -27,7 +27,7 @@ class ArchitectureTest {
                 .layer("capabilities")
                 .definedBy("..expansion", "..recreation", "..rollout", "..health", "..retention", "..metrics")
                 .layer("entry")
-                .definedBy("..controller", "..cli")
+                .definedBy("..controller", "..admission", "..cli")
                 .whereLayer("api")
                 .mayNotAccessAnyLayer()
                 .whereLayer("plan")

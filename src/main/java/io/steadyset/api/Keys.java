@@ -28,6 +28,13 @@ public final class Keys {
     /** Annotation on a claim: whether its pod was drained before it was stopped. */
     public static final String DRAIN = GROUP + "/drain";
 
+    /** Label on a StatefulSet: with {@code true}, edits of its immutable fields become StatefulSetChanges. */
+    public static final String ENABLED = GROUP + "/enabled";
+    /** Annotation on such a set: the edit that the webhook has held back. */
+    public static final String WANTED = GROUP + "/wanted";
+    /** Label on the StatefulSetChange that was made for it. */
+    public static final String AUTOMATIC = GROUP + "/automatic";
+
     public static final String FINALIZER = GROUP + "/finalizer";
     /** Finalizer that keeps an orphaned StatefulSet until nothing refers to it and it is saved. */
     public static final String GUARD = GROUP + "/recreate-guard";

@@ -1,5 +1,7 @@
 package io.steadyset.api;
 
+import java.util.Set;
+
 /** Why a resource is stalled. Each has an entry in docs/troubleshooting.md. */
 public enum Reason {
     InvalidSpec,
@@ -22,5 +24,18 @@ public enum Reason {
     SelectorConflict,
     DrainTimedOut,
     RequestRefused,
-    InternalError
+    StatefulSetNotFound,
+    Superseded,
+    InternalError;
+
+    /** Whether the spec is at fault, so that it can be refused at apply time. The rest may depend on the order of a batch. */
+    public boolean isBoundToFail() {
+        return Set.of(InvalidSpec, ClaimFieldImmutable, ExpansionNotSupported, SelectorConflict)
+                .contains(this);
+    }
+
+    /** Whether it ends a StatefulSetChange, which would otherwise hold up the one that corrects it. */
+    public boolean isFinal() {
+        return isBoundToFail() || this == NameConflict || this == ExpansionFailed;
+    }
 }

@@ -29,6 +29,13 @@ public final class Status {
     public @Nullable Footprint footprint;
     public @Nullable Ending ending;
     public long restartsAvoided;
+    /** When a StatefulSetChange got its turn. */
+    public @Nullable String startedAt;
+
+    public @Nullable Quiet quiet;
+
+    /** Since when the set has been settled at this generation. */
+    public record Quiet(long generation, String since) {}
 
     public enum Phase {
         Ready,

@@ -2,6 +2,7 @@ package io.steadyset.cli;
 
 import io.javaoperatorsdk.operator.Operator;
 import io.quarkus.runtime.Quarkus;
+import io.steadyset.admission.Webhook;
 import io.steadyset.controller.ClusterAccess;
 import jakarta.enterprise.inject.Instance;
 import java.util.concurrent.Executors;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Command;
             "  STEADYSET_NAMESPACES       Namespaces to watch, with commas. Default: all.",
             "  STEADYSET_SELECTOR         Label selector for the resources to handle.",
             "  STEADYSET_LEASE            Name of the Lease for leader election.",
-            "  STEADYSET_RESIZE_DEADLINE  Time for a storage driver. Default: 3m.",
+            "  STEADYSET_WEBHOOK_PORT     Port of the admission webhook. Default: off.",
             "  QUARKUS_HTTP_PORT          Port of /q/metrics and /q/health. Default: 8080."
         })
 final class OperatorCommand implements Runnable {
@@ -31,9 +32,14 @@ final class OperatorCommand implements Runnable {
 
     private final Operator operator;
     private final Instance<ClusterAccess> access;
+    private final Instance<Webhook> webhook;
     private boolean started;
 
-    OperatorCommand(Operator operator, @jakarta.enterprise.inject.Any Instance<ClusterAccess> access) {
+    OperatorCommand(
+            Operator operator,
+            @jakarta.enterprise.inject.Any Instance<ClusterAccess> access,
+            Instance<Webhook> webhook) {
+        this.webhook = webhook;
         this.operator = operator;
         this.access = access;
     }
@@ -50,10 +56,10 @@ final class OperatorCommand implements Runnable {
 
     private void probe() {
         try {
-            if (access.get().probe() && !started) {
+            if (access.get().probe(webhook.get()::maintain) && webhook.get().ready() && !started) {
                 operator.start();
                 started = true;
-                LOG.info("Watching SteadySets.");
+                LOG.info("Watching SteadySets and StatefulSetChanges.");
             }
         } catch (RuntimeException e) {
             LOG.error("The operator cannot start", e);

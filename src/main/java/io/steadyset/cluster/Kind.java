@@ -6,6 +6,9 @@ import io.steadyset.plan.Stored;
 /** The kinds that the operator touches, and where the API server keeps them. */
 public enum Kind {
     STEADY_SET("apis/" + Keys.API_VERSION, "steadysets"),
+    CHANGE("apis/" + Keys.API_VERSION, "statefulsetchanges"),
+    SECRET("api/v1", "secrets"),
+    WEBHOOK("apis/admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations"),
     STATEFUL_SET("apis/apps/v1", "statefulsets"),
     REVISION("apis/apps/v1", "controllerrevisions"),
     POD("api/v1", "pods"),
@@ -30,6 +33,15 @@ public enum Kind {
 
     public String path(String namespace, String name) {
         return path(namespace) + "/" + Api.encode(name);
+    }
+
+    /** The name of one of our own two kinds. */
+    public String title() {
+        return this == CHANGE ? "StatefulSetChange" : "SteadySet";
+    }
+
+    public String plural() {
+        return plural;
     }
 
     public String path(Stored object) {

@@ -37,6 +37,11 @@ public record Normaliser(Api api) {
 
     /** The StatefulSet fields of a resource's spec, as written, without the replica count. */
     public static ObjectNode statefulSetFields(Stored resource) {
+        checkLimits(resource);
+        return Json.copy(resource.spec()).remove(Options.FIELDS).without("replicas");
+    }
+
+    public static void checkLimits(Stored resource) {
         if (Json.deeperThan(resource.spec(), MAX_SPEC_DEPTH)) {
             throw new Refusal(Problem.of(
                     Reason.InvalidSpec,
@@ -52,10 +57,14 @@ public record Normaliser(Api api) {
                     "it has " + bytes + " bytes as JSON, and the limit is " + MAX_SPEC_BYTES,
                     "Move scripts and settings to a ConfigMap."));
         }
-        return Json.copy(resource.spec()).remove(Options.FIELDS).without("replicas");
     }
 
     public SetSpec normalise(Stored resource, ObjectNode written, @Nullable LiveSet live) {
+        written.put(
+                "replicas",
+                resource.spec()
+                        .path("replicas")
+                        .asInt(live == null ? 1 : live.setSpec().replicas()));
         JsonNode dataVolume = resource.spec().path("dataVolume");
         Optional<Problem> misplaced =
                 dataVolume.isObject() ? DataVolume.addTo(written, dataVolume, isOpenShift()) : Optional.empty();

@@ -10,6 +10,7 @@ import io.steadyset.plan.ClaimSpec;
 import io.steadyset.plan.ClaimTemplate;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Ordinals;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Selector;
@@ -93,6 +94,20 @@ public record Observer(Api api, Directory directory) {
                 services(resource),
                 strangers(resource, specs),
                 templates(namespace, set, pods));
+    }
+
+    /** The StatefulSetChanges for the set of this name. */
+    public List<OneOff> changesOf(Stored set) {
+        try {
+            return api.list(Kind.CHANGE, set.namespace(), "").stream()
+                    .map(OneOff::new)
+                    .filter(change -> change.setName().equals(set.name()))
+                    .toList();
+        } catch (ApiError e) {
+            // Their CRD may have gone first in an uninstall.
+            if (e.code() == 404) return List.of();
+            throw e;
+        }
     }
 
     public List<Stored> revisions(String namespace, Selector selector) {

@@ -7,12 +7,14 @@ import io.steadyset.api.Keys;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Settings;
 import io.steadyset.plan.Names;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
@@ -52,11 +54,16 @@ public final class ClusterAccess implements HealthCheck {
         permissionsInDoubt.set(true);
     }
 
-    /** Looks again, and returns whether all is well. */
-    public boolean probe() {
+    /**
+     * Looks again, and returns whether all is well.
+     *
+     * @param further a last check, which says what stands in its way
+     */
+    public boolean probe(Supplier<String> further) {
         String found = obstacle();
+        if (found.isEmpty()) found = further.get();
         if (!found.equals(obstacle)) {
-            if (!found.isEmpty()) LOG.error(Report.printable(found));
+            if (!found.isEmpty()) LOG.error(Names.printable(found));
             else if (!obstacle.equals(STARTING)) LOG.info("The operator can work again.");
         }
         obstacle = found;
@@ -66,20 +73,23 @@ public final class ClusterAccess implements HealthCheck {
     private String obstacle() {
         try {
             String namespace = settings.watched().iterator().next();
-            try {
-                api.send(
-                        "GET",
-                        Kind.STEADY_SET.path(namespace) + "?limit=1&labelSelector="
-                                + Api.encode(settings.selector().orElse("")),
-                        Api.JSON,
-                        null);
-            } catch (ApiError e) {
-                if (e.code() == 404)
-                    return "The CRD steadysets." + Keys.GROUP
-                            + " is not installed. Apply src/main/kubernetes/crd.yaml.";
-                if (e.invalid()) return "STEADYSET_SELECTOR or STEADYSET_NAMESPACES is not valid: " + e.getMessage();
-                if (e.code() != 403) throw e;
-                doubtPermissions();
+            for (Kind kind : List.of(Kind.STEADY_SET, Kind.CHANGE)) {
+                try {
+                    api.send(
+                            "GET",
+                            kind.path(namespace) + "?limit=1&labelSelector="
+                                    + Api.encode(settings.selector().orElse("")),
+                            Api.JSON,
+                            null);
+                } catch (ApiError e) {
+                    if (e.code() == 404)
+                        return "The CRD " + kind.plural() + "." + Keys.GROUP
+                                + " is not installed. Apply the CRDs in src/main/kubernetes.";
+                    if (e.invalid())
+                        return "STEADYSET_SELECTOR or STEADYSET_NAMESPACES is not valid: " + e.getMessage();
+                    if (e.code() != 403) throw e;
+                    doubtPermissions();
+                }
             }
             return permissionsInDoubt.get() ? missingPermissions() : "";
         } catch (ApiError e) {

@@ -3,15 +3,15 @@ package io.steadyset.controller;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.processing.event.source.filter.OnUpdateFilter;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import io.steadyset.api.SteadySet;
+import io.steadyset.api.Handle;
 import java.util.List;
 
 /** Any edit starts a pass, an approval's annotation too. Our own status writes do not. */
 @RegisterForReflection
-public final class EditFilter implements OnUpdateFilter<SteadySet> {
+public final class EditFilter implements OnUpdateFilter<Handle> {
 
     @Override
-    public boolean accept(SteadySet now, SteadySet before) {
+    public boolean accept(Handle now, Handle before) {
         return !editable(now.getMetadata()).equals(editable(before.getMetadata()));
     }
 

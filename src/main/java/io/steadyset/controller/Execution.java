@@ -3,7 +3,6 @@ package io.steadyset.controller;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.Change;
 import io.steadyset.api.Options;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Journal;
@@ -20,9 +19,6 @@ import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Tally;
 import io.steadyset.recreation.Recreation;
-import io.steadyset.retention.ClaimOwners;
-import io.steadyset.retention.Drain;
-import io.steadyset.retention.Retention;
 import io.steadyset.retention.Witness;
 import io.steadyset.rollout.Bridge;
 import io.steadyset.rollout.InPlaceUpdate;
@@ -43,7 +39,7 @@ final class Execution {
     private final Journal journal;
     private final Duration resizeDeadline;
     private final Consumer<Work> workflow;
-    private final Drain drain;
+
     private final Snapshot snapshot;
     private final Plan plan;
     private final LiveSet target;
@@ -54,7 +50,6 @@ final class Execution {
             Journal journal,
             Duration resizeDeadline,
             Consumer<Work> workflow,
-            Drain drain,
             Snapshot snapshot,
             Plan plan) {
         this.observer = observer;
@@ -62,40 +57,20 @@ final class Execution {
         this.journal = journal;
         this.resizeDeadline = resizeDeadline;
         this.workflow = workflow;
-        this.drain = drain;
+
         this.snapshot = snapshot;
         this.plan = plan;
         this.target = requireNonNull(plan.target());
     }
 
-    Step step() {
-        LiveSet set = snapshot.set();
-        Retention retention = new Retention(api, journal);
-        retention.clearStamps(snapshot, target.setSpec(), plan.leaving());
-        if (set == null) {
-            workflow.accept(new Work(api, plan.services(), List.of(), target));
-            journal.announce("Created", "Created StatefulSet " + target.name());
-            return Step.acted("Creating", "creating the StatefulSet");
-        }
-        if (plan.has(Change.Method.TakeOver)) return takeOver(set);
-        if (set.observed()
-                && set.spec().path(SetSpec.RETENTION).equals(target.spec().path(SetSpec.RETENTION)))
-            ClaimOwners.strip(api, snapshot, set);
-        retention.voidOutdatedStamps(snapshot, set.setSpec());
-        if (retention.afterScaling(snapshot, set.setSpec(), target.setSpec()))
-            return Step.acted("ScalingDown", "deleting claims");
-        // The witness also has to outlast a set that someone deletes by hand, where claims would go with the resource.
-        if (set.ownedBy(journal.resource().uid())
-                && new Options(journal.resource().spec()).deletesClaims("whenDeleted"))
-            new Witness(api, journal.resource()).ensure();
-        // A drain can take hours, so everything else goes on beside it.
-        Optional<Step> draining = drain.advance(plan.leaving(), set, snapshot);
-        if (draining.filter(Step::hasActed).isPresent()) return draining.get();
-        Step step = change(set);
-        return step.hasActed() ? step : draining.orElse(step);
+    Step create() {
+        workflow.accept(new Work(api, plan.services(), List.of(), target));
+        journal.announce("Created", "Created StatefulSet " + target.name());
+        return Step.acted("Creating", "creating the StatefulSet");
     }
 
-    private Step change(LiveSet set) {
+    /** @param notYet why the set may not be recreated yet, if so */
+    Step change(LiveSet set, Optional<Step> notYet) {
         Bridge bridge = new Bridge(api, journal);
         if (!plan.services().isEmpty()) {
             workflow.accept(new Work(api, plan.services(), List.of(), null));
@@ -113,7 +88,7 @@ final class Execution {
         boolean recreates = !set.setSpec().immutableChangesTo(target.setSpec()).isEmpty();
         // The live claim template says what the claims had, so it stays until they are patched.
         Optional<Step> next = bridge.advance(set.setSpec(), target.setSpec(), snapshot)
-                .or(() -> recreates && !expansion.blocked() ? recreate(set) : Optional.empty())
+                .or(() -> recreates && !expansion.blocked() ? notYet.or(() -> recreate(set)) : Optional.empty())
                 .or(() -> update(set));
         if (next.isPresent()) return next.get();
         if (!plan.pods().replace().isEmpty() && set.observed() && set.setSpec().sameStructure(target.setSpec())) {
@@ -128,7 +103,7 @@ final class Execution {
     }
 
     /** Ownership and safety for the claims come first, in a write that changes nothing for the pods. */
-    private Step takeOver(LiveSet set) {
+    Step takeOver(LiveSet set) {
         ObjectNode spec = Json.copy(set.spec());
         Json.put(spec, SetSpec.RETENTION, target.spec().path(SetSpec.RETENTION));
         workflow.accept(new Work(api, List.of(), List.of(), Planner.partly(set, target, spec)));

@@ -20,6 +20,8 @@ public final class Permissions {
     public static final List<Rule> WORKLOADS = Stream.of(
                     rules(Keys.GROUP, "steadysets", "get list watch patch"),
                     rules(Keys.GROUP, "steadysets/status", "patch"),
+                    rules(Keys.GROUP, "statefulsetchanges", "get list watch create patch delete"),
+                    rules(Keys.GROUP, "statefulsetchanges/status", "patch"),
                     rules("apps", "statefulsets", "get list watch create update patch delete"),
                     rules("apps", "controllerrevisions", "get list create patch delete"),
                     rules("", "pods", "get list watch patch delete"),
@@ -31,6 +33,9 @@ public final class Permissions {
                     rules("", "events", "create list"))
             .flatMap(List::stream)
             .toList();
+
+    /** Optional: for recreating a set whose owner reference has blockOwnerDeletion. */
+    public static final Rule FINALIZERS = new Rule("*", "*/finalizers", "update");
 
     public static final List<Rule> LEASE = rules("coordination.k8s.io", "leases", "get create update patch");
 

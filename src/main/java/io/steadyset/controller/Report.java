@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a pass has found so far, and how that reads as counts, conditions and a phase. */
 final class Report {
-    private static final int LONGEST_MESSAGE = 1000;
 
     final List<Problem> problems = new ArrayList<>();
     Step step = Step.acted("Applying", "applying the plan");
@@ -45,6 +44,18 @@ final class Report {
     /** Null where the pass did not examine the pods. */
     @Nullable
     List<Ailment> ailments;
+
+    /** Complete or Failed, in the pass that ends a StatefulSetChange. */
+    @Nullable
+    String outcome;
+
+    private boolean frozen;
+
+    /** Leaves the status as it is. */
+    Step freeze(Step last) {
+        frozen = true;
+        return last;
+    }
 
     /** What is wrong with the spec comes before what is wrong with the pods. */
     List<Problem> allProblems() {
@@ -73,15 +84,8 @@ final class Report {
         step = Step.SETTLED;
     }
 
-    /** Messages quote users' text, and end up in terminals. */
-    static String printable(String message) {
-        String text = message.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", " ");
-        return text.codePointCount(0, text.length()) <= LONGEST_MESSAGE
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, LONGEST_MESSAGE - 1)) + "…";
-    }
-
     void writeTo(Status status, Stored resource, Instant now) {
+        if (frozen) return;
         status.observedGeneration = resource.generation();
         Map<String, Condition> conditions = new LinkedHashMap<>();
         status.conditions.forEach(condition -> conditions.put(condition.type(), condition));
@@ -93,7 +97,7 @@ final class Report {
                             type,
                             holds ? "True" : "False",
                             reason,
-                            printable(message),
+                            Names.printable(message),
                             resource.generation(),
                             before != null && before.holds() == holds ? before.lastTransitionTime() : now.toString()));
         };
@@ -122,6 +126,8 @@ final class Report {
                 reconciling || ready ? reason : stalled ? "Stalled" : "Paused",
                 reconciling ? message : "");
         set.to("Stalled", stalled, stalled ? reason : "NoProblem", stalled ? message : "");
+
+        if (outcome != null) set.to(outcome, true, reason, message);
 
         if (resource.terminating()) status.phase = Phase.Terminating;
         else if (paused) status.phase = Phase.Paused;

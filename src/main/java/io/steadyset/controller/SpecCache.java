@@ -24,8 +24,7 @@ final class SpecCache {
     private @Nullable Refusal refusal;
     private Instant refusedAt = Instant.EPOCH;
 
-    SetSpec spec(Api api, Stored resource, @Nullable LiveSet live, Instant now) {
-        ObjectNode written = Normaliser.statefulSetFields(resource);
+    SetSpec spec(Api api, Stored resource, ObjectNode written, @Nullable LiveSet live, Instant now) {
         // What the server makes of a spec changes with its version and its webhooks. That shows in the live set.
         String key = Json.digest(List.of(
                 resource.uid(),
@@ -38,19 +37,8 @@ final class SpecCache {
                 && now.isBefore(refusedAt.plus(REFUSAL_LIFETIME))) throw refusal;
         if (refusal != null || !key.equals(digest)) {
             try {
-                normalised = Json.text(new Normaliser(api)
-                        .normalise(
-                                resource,
-                                written.put(
-                                        "replicas",
-                                        resource.spec()
-                                                .path("replicas")
-                                                .asInt(
-                                                        live == null
-                                                                ? 1
-                                                                : live.setSpec().replicas())),
-                                live)
-                        .json());
+                normalised = Json.text(
+                        new Normaliser(api).normalise(resource, written, live).json());
                 refusal = null;
                 digest = key;
             } catch (Refusal e) {

@@ -1,15 +1,14 @@
 package io.steadyset.controller;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
 import io.steadyset.cluster.Api;
-import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Kind;
 import io.steadyset.metrics.ResourceMetrics;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.Stored;
@@ -20,7 +19,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jboss.logging.Logger;
 
 /** Writes a resource's status, and after it the Events and counts that it entails: none is sent twice, or for a write that failed. */
@@ -33,9 +34,14 @@ final class StatusJournal implements Journal {
     private final ResourceMetrics metrics;
     private final Status status;
     private final List<Runnable> afterCommit = new ArrayList<>();
+    private final Set<List<Enum<?>>> ended = new HashSet<>();
+    private final Kind kind;
+    private final Stored subject;
     private Stored resource;
 
-    StatusJournal(Api api, Clock clock, ResourceMetrics metrics, Stored resource) {
+    StatusJournal(Api api, Clock clock, ResourceMetrics metrics, Kind kind, Stored resource, Stored subject) {
+        this.kind = kind;
+        this.subject = subject;
         this.api = api;
         this.clock = clock;
         this.metrics = metrics;
@@ -45,7 +51,7 @@ final class StatusJournal implements Journal {
 
     @Override
     public Stored resource() {
-        return resource;
+        return subject;
     }
 
     @Override
@@ -60,10 +66,10 @@ final class StatusJournal implements Journal {
 
     @Override
     public void commit() {
-        report.writeTo(status, resource, now());
+        report.writeTo(status, subject, now());
         Status before = stored();
         if (!Json.text(Json.tree(status)).equals(Json.text(Json.tree(before)))) {
-            resource = new Stored.Any(api.replaceStatus(Kind.STEADY_SET, resource, Json.tree(status)));
+            resource = new Stored.Any(api.replaceStatus(kind, resource, Json.tree(status)));
             announceConditions(before);
         }
         metrics.phase(status.phase);
@@ -88,7 +94,13 @@ final class StatusJournal implements Journal {
 
     @Override
     public void finished(Operation operation, Result result, String startedAt) {
+        ended.add(List.of(operation, result));
         afterCommit.add(() -> metrics.count(operation, result, Duration.between(Instant.parse(startedAt), now())));
+    }
+
+    /** Whether an operation has ended so in this pass. */
+    boolean ended(Operation operation, Result result) {
+        return ended.contains(List.of(operation, result));
     }
 
     void count(Tally tally) {
@@ -126,36 +138,17 @@ final class StatusJournal implements Journal {
     }
 
     private void send(String type, String reason, String message) {
-        String text = Report.printable(message);
+        String text = Names.printable(message);
         LOG.infof("%s/%s %s: %s", resource.namespace(), resource.name(), reason, text);
-        ObjectNode event = Json.object()
-                .put("apiVersion", "v1")
-                .put("kind", "Event")
-                .put("type", type)
-                .put("reason", reason)
-                .put("message", text)
-                .put("count", 1)
-                .put("firstTimestamp", now().toString())
-                .put("lastTimestamp", now().toString());
-        // Named as client-go names them, so that Events of one second sort in order.
-        event.putObject("metadata")
-                .put(
-                        "name",
-                        resource.name() + "."
-                                + Long.toHexString(ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant())))
-                .put("namespace", resource.namespace());
-        event.putObject("source").put("component", Keys.FIELD_MANAGER);
-        event.putObject("involvedObject")
-                .put("apiVersion", Keys.API_VERSION)
-                .put("kind", "SteadySet")
-                .put("namespace", resource.namespace())
-                .put("name", resource.name())
-                .put("uid", resource.uid());
-        try {
-            api.create(Kind.EVENT, event);
-        } catch (ApiError e) {
-            // The log and the conditions have the same news, and a terminating namespace takes no Events.
-            LOG.debugf("Event not sent: %s", e.getMessage());
+        Events events = new Events(api, clock);
+        events.send(Keys.API_VERSION, kind.title(), resource, type, reason, text);
+        // Nobody asked for an automatic change, so nobody is looking at it.
+        LiveSet set = report.snapshot == null ? null : report.snapshot.set();
+        if (set != null
+                && !resource.label(Keys.AUTOMATIC).isEmpty()
+                && (type.equals("Warning") || reason.equals("AwaitingApproval"))) {
+            events.send(
+                    "apps/v1", "StatefulSet", set, type, reason, "StatefulSetChange " + resource.name() + ": " + text);
         }
     }
 }

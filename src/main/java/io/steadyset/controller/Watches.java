@@ -1,7 +1,6 @@
 package io.steadyset.controller;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
@@ -9,58 +8,39 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.javaoperatorsdk.operator.health.Status;
-import io.javaoperatorsdk.operator.processing.event.Event;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
-import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
-import io.steadyset.api.SteadySet;
 import io.steadyset.cluster.Directory;
 import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Settings;
 import io.steadyset.plan.Ordinals;
+import jakarta.inject.Singleton;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * Starts a pass when one of a SteadySet's objects changes. They are found by name, because claims
- * and pods need carry no mark of ours, and owner references come and go in a recreate.
+ * Says which set or Service a change concerns. Objects are told by their names, because claims and
+ * pods need carry no mark of ours, and owner references come and go in a recreate.
  */
-final class Watches extends AbstractEventSource<Void, SteadySet> implements Directory, ResourceEventAware<SteadySet> {
+@Singleton
+public final class Watches implements Directory {
     private static final long PAGE = 200;
+
+    /** A StatefulSet, standing for its pods and claims too, or a Service. */
+    record Topic(Kind kind, String namespace, String name) {}
 
     private record Watch(Kind kind, NameStore<?> names, SharedIndexInformer<?> informer) {}
 
     private final List<Watch> watches = new CopyOnWriteArrayList<>();
-    private final Map<ResourceID, Set<String>> services = new ConcurrentHashMap<>();
+    private final List<Consumer<Topic>> listeners = new CopyOnWriteArrayList<>();
     private final KubernetesClient client;
-    private final Set<String> namespaces;
-    private final Predicate<ResourceID> exists;
-    private final Consumer<ResourceID> gone;
+    private final Settings settings;
 
-    /** @param namespaces the empty string stands for all */
-    Watches(KubernetesClient client, Set<String> namespaces, Predicate<ResourceID> exists, Consumer<ResourceID> gone) {
-        super(Void.class, "watches");
+    Watches(KubernetesClient client, Settings settings) {
         this.client = client;
-        this.namespaces = namespaces;
-        this.exists = exists;
-        this.gone = gone;
-    }
-
-    /** Services have names of their own, so each pass says which ones it cares about. */
-    void followServices(ResourceID resource, Set<String> names) {
-        services.put(resource, names);
-    }
-
-    void forget(ResourceID resource) {
-        services.remove(resource);
+        this.settings = settings;
     }
 
     @Override
@@ -71,62 +51,34 @@ final class Watches extends AbstractEventSource<Void, SteadySet> implements Dire
                 .toList();
     }
 
-    @Override
-    public void start() {
-        for (String namespace : namespaces) {
-            watch(Kind.STATEFUL_SET, StatefulSet.class, StatefulSet::new, namespace, set -> List.of(set.getName()));
-            watch(Kind.POD, Pod.class, Pod::new, namespace, pod -> List.of(Ordinals.stem(pod.getName())));
-            watch(
-                    Kind.CLAIM,
-                    PersistentVolumeClaim.class,
-                    PersistentVolumeClaim::new,
-                    namespace,
-                    claim -> Ordinals.possibleSets(Ordinals.stem(claim.getName())));
-            watch(Kind.SERVICE, Service.class, Service::new, namespace, this::followers);
+    /** The first listener starts the informers. Returns once they have listed everything. */
+    synchronized void listen(Consumer<Topic> listener) {
+        if (watches.isEmpty()) {
+            for (String namespace : settings.watched()) {
+                watch(Kind.STATEFUL_SET, StatefulSet.class, StatefulSet::new, namespace, List::of);
+                watch(Kind.POD, Pod.class, Pod::new, namespace, pod -> List.of(Ordinals.stem(pod)));
+                watch(
+                        Kind.CLAIM,
+                        PersistentVolumeClaim.class,
+                        PersistentVolumeClaim::new,
+                        namespace,
+                        claim -> Ordinals.possibleSets(Ordinals.stem(claim)));
+                watch(Kind.SERVICE, Service.class, Service::new, namespace, List::of);
+            }
+            CompletableFuture.allOf(watches.stream()
+                            .map(watch -> watch.informer().start().toCompletableFuture())
+                            .toArray(CompletableFuture<?>[]::new))
+                    .join();
         }
-        CompletableFuture.allOf(watches.stream()
-                        .map(watch -> watch.informer().start().toCompletableFuture())
-                        .toArray(CompletableFuture<?>[]::new))
-                .join();
-        super.start();
+        listeners.add(listener);
     }
 
-    @Override
-    public void stop() {
-        watches.forEach(watch -> watch.informer().stop());
-        watches.clear();
-        super.stop();
-    }
-
-    @Override
-    public Status getStatus() {
-        return watches.stream().allMatch(watch -> watch.informer().isWatching()) ? Status.HEALTHY : Status.UNHEALTHY;
-    }
-
-    @Override
-    public Set<Void> getSecondaryResources(SteadySet primary) {
-        return Set.of();
-    }
-
-    @Override
-    public void onResourceDeleted(SteadySet resource) {
-        gone.accept(ResourceID.fromResource(resource));
-    }
-
-    private List<String> followers(ObjectMeta service) {
-        return services.entrySet().stream()
-                .filter(entry -> entry.getValue().contains(service.getName())
-                        && entry.getKey().getNamespace().orElse("").equals(service.getNamespace()))
-                .map(entry -> entry.getKey().getName())
-                .toList();
+    boolean healthy() {
+        return watches.stream().allMatch(watch -> watch.informer().isWatching());
     }
 
     private <T extends HasMetadata> void watch(
-            Kind kind,
-            Class<T> type,
-            Supplier<T> blank,
-            String namespace,
-            Function<ObjectMeta, List<String>> candidates) {
+            Kind kind, Class<T> type, Supplier<T> blank, String namespace, Function<String, List<String>> concerned) {
         var all = client.resources(type);
         NameStore<T> names = new NameStore<>(blank);
         SharedIndexInformer<T> informer = (namespace.isEmpty()
@@ -139,11 +91,12 @@ final class Watches extends AbstractEventSource<Void, SteadySet> implements Dire
                 .addEventHandler(new ResourceEventHandler<T>() {
                     @Override
                     public void onAdd(T object) {
-                        for (String name : candidates.apply(object.getMetadata())) {
-                            ResourceID resource =
-                                    new ResourceID(name, object.getMetadata().getNamespace());
-                            if (isRunning() && exists.test(resource))
-                                getEventHandler().handleEvent(new Event(resource));
+                        for (String name : concerned.apply(object.getMetadata().getName())) {
+                            Topic topic = new Topic(
+                                    kind == Kind.SERVICE ? kind : Kind.STATEFUL_SET,
+                                    object.getMetadata().getNamespace(),
+                                    name);
+                            listeners.forEach(listener -> listener.accept(topic));
                         }
                     }
 

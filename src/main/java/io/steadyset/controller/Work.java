@@ -2,7 +2,6 @@ package io.steadyset.controller;
 
 import io.javaoperatorsdk.operator.AggregatedOperatorException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.steadyset.api.SteadySet;
 import io.steadyset.cluster.Api;
 import io.steadyset.plan.ClaimPlan;
 import io.steadyset.plan.LiveSet;
@@ -17,11 +16,11 @@ record Work(
         List<ClaimPlan> claims,
         @Nullable LiveSet set) {
 
-    static Work in(Context<SteadySet> context) {
+    static Work in(Context<?> context) {
         return context.managedWorkflowAndDependentResourceContext().getMandatory(Work.class, Work.class);
     }
 
-    void runIn(Context<SteadySet> context) {
+    void runIn(Context<?> context) {
         var workflow = context.managedWorkflowAndDependentResourceContext();
         workflow.put(Work.class, this);
         try {

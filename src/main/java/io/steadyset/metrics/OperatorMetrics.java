@@ -9,6 +9,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Journal.Operation;
 import io.steadyset.cluster.Journal.Result;
+import io.steadyset.cluster.Kind;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
@@ -25,13 +26,14 @@ import java.util.stream.Stream;
 @Singleton
 @SuppressWarnings("deprecation") // Quarkus's Prometheus extension is built on this registry.
 public final class OperatorMetrics extends Collector {
-    private record Key(String namespace, String name) {
+    private record Key(String kind, String namespace, String name) {
         List<String> labels(String... more) {
-            return Stream.concat(Stream.of(namespace, name), Stream.of(more)).toList();
+            return Stream.concat(Stream.of(kind, namespace, name), Stream.of(more))
+                    .toList();
         }
     }
 
-    private static final Key LABEL_NAMES = new Key("resource_namespace", "name");
+    private static final Key LABEL_NAMES = new Key("kind", "resource_namespace", "name");
 
     private final Map<Key, ResourceMetrics> resources = new ConcurrentHashMap<>();
     private final PrometheusMeterRegistry registry;
@@ -44,12 +46,12 @@ public final class OperatorMetrics extends Collector {
         }
     }
 
-    public ResourceMetrics of(String namespace, String name) {
-        return resources.computeIfAbsent(new Key(namespace, name), key -> new ResourceMetrics(this));
+    public ResourceMetrics of(Kind kind, String namespace, String name) {
+        return resources.computeIfAbsent(new Key(kind.title(), namespace, name), key -> new ResourceMetrics(this));
     }
 
-    public void forget(String namespace, String name) {
-        resources.remove(new Key(namespace, name));
+    public void forget(Kind kind, String namespace, String name) {
+        resources.remove(new Key(kind.title(), namespace, name));
     }
 
     Timer timer(Operation operation, Result result) {

@@ -2,7 +2,6 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.TreeSet;
 
@@ -14,11 +13,7 @@ import java.util.TreeSet;
 record Applied(ObjectNode json) {
 
     static Applied on(Stored object) {
-        try {
-            return new Applied(Json.copy(Json.parse(object.annotation(Keys.APPLIED))));
-        } catch (UncheckedIOException editedByHand) {
-            return new Applied(Json.object());
-        }
+        return new Applied(Json.parseOrEmpty(object.annotation(Keys.APPLIED)));
     }
 
     /** Gives {@code object} these labels or annotations, and takes away those we gave it before. */

@@ -32,7 +32,7 @@ public record Decision(
                 Planner.plan(snapshot, desired, circumstances, false),
                 recorded,
                 Names.few(gated.stream().map(Change::field).distinct().toList()) + ": "
-                        + gated.get(0).approval() + ". To go ahead: kubectl annotate steadyset " + resource.name()
+                        + gated.get(0).approval() + ". To go ahead: kubectl annotate " + desired.reference()
                         + " -n " + resource.namespace() + " --overwrite " + Keys.APPROVE + "=" + recorded.id());
     }
 }

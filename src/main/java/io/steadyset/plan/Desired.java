@@ -2,14 +2,25 @@ package io.steadyset.plan;
 
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a resource asks for.
  *
  * @param spec its StatefulSet fields as the API server would store them
  * @param status what earlier passes recorded
+ * @param change set if it is a StatefulSetChange, which owns nothing
  */
-public record Desired(Stored resource, SetSpec spec, Status status) {
+public record Desired(
+        Stored resource,
+        SetSpec spec,
+        Status status,
+        @Nullable OneOff change) {
+
+    /** How kubectl names it. */
+    public String reference() {
+        return change != null ? "stschange " + change.name() : "steadyset " + resource.name();
+    }
 
     public Options options() {
         return new Options(resource.spec());

@@ -53,6 +53,15 @@ public final class Json {
         }
     }
 
+    /** For text that anyone may have edited. */
+    public static ObjectNode parseOrEmpty(String text) {
+        try {
+            return parse(text) instanceof ObjectNode object ? object : object();
+        } catch (UncheckedIOException notJson) {
+            return object();
+        }
+    }
+
     /** The same text for equal trees, whatever the order of their keys. */
     public static String text(Object value) {
         try {
@@ -107,6 +116,24 @@ public final class Json {
                 .filter(key -> !from.path(key).equals(to.path(key)))
                 .forEach(key -> patch.set(key, to.get(key)));
         return patch;
+    }
+
+    /** The JSON merge patch that turns one tree into another. */
+    public static JsonNode deepMergePatch(JsonNode from, JsonNode to) {
+        if (!from.isObject() || !to.isObject()) return to;
+        ObjectNode patch = mergePatch(from, to);
+        keys(patch).stream()
+                .filter(to::has)
+                .forEach(key -> patch.set(key, deepMergePatch(from.path(key), to.path(key))));
+        return patch;
+    }
+
+    /** Applies a JSON merge patch to a copy. */
+    public static JsonNode patched(JsonNode target, JsonNode patch) {
+        if (!patch.isObject()) return patch.isMissingNode() ? target : patch;
+        ObjectNode result = copy(target);
+        patch.forEachEntry((key, value) -> put(result, key, patched(result.path(key), value)));
+        return result;
     }
 
     public static ArrayNode array(Stream<? extends JsonNode> items) {

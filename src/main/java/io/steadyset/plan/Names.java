@@ -3,9 +3,10 @@ package io.steadyset.plan;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Lists of names in messages. */
+/** Names and other users' text in messages. */
 public final class Names {
     private static final int SHOWN = 5;
+    private static final int LONGEST_MESSAGE = 1000;
 
     private Names() {}
 
@@ -13,5 +14,13 @@ public final class Names {
         int more = names.size() - SHOWN;
         return names.stream().limit(SHOWN).collect(Collectors.joining(", "))
                 + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    /** Messages quote users' text, and end up in terminals. */
+    public static String printable(String message) {
+        String text = message.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", " ");
+        return text.codePointCount(0, text.length()) <= LONGEST_MESSAGE
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_MESSAGE - 1)) + "…";
     }
 }

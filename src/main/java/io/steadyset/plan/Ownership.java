@@ -20,7 +20,8 @@ public final class Ownership {
     private Ownership() {}
 
     public static boolean owns(Stored resource, Stored object) {
-        return object.label(Keys.OWNER).equals(resource.uid()) || object.ownedBy(resource.uid());
+        return !resource.uid().isEmpty()
+                && (object.label(Keys.OWNER).equals(resource.uid()) || object.ownedBy(resource.uid()));
     }
 
     /** @param reference whether the garbage collector may delete the object with the resource */

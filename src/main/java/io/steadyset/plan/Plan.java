@@ -22,7 +22,7 @@ public record Plan(
         PodPlan pods,
         List<Integer> leaving) {
 
-    static Plan untouched(List<Change> changes, List<Problem> problems) {
+    public static Plan untouched(List<Change> changes, List<Problem> problems) {
         return new Plan(changes, problems, null, null, List.of(), List.of(), PodPlan.NONE, List.of());
     }
 

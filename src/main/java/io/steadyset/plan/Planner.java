@@ -8,6 +8,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.DrainOptions;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status.Origin;
@@ -43,7 +44,8 @@ public final class Planner {
 
     /** @param approved false leaves out of the plan whatever waits for approval */
     public static Plan plan(Snapshot snapshot, Desired desired, Circumstances circumstances, boolean approved) {
-        return new Planner(snapshot, desired, circumstances, approved).plan();
+        Planner planner = new Planner(snapshot, desired, circumstances, approved);
+        return desired.change() != null ? planner.planOneOff() : planner.plan();
     }
 
     /** A StatefulSet with the resource's name and nothing else. */
@@ -57,7 +59,8 @@ public final class Planner {
     public static LiveSet partly(LiveSet live, LiveSet target, ObjectNode spec) {
         ObjectNode set = target.json().deepCopy();
         set.set("spec", spec);
-        if (!spec.path("template").equals(target.setSpec().template())) {
+        if (!spec.path("template").equals(target.setSpec().template())
+                && !target.annotation(Keys.APPLIED).isEmpty()) {
             // Until the template is applied, the new outline would pass off the fields that are to go as another
             // tool's.
             Applied applied = Applied.on(target);
@@ -68,18 +71,36 @@ public final class Planner {
         return new LiveSet(set);
     }
 
+    /** The desired spec is the live one with the change applied, so there is nothing to merge and nothing to own. */
+    private Plan planOneOff() {
+        ObjectNode spec = Json.copy(desired.spec().json());
+        SetSpec from = from(spec);
+        for (String field : List.of("replicas", "updateStrategy"))
+            Json.put(spec, field, from.json().path(field));
+        SpecPlanner specs = new SpecPlanner(snapshot, desired, circumstances, draft, from, spec);
+        PodPlan pods = specs.plan();
+        target.set("spec", spec);
+        return new Plan(
+                draft.changes,
+                draft.problems,
+                new LiveSet(target),
+                null,
+                specs.claims.claims,
+                List.of(),
+                pods,
+                List.of());
+    }
+
     private Plan plan() {
         boolean takeover = live != null
                 ? !Ownership.owns(resource, live)
                 : snapshot.orphanedTemplate() != null && desired.status().origin == null;
         if (live != null && takeover && !live.owners().isEmpty()) {
-            JsonNode owner = live.owners().get(0);
+
             draft.refuse(
                     Reason.NameConflict,
                     "metadata.name",
-                    "StatefulSet " + live.name() + " belongs to "
-                            + owner.path("kind").asText() + " "
-                            + owner.path("name").asText(),
+                    "StatefulSet " + live.name() + " belongs to " + live.firstOwner(),
                     "Give the SteadySet another name, or remove that owner reference to have the set taken over.");
             return Plan.untouched(List.of(), draft.problems);
         }

@@ -152,7 +152,10 @@ final class SpecPlanner {
         for (String name : names) {
             to.claimTemplate(name).ifPresent(kept -> {
                 ClaimTemplate wanted = desired.spec().claimTemplate(name).orElse(kept);
-                planned.add(claims.plan(from.claimTemplate(name).orElse(wanted), wanted)
+                OneOff change = desired.change();
+                planned.add((change != null && !change.concerns(name)
+                                ? kept
+                                : claims.plan(from.claimTemplate(name).orElse(wanted), wanted))
                         .json());
             });
         }

@@ -57,7 +57,7 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
                     onDelete,
                     Stream.concat(addedClaims.stream(), healing.stream()).toList(),
                     List.of());
-        if (to.onDelete()) return Course.holding(null);
+        if (to.onDelete() || desired.change() != null) return Course.holding(null);
 
         JsonNode unchanged = desired.status().rollout != null ? set.spec().path("updateStrategy") : null;
         if (!restarting.isEmpty()) {

@@ -4,9 +4,14 @@ import static io.steadyset.testing.Manifests.*;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.admission.KeyPairs;
+import io.steadyset.plan.Json;
 import io.steadyset.testing.Workload;
 import io.steadyset.tools.Bundle;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +28,8 @@ class BundleInstallIT extends Installed {
         Workload db = newWorkload();
         operator.kubectl("label", "namespace", operator.namespace(), "pod-security.kubernetes.io/enforce=restricted");
         Map<String, String> files = new HashMap<>(new Bundle(kustomization()).files());
-        JsonNode install = yaml(files.remove(Bundle.CSV)).at("/spec/install/spec");
+        JsonNode csv = yaml(files.remove(Bundle.CSV));
+        JsonNode install = csv.at("/spec/install/spec");
         try {
             files.values().forEach(manifest -> operator.apply(yaml(manifest)));
             operator.kubectl(
@@ -41,9 +47,11 @@ class BundleInstallIT extends Installed {
                     .withObject("/spec/template/spec/securityContext")
                     .put("runAsUser", 1_000_680_000)
                     .put("fsGroup", 1_000_680_000);
+            provideWebhooks(csv.at("/spec/webhookdefinitions"), deployment, operator);
             operator.apply(deployment);
             operator.kubectl("rollout", "status", "deployment/steadyset", "--timeout=180s");
 
+            db.awaitWebhook();
             db.create(busybox()).awaitReady();
             assertGrowsInPlace(db);
             db.deleteAndWait("Background");
@@ -51,7 +59,9 @@ class BundleInstallIT extends Installed {
             CLUSTER.kubectl(
                     "",
                     "delete",
+                    "mutatingwebhookconfiguration/" + operator.namespace(),
                     "crd/" + CRD,
+                    "crd/" + CHANGE_CRD,
                     "clusterrole/" + operator.namespace(),
                     "clusterrolebinding/" + operator.namespace(),
                     "--timeout=60s");
@@ -72,5 +82,51 @@ class BundleInstallIT extends Installed {
                 "--" + lower + "=" + name,
                 "--serviceaccount=" + name + ":"
                         + permission.path("serviceAccountName").asText());
+    }
+
+    /** A Service, a certificate mounted where OLM puts it, and the configuration. */
+    private static void provideWebhooks(JsonNode definitions, ObjectNode deployment, Workload operator) {
+        KeyPairs.Pair pair =
+                KeyPairs.create("webhook." + operator.namespace() + ".svc", Instant.now(), Duration.ofDays(1));
+        operator.kubectl(
+                "create",
+                "secret",
+                "generic",
+                "webhook",
+                "--from-literal=tls.crt=" + pair.certificate(),
+                "--from-literal=tls.key=" + pair.key());
+        with("/spec/template/spec/volumes", "[{name: certificate, secret: {secretName: webhook}}]")
+                .andThen(with(
+                        "/spec/template/spec/containers/0/volumeMounts",
+                        "[{name: certificate, mountPath: /tmp/k8s-webhook-server/serving-certs}]"))
+                .accept(deployment);
+        operator.apply(yaml(
+                "{apiVersion: v1, kind: Service, metadata: {name: webhook}, spec: {selector: %s, ports: [{port: %s, targetPort: %s}]}}"
+                        .formatted(
+                                deployment.at("/spec/selector/matchLabels"),
+                                definitions.at("/0/containerPort"),
+                                definitions.at("/0/targetPort"))));
+        ObjectNode configuration = yaml(
+                "{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: "
+                        + operator.namespace() + "}}");
+        for (JsonNode definition : definitions) {
+            ObjectNode webhook = Json.copy(definition)
+                    .retain(
+                            "admissionReviewVersions",
+                            "sideEffects",
+                            "failurePolicy",
+                            "timeoutSeconds",
+                            "objectSelector",
+                            "rules")
+                    .put("name", definition.path("generateName").asText());
+            webhook.putObject("clientConfig")
+                    .put("caBundle", pair.certificate().getBytes(StandardCharsets.UTF_8))
+                    .putObject("service")
+                    .put("name", "webhook")
+                    .put("namespace", operator.namespace())
+                    .put("path", definition.path("webhookPath").asText());
+            configuration.withArrayProperty("webhooks").add(webhook);
+        }
+        operator.apply(configuration);
     }
 }

@@ -25,7 +25,8 @@ abstract class Installed {
             Programs.scratch("e2e"));
     static final String CRD = "steadysets.steadyset.io";
 
-    private static final String BUSYBOX = System.getenv().getOrDefault("STEADYSET_E2E_BUSYBOX", "busybox:1.36");
+    static final String CHANGE_CRD = "statefulsetchanges.steadyset.io";
+    static final String BUSYBOX = System.getenv().getOrDefault("STEADYSET_E2E_BUSYBOX", "busybox:1.36");
 
     /** The tests end by uninstalling, which must not hit anyone's real SteadySets. */
     static void requireNoInstallation() {

@@ -29,7 +29,7 @@ class PlannerTest {
                 Map.of());
         return Planner.plan(
                 snapshot,
-                new Desired(new Stored.Any(wanted), new SetSpec(wanted.path("spec")), new Status()),
+                new Desired(new Stored.Any(wanted), new SetSpec(wanted.path("spec")), new Status(), null),
                 new Circumstances(Instant.EPOCH, Duration.ZERO, Map.of(), List.of()),
                 true);
     }

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,8 +43,7 @@ class InstallIT extends Scenario {
         assertThat(Files.readString(Path.of("pom.xml")))
                 .contains("<artifactId>steadyset</artifactId>\n  <version>" + version + "</version>");
         assertThat(csv.at("/metadata/name").asText()).isEqualTo("steadyset.v" + version);
-        db.apply(Json.parse(csv.at("/metadata/annotations/alm-examples").asText())
-                .get(0));
+        Json.parse(csv.at("/metadata/annotations/alm-examples").asText()).forEach(db::apply);
         db.sibling("web").awaitReady();
     }
 
@@ -63,7 +63,9 @@ class InstallIT extends Scenario {
     void theRolesGrantWhatTheOperatorAsksForAndNoMore() {
         Bundle base = new Bundle(BASE);
         assertThat(granted(base.find("ClusterRole", "steadyset")))
-                .containsExactlyInAnyOrderElementsOf(Permissions.WORKLOADS);
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.concat(Permissions.WORKLOADS.stream(), Stream.of(Permissions.FINALIZERS))
+                                .toList());
         assertThat(granted(base.find("Role", "steadyset-lease")))
                 .containsExactlyInAnyOrderElementsOf(Permissions.LEASE);
     }
@@ -93,7 +95,13 @@ class InstallIT extends Scenario {
                         .exit())
                 .isZero());
         assertThat(db.tryKubectl(
-                                "", "auth", "can-i", verb, "steadysets", "--subresource=" + subresource, "--as=someone")
+                                "",
+                                "auth",
+                                "can-i",
+                                verb,
+                                verb.equals("create") ? "statefulsetchanges" : "steadysets",
+                                "--subresource=" + subresource,
+                                "--as=someone")
                         .output())
                 .startsWith(answer);
     }

@@ -61,6 +61,7 @@ public class Cluster {
                 .orElseThrow();
         ObjectNode config = (ObjectNode) Json.parse(kubectl("", "config", "view", "--minify", "--flatten", "-o", "json")
                 .orThrow());
+        config.withObject("/contexts/0/context").put("namespace", namespace);
         config.withObject("/users/0").putObject("user").put("token", token);
         return Programs.unchecked(
                 () -> Files.writeString(Files.createTempFile(folder, account, ".kubeconfig"), Json.text(config)));

@@ -45,6 +45,8 @@ public final class ControlPlane implements AutoCloseable {
                 "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
                 "--disable-admission-plugins=TaintNodesByCondition",
                 "--allow-privileged",
+                // A webhook's Service has no endpoints here, so that no call leaves loopback.
+                "--enable-aggregator-routing",
                 "--kubelet-preferred-address-types=InternalIP",
                 "--enable-priority-and-fairness=false",
                 "--audit-policy-file=audit.yaml",

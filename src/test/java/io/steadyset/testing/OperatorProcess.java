@@ -67,4 +67,8 @@ public final class OperatorProcess implements AutoCloseable {
     public void close() {
         Programs.unchecked(() -> process.destroyForcibly().waitFor());
     }
+
+    public ProcessHandle handle() {
+        return process.toHandle();
+    }
 }

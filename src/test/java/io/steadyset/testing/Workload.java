@@ -1,6 +1,7 @@
 package io.steadyset.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -278,5 +279,26 @@ public record Workload(Cluster cluster, String namespace, String name) {
 
     public io.fabric8.kubernetes.client.Watch watchPods(Consumer<io.fabric8.kubernetes.api.model.Pod> seen) {
         return watch(io.fabric8.kubernetes.api.model.Pod.class, seen);
+    }
+
+    public Stored change(String changeName) {
+        return find(Kind.CHANGE, changeName).orElseThrow();
+    }
+
+    public Stored awaitChange(String changeName, String condition) {
+        Wait.eventually(() -> assertThat(change(changeName).condition(condition))
+                .as(
+                        "%s/%s is %s: %s",
+                        namespace, changeName, condition, change(changeName).status())
+                .isNotEmpty());
+        return change(changeName);
+    }
+
+    /** Until it does, requests pass as on a plain cluster. */
+    public void awaitWebhook() {
+        ObjectNode invalid = Manifests.steadySet("probe", Manifests.with("/misspelt", "true"));
+        invalid.withObject("/metadata").put("namespace", namespace);
+        Wait.eventually(() -> assertThatThrownBy(() -> cluster.api.dryRun().create(Kind.STEADY_SET, invalid))
+                .hasMessageContaining("denied the request"));
     }
 }

@@ -46,16 +46,19 @@ public final class Bundle {
         ObjectNode service = find("Service", "steadyset-metrics");
         service.withObject("/metadata").remove("namespace");
         ObjectNode definition = find("CustomResourceDefinition", "steadysets.steadyset.io");
+        ObjectNode changes = find("CustomResourceDefinition", "statefulsetchanges.steadyset.io");
         return Map.of(
+                "statefulsetchanges.steadyset.io.crd.yaml",
+                text(changes),
                 CSV,
-                text(csv(definition)),
+                text(csv()),
                 "steadysets.steadyset.io.crd.yaml",
                 text(definition),
                 "steadyset-metrics.service.yaml",
                 text(service));
     }
 
-    private ObjectNode csv(ObjectNode definition) throws IOException {
+    private ObjectNode csv() throws IOException {
         ObjectNode csv = Manifests.yaml(Files.readString(CATALOGUE.resolve("csv.yaml")));
         ObjectNode deployment = find("Deployment", "steadyset");
         ObjectNode container = deployment.withObject("/spec/template/spec/containers/0");
@@ -73,7 +76,9 @@ public final class Bundle {
                 .put("containerImage", image)
                 .put(
                         "alm-examples",
-                        Json.array(Stream.of(Manifests.yaml(Files.readString(Path.of("examples/web.yaml")))))
+                        Json.array(Stream.of(
+                                        Manifests.yaml(Files.readString(Path.of("examples/web.yaml"))),
+                                        Manifests.yaml(Files.readString(Path.of("examples/change.yaml")))))
                                 .toPrettyString());
 
         ObjectNode spec = csv.withObject("/spec");
@@ -102,8 +107,30 @@ public final class Bundle {
                 .<ObjectNode>set("label", deployment.at("/metadata/labels"))
                 .set("spec", deployment.path("spec"));
 
-        ObjectNode owned = spec.withObject("/customresourcedefinitions/owned/0");
-        JsonNode schema = definition.at("/spec/versions/0/schema/openAPIV3Schema");
+        // OLM makes the Service, the certificate and the configuration from these.
+        for (JsonNode webhook :
+                find("MutatingWebhookConfiguration", "steadyset-webhook").path("webhooks")) {
+            spec.withArrayProperty("webhookdefinitions")
+                    .add(Json.copy(webhook)
+                            .remove(List.of("name", "clientConfig", "matchConditions"))
+                            .put("type", "MutatingAdmissionWebhook")
+                            .put("generateName", webhook.path("name").asText())
+                            .put("deploymentName", "steadyset")
+                            .put("containerPort", 443)
+                            .put(
+                                    "targetPort",
+                                    container.at("/ports/1/containerPort").asInt())
+                            .put(
+                                    "webhookPath",
+                                    webhook.at("/clientConfig/service/path").asText()));
+        }
+        spec.at("/customresourcedefinitions/owned").forEach(owned -> describe((ObjectNode) owned));
+        return csv;
+    }
+
+    private void describe(ObjectNode owned) {
+        JsonNode schema = find("CustomResourceDefinition", owned.path("name").asText())
+                .at("/spec/versions/0/schema/openAPIV3Schema");
         owned.set("description", schema.path("description"));
         for (String part : List.of("spec", "status")) {
             for (JsonNode descriptor : owned.path(part + "Descriptors")) {
@@ -114,7 +141,6 @@ public final class Bundle {
                                 schema.requiredAt("/properties/" + path.replace(".", "/properties/") + "/description"));
             }
         }
-        return csv;
     }
 
     public ObjectNode find(String kind, String name) {

@@ -2,6 +2,7 @@ package io.steadyset.e2e;
 
 import static io.steadyset.testing.Manifests.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
@@ -10,70 +11,15 @@ import io.steadyset.plan.Claim;
 import io.steadyset.plan.Pod;
 import io.steadyset.testing.Scrape;
 import io.steadyset.testing.Wait;
-import io.steadyset.testing.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-class KustomizeInstallIT extends Installed {
-    private static final Workload OPERATOR = new Workload(CLUSTER, "steadyset-system", "steadyset");
+class SteadySetIT extends KustomizeInstall {
     private static final String LEADER = "leader";
-    private static boolean installed;
-
-    private Workload db;
-
-    @BeforeAll
-    static void install() {
-        requireNoInstallation();
-        installed = true;
-        assertThat(CLUSTER.kubectl("", "apply", "-k", kustomization()).orThrow())
-                .doesNotContain("Warning");
-        OPERATOR.kubectl("scale", "deployment/steadyset", "--replicas=2");
-        OPERATOR.kubectl("rollout", "status", "deployment/steadyset", "--timeout=180s");
-    }
-
-    /** Uninstalls in the wrong order, and then as documented, with a workload running. */
-    @AfterAll
-    static void uninstallStopsNoPod() {
-        if (!installed) return;
-        Workload db = newWorkload();
-        db.create(busybox()).awaitReady();
-        var pods = db.identities();
-        List<Integer> crashes = OPERATOR.all(Kind.POD).stream()
-                .map(pod -> new Pod(pod.json()).restartCount())
-                .toList();
-        CLUSTER.kubectl("", "delete", "-k", kustomization(), "--wait=false").orThrow();
-        CLUSTER.kubectl("", "wait", "--for=delete", "namespace/" + OPERATOR.namespace(), "--timeout=180s")
-                .orThrow();
-        assertThat(db.identities()).isEqualTo(pods);
-        // The operator went with its CRD. Brought back, it hands the set back.
-        CLUSTER.kubectl("", "apply", "-k", kustomization()).orThrow();
-        CLUSTER.kubectl("", "delete", "crd", CRD, "--ignore-not-found", "--timeout=180s")
-                .orThrow();
-        CLUSTER.kubectl("", "delete", "-k", kustomization(), "--ignore-not-found", "--timeout=180s")
-                .orThrow();
-        assertThat(db.set().owners()).isEmpty();
-        assertThat(db.identities()).isEqualTo(pods);
-        assertThat(crashes).containsOnly(0);
-        removeNamespace(db.namespace());
-    }
-
-    @BeforeEach
-    void createNamespace() {
-        db = newWorkload();
-    }
-
-    @AfterEach
-    void deleteNamespace() {
-        removeNamespace(db.namespace());
-    }
 
     @Test
     @ResourceLock(value = LEADER, mode = ResourceAccessMode.READ)
@@ -100,9 +46,9 @@ class KustomizeInstallIT extends Installed {
                 .awaitReady();
         var pods = db.identities();
         exec(db, "db-0", "echo kept > /data/mark");
-        assertThat(db.edit(with("/template/spec/containers/0/comand", "[x]")).awaitStalled(Reason.InvalidSpec))
-                .contains("comand");
-        String id = db.edit(with("/template/spec/containers/0/comand", "null"), size("50Gi"))
+        assertThatThrownBy(() -> db.edit(with("/template/spec/containers/0/comand", "[x]")))
+                .hasMessageContaining("comand");
+        String id = db.edit(size("50Gi"))
                 .awaitPhase(Status.Phase.AwaitingApproval)
                 .plan
                 .id();

@@ -1,9 +1,11 @@
-package io.steadyset.controller;
+package io.steadyset.cluster;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** The operator's settings, each an environment variable such as {@code STEADYSET_RESIZE_DEADLINE}. */
@@ -26,4 +28,22 @@ public interface Settings {
     /** How long a storage driver may take before the resource is stalled. */
     @WithDefault("3m")
     Duration resizeDeadline();
+
+    /** How long a labelled StatefulSet must have been settled before it is recreated. */
+    @WithDefault("15s")
+    Duration quietPeriod();
+
+    /** How long an automatic change stays after it has succeeded. */
+    @WithDefault("1h")
+    Duration keepChanges();
+
+    /** Where the admission webhook listens; it is off if empty. */
+    OptionalInt webhookPort();
+
+    /** Where OLM mounts a certificate. If there is none, the operator makes its own. */
+    @WithDefault("/tmp/k8s-webhook-server/serving-certs")
+    Path webhookCertificates();
+
+    @WithDefault("90d")
+    Duration webhookLifetime();
 }

@@ -1,0 +1,43 @@
+package io.steadyset.admission;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.cluster.Preview;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.Plan;
+import io.steadyset.plan.Stored;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Judges a SteadySet or a StatefulSetChange at apply time. Only a new spec is looked at, so no deletion is ever in the way. */
+record ResourceReview(Preview preview) {
+
+    Verdict of(JsonNode request) {
+        Stored resource = new Stored.Any(Json.copy(request.path("object")));
+        Stored old = new Stored.Any(Json.copy(request.path("oldObject")));
+        if (resource.terminating()
+                || resource.name().isEmpty()
+                || resource.spec().equals(old.spec())) return Verdict.PASS;
+        Supplier<Plan> nothing = () -> Plan.untouched(List.of(), List.of());
+        if (request.at("/kind/kind").asText().equals("SteadySet")) {
+            return Verdict.on(
+                    preview.ofSteadySet(resource), old.json().isEmpty() ? nothing : () -> preview.ofSteadySet(old));
+        }
+        OneOff change = new OneOff(resource.json());
+        // The set will be another by the time that a queued change has its turn. An automatic one fails where it can be
+        // seen.
+        if (!old.json().isEmpty()
+                || !change.note().isEmpty()
+                || change.setName().isEmpty()
+                || preview.observer().changesOf(change.asResource()).stream().anyMatch(other -> !other.finished()))
+            return Verdict.PASS;
+        LiveSet set = preview.observer().set(change.asResource());
+        if (set == null)
+            return new Verdict(
+                    null, List.of("There is no StatefulSet " + change.setName() + ", so this will fail."), List.of());
+        return change.obstacle(set)
+                .map(problem -> Verdict.refuse(problem.message()))
+                .orElseGet(() -> Verdict.on(preview.ofChange(change, set), nothing));
+    }
+}

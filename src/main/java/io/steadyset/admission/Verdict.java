@@ -1,0 +1,76 @@
+package io.steadyset.admission;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Change;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Names;
+import io.steadyset.plan.Plan;
+import io.steadyset.plan.Problem;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The webhook's answer to one request.
+ *
+ * @param patch a JSON patch; empty to leave the object as it is
+ */
+record Verdict(@Nullable String refusal, List<String> warnings, List<JsonNode> patch) {
+    static final Verdict PASS = new Verdict(null, List.of(), List.of());
+
+    static Verdict refuse(String sentence) {
+        return new Verdict(sentence, List.of(), List.of());
+    }
+
+    /** Refuses what is bound to fail and is new, and warns of the rest and of restarts. */
+    static Verdict on(Plan plan, Supplier<Plan> before) {
+        List<Problem> fatal = plan.problems().stream()
+                .filter(problem -> problem.reason().isBoundToFail())
+                .toList();
+        Set<String> known = fatal.isEmpty()
+                ? Set.of()
+                : before.get().problems().stream().map(Verdict::place).collect(Collectors.toSet());
+        Optional<Problem> fresh = fatal.stream()
+                .filter(problem -> !known.contains(place(problem)))
+                .findFirst();
+        if (fresh.isPresent()) return refuse(fresh.get().message());
+
+        List<String> warnings =
+                new ArrayList<>(plan.problems().stream().map(Problem::message).toList());
+        List<Change> restarting =
+                plan.changes().stream().filter(change -> change.restarts() > 0).toList();
+        if (!restarting.isEmpty()) {
+            warnings.add("This restarts "
+                    + Names.few(restarting.stream()
+                            .flatMap(change -> change.pods().stream())
+                            .distinct()
+                            .toList()) + " for "
+                    + Names.few(restarting.stream().map(Change::field).toList()) + ".");
+        }
+        if (plan.needsApproval()) warnings.add("Part of this waits for approval; see status.plan.");
+        return new Verdict(null, warnings, List.of());
+    }
+
+    private static String place(Problem problem) {
+        return problem.reason() + problem.message().split(": ", 2)[0];
+    }
+
+    ObjectNode review(JsonNode request) {
+        ObjectNode review =
+                Json.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
+        ObjectNode response = review.putObject("response")
+                .put("uid", request.path("uid").asText())
+                .put("allowed", refusal == null);
+        if (refusal != null) response.putObject("status").put("code", 400).put("message", Names.printable(refusal));
+        warnings.forEach(warning -> response.withArrayProperty("warnings").add(Names.printable(warning)));
+        if (!patch.isEmpty())
+            response.put("patchType", "JSONPatch").put("patch", Json.text(patch).getBytes(StandardCharsets.UTF_8));
+        return review;
+    }
+}

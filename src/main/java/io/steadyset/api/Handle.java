@@ -1,0 +1,35 @@
+package io.steadyset.api;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+
+/**
+ * A resource as the informer holds it: metadata alone. One resource that an informer cannot
+ * deserialize stops it for all, so the spec and the status are read in each resource's own pass.
+ */
+@JsonDeserialize(using = JsonDeserializer.None.class)
+@JsonIgnoreProperties(ignoreUnknown = true)
+@RegisterForReflection
+public abstract class Handle implements HasMetadata, Namespaced {
+    private ObjectMeta metadata = new ObjectMeta();
+
+    @Override
+    public ObjectMeta getMetadata() {
+        return metadata;
+    }
+
+    @Override
+    public void setMetadata(ObjectMeta metadata) {
+        this.metadata = metadata;
+    }
+
+    @Override
+    public void setApiVersion(String version) {
+        // The annotations fix it.
+    }
+}

@@ -1,0 +1,53 @@
+package io.steadyset.cluster;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Status;
+import io.steadyset.plan.Circumstances;
+import io.steadyset.plan.Desired;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.Plan;
+import io.steadyset.plan.Planner;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The operator's own plan for a resource that is not stored yet, made with reads and dry runs alone. */
+public record Preview(Observer observer, Instant now) {
+
+    public Plan ofSteadySet(Stored resource) {
+        LiveSet set = observer.set(resource);
+        return plan(resource, set, null, () -> Normaliser.statefulSetFields(resource));
+    }
+
+    public Plan ofChange(OneOff change, LiveSet set) {
+        return change.obstacle(set)
+                .map(problem -> Plan.untouched(List.of(), List.of(problem)))
+                .orElseGet(() -> plan(change.asResource(), set, change, () -> change.appliedTo(set.setSpec())));
+    }
+
+    private Plan plan(Stored resource, @Nullable LiveSet set, @Nullable OneOff change, Supplier<ObjectNode> written) {
+        try {
+            SetSpec wanted = new Normaliser(observer.api()).normalise(resource, written.get(), set);
+            Snapshot snapshot =
+                    observer.observe(resource, set, set == null ? List.of(wanted) : List.of(set.setSpec(), wanted));
+            Status status = Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);
+            // The operator forgets a failure as soon as the template changes.
+            status.health.failed = null;
+            return Planner.plan(
+                    snapshot,
+                    new Desired(resource, wanted, status, change),
+                    new Circumstances(now, Duration.ofDays(1), Map.of(), List.of()),
+                    true);
+        } catch (Refusal refusal) {
+            return Plan.untouched(List.of(), List.of(refusal.problem()));
+        }
+    }
+}

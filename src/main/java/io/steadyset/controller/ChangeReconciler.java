@@ -1,0 +1,58 @@
+package io.steadyset.controller;
+
+import io.javaoperatorsdk.operator.api.config.informer.Informer;
+import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.Workflow;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.quarkiverse.operatorsdk.runtime.api.ConfigurableReconciler;
+import io.steadyset.api.Keys;
+import io.steadyset.api.StatefulSetChange;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Step;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.Stored;
+import jakarta.inject.Singleton;
+import java.util.concurrent.TimeUnit;
+
+/** Reconciles StatefulSetChanges. */
+@ControllerConfiguration(
+        name = "statefulsetchange",
+        finalizerName = Keys.FINALIZER,
+        generationAwareEventProcessing = false,
+        informer = @Informer(onUpdateFilter = EditFilter.class),
+        maxReconciliationInterval = @MaxReconciliationInterval(interval = 10, timeUnit = TimeUnit.MINUTES))
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
+@Workflow(
+        explicitInvocation = true,
+        dependents = {
+            @Dependent(name = ServicesDependent.NAME, type = ServicesDependent.class),
+            @Dependent(name = ClaimsDependent.NAME, type = ClaimsDependent.class),
+            @Dependent(
+                    name = StatefulSetDependent.NAME,
+                    type = StatefulSetDependent.class,
+                    dependsOn = {ServicesDependent.NAME, ClaimsDependent.NAME})
+        })
+@Singleton
+public class ChangeReconciler extends PassReconciler<StatefulSetChange>
+        implements ConfigurableReconciler<StatefulSetChange>,
+                Reconciler<StatefulSetChange>,
+                Cleaner<StatefulSetChange> {
+
+    ChangeReconciler(Facilities shared) {
+        super(Kind.CHANGE, shared);
+    }
+
+    @Override
+    Stored subject(Stored stored) {
+        return new OneOff(stored.json()).asResource();
+    }
+
+    @Override
+    Step run(Engine engine, Stored stored) {
+        return new ChangePass(engine, new OneOff(stored.json())).run();
+    }
+}

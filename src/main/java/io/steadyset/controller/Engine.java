@@ -1,0 +1,184 @@
+package io.steadyset.controller;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
+import io.steadyset.api.RecreationStatus;
+import io.steadyset.api.RolloutStatus;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Observer;
+import io.steadyset.cluster.Refusal;
+import io.steadyset.cluster.Settings;
+import io.steadyset.cluster.Step;
+import io.steadyset.expansion.Expansion;
+import io.steadyset.plan.Ailment;
+import io.steadyset.plan.Circumstances;
+import io.steadyset.plan.Decision;
+import io.steadyset.plan.Desired;
+import io.steadyset.plan.InPlace;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Plan;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Stored;
+import io.steadyset.plan.Tally;
+import io.steadyset.recreation.Recreation;
+import io.steadyset.recreation.Replacement;
+import io.steadyset.rollout.Bridge;
+import io.steadyset.rollout.InPlaceUpdate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a pass that both kinds share: observe, plan, record the intent in status, take one step. */
+final class Engine {
+    final Api api;
+    final Observer observer;
+    final StatusJournal journal;
+    final Memory memory;
+    final Settings settings;
+    private final Consumer<Work> workflow;
+    private final Status status;
+    private final Stored resource;
+    private final List<Object> storedIntent;
+
+    Engine(Observer observer, StatusJournal journal, Memory memory, Settings settings, Consumer<Work> workflow) {
+        this.observer = observer;
+        this.api = observer.api();
+        this.journal = journal;
+        this.memory = memory;
+        this.settings = settings;
+        this.workflow = workflow;
+        this.status = journal.status();
+        this.resource = journal.resource();
+        this.storedIntent = intent();
+    }
+
+    /** An edit, a pause and a deletion all wait until the pods have a set with its own update strategy again. */
+    Optional<Step> resume(@Nullable LiveSet set) {
+        RecreationStatus recreation = status.recreation;
+        if (recreation != null && recreation.committed()) {
+            LiveSet old = recreation.saved() == null ? set : new LiveSet(recreation.saved());
+            Snapshot snapshot =
+                    old == null ? observe(set) : observe(set, Replacement.spec(old, recreation), old.setSpec());
+            return Optional.of(new Recreation(observer, journal).advance(recreation, snapshot));
+        }
+        if (status.rollout != null && status.rollout.committed())
+            return Optional.of(new InPlaceUpdate(api, journal).advance(status.rollout, observe(set)));
+        return Optional.empty();
+    }
+
+    Snapshot observe(@Nullable LiveSet set, SetSpec... others) {
+        Snapshot snapshot = observer.observe(
+                resource,
+                set,
+                Stream.concat(Stream.ofNullable(set).map(LiveSet::setSpec), Stream.of(others))
+                        .toList());
+        journal.report.snapshot = snapshot;
+        new Bridge(api, journal).labelPods(snapshot);
+        return snapshot;
+    }
+
+    /** What the API server makes of the spec. If it refuses, the set is still reported on. */
+    SetSpec normalise(@Nullable LiveSet set, Supplier<ObjectNode> written) {
+        try {
+            return memory.specs.spec(api, resource, written.get(), set, journal.now());
+        } catch (Refusal refusal) {
+            status.recreation = null;
+            observe(set);
+            throw refusal;
+        }
+    }
+
+    /** Makes the plan and shows it in the status. */
+    Decision decide(Snapshot snapshot, Desired desired, List<Ailment> ailments) {
+        Map<Cause, String> refusals = memory.refusals(resource);
+        Circumstances circumstances = new Circumstances(journal.now(), settings.resizeDeadline(), refusals, ailments);
+        Decision decision = Decision.of(snapshot, desired, circumstances);
+        LiveSet set = snapshot.set();
+        InPlace inPlace = decision.allowed().pods().inPlace();
+        boolean paused = desired.options().paused();
+        if (inPlace != null && set != null && !paused) {
+            refusals.putAll(new InPlaceUpdate(api, journal).rehearse(inPlace, set, snapshot));
+            decision = Decision.of(snapshot, desired, circumstances);
+        }
+        status.plan = decision.recorded();
+        journal.report.awaitedApproval = decision.approvalRequest();
+        journal.report.claims = decision.whole().claims();
+        decision.allowed().problems().forEach(journal::report);
+        LiveSet target = decision.allowed().target();
+        if (paused
+                || target == null
+                || set == null
+                || set.setSpec().immutableChangesTo(target.setSpec()).isEmpty()) status.recreation = null;
+        return decision;
+    }
+
+    /** Notes what is about to be done, and returns the means to do it. */
+    Execution begin(Snapshot snapshot, Decision decision) {
+        Plan plan = decision.allowed();
+        if (!plan.changes().isEmpty() || status.ledger != null)
+            status.ledger = Tally.open(status.ledger, snapshot, decision.whole().changes());
+        recordHold(plan.pods().heldStrategy(), snapshot.set(), requireNonNull(plan.target()));
+        boolean newIntent = !storedIntent.equals(intent());
+        if (newIntent && !plan.pods().replace().isEmpty()) journal.commit();
+        return new Execution(
+                observer,
+                journal,
+                settings.resizeDeadline(),
+                work -> {
+                    if (newIntent) journal.commit();
+                    workflow.accept(work);
+                },
+                snapshot,
+                plan);
+    }
+
+    /** Whether nothing of the plan is left, the StatefulSet controller's own part aside. */
+    boolean isCarriedOut(Decision decision) {
+        return decision.whole().changes().isEmpty()
+                && Expansion.progress(decision.allowed().claims()).settled()
+                && status.bridge == null
+                && status.rollout == null;
+    }
+
+    void finish(Snapshot snapshot) {
+        if (status.plan != null) status.plan = status.plan.finished();
+        if (status.ledger != null) journal.count(Tally.close(status.ledger, snapshot));
+        status.ledger = null;
+    }
+
+    /** The parts of the status that must be stored before a step is taken. */
+    private List<Object> intent() {
+        return Arrays.asList(
+                status.plan, status.ledger, status.origin, status.rollout, status.footprint, Json.tree(status.health));
+    }
+
+    /** The record of a hold stays until the set has its strategy back, so that a hand-back can restore it. */
+    private void recordHold(@Nullable ObjectNode strategy, @Nullable LiveSet set, LiveSet target) {
+        RolloutStatus before = status.rollout;
+        if (strategy != null) {
+            status.rollout = new RolloutStatus(
+                    RolloutStatus.Phase.Replacing,
+                    before == null ? journal.now().toString() : before.startedAt(),
+                    strategy,
+                    null);
+        } else if (before != null
+                && (set == null
+                        || set.spec()
+                                .path("updateStrategy")
+                                .equals(target.spec().path("updateStrategy")))) {
+            status.rollout = null;
+            journal.finished(Journal.Operation.REPLACEMENT, Journal.Result.SUCCESS, before.startedAt());
+        }
+    }
+}

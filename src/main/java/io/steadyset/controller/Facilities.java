@@ -1,0 +1,41 @@
+package io.steadyset.controller;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Settings;
+import io.steadyset.metrics.OperatorMetrics;
+import io.steadyset.retention.DrainCaller;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eclipse.microprofile.health.Readiness;
+
+/** What the passes of both kinds have in common. */
+@Singleton
+final class Facilities {
+    final Api api;
+    final Settings settings;
+    final OperatorMetrics metrics;
+    final ClusterAccess access;
+    final DrainCaller caller;
+    final Watches watches;
+    final Clock clock = Clock.systemUTC();
+    /** The sets that a pass is at work on, so that there is one at a time across both kinds. */
+    final Set<Watches.Topic> busy = ConcurrentHashMap.newKeySet();
+
+    Facilities(
+            KubernetesClient client,
+            Settings settings,
+            OperatorMetrics metrics,
+            @Readiness ClusterAccess access,
+            DrainCaller caller,
+            Watches watches) {
+        this.api = new Api(client);
+        this.settings = settings;
+        this.metrics = metrics;
+        this.access = access;
+        this.caller = caller;
+        this.watches = watches;
+    }
+}

@@ -1,0 +1,181 @@
+package io.steadyset.controller;
+
+import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.steadyset.api.Handle;
+import io.steadyset.api.Reason;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Observer;
+import io.steadyset.cluster.Refusal;
+import io.steadyset.cluster.Step;
+import io.steadyset.controller.Watches.Topic;
+import io.steadyset.metrics.ResourceMetrics;
+import io.steadyset.plan.Ailment;
+import io.steadyset.plan.Names;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.ServicePlanner;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/** Runs a pass for each event on a resource of one kind, and decides when the next one is due. */
+public abstract class PassReconciler<P extends Handle> {
+    private static final Logger LOG = Logger.getLogger(PassReconciler.class);
+    /** A server error may pass by itself, so it stalls a resource only when it repeats. */
+    private static final int FAILURES_TOLERATED = 3;
+
+    private static final int STEPS_IN_A_ROW = 40;
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(20);
+
+    private final Map<ResourceID, Memory> memories = new ConcurrentHashMap<>();
+    private final Kind kind;
+    private final Facilities shared;
+    private final Triggers<P> triggers;
+    private Predicate<ResourceID> watched = resource -> false;
+
+    PassReconciler(Kind kind, Facilities shared) {
+        this.kind = kind;
+        this.shared = shared;
+        this.triggers = new Triggers<>(shared.watches, this::forget);
+    }
+
+    /** The resource as the engine takes it: named after its set. */
+    abstract Stored subject(Stored stored);
+
+    abstract Step run(Engine engine, Stored stored);
+
+    public void updateConfigurationFrom(ControllerConfigurationOverrider<P> configuration) {
+        shared.settings.namespaces().ifPresent(configuration::settingNamespaces);
+        shared.settings.selector().ifPresent(configuration::withLabelSelector);
+    }
+
+    public List<EventSource<?, P>> prepareEventSources(EventSourceContext<P> context) {
+        watched = resource -> context.getPrimaryCache().contains(resource);
+        return List.of(triggers);
+    }
+
+    public UpdateControl<P> reconcile(P primary, Context<P> context) {
+        UpdateControl<P> control = UpdateControl.noUpdate();
+        return pass(primary, context).map(control::rescheduleAfter).orElse(control);
+    }
+
+    public DeleteControl cleanup(P primary, Context<P> context) {
+        return pass(primary, context)
+                .map(delay -> DeleteControl.noFinalizerRemoval().rescheduleAfter(delay))
+                .orElseGet(DeleteControl::defaultDelete);
+    }
+
+    /** Returns when to look again; empty if there is nothing left to do. */
+    private Optional<Duration> pass(P primary, Context<P> context) {
+        ResourceID id = ResourceID.fromResource(primary);
+        Memory memory = memories.computeIfAbsent(id, any -> new Memory(shared.caller));
+        try {
+            Optional<Duration> next = shared.api
+                    .get(kind, primary.getMetadata().getNamespace(), id.getName())
+                    .map(Stored.Any::new)
+                    .filter(stored -> stored.uid().equals(primary.getMetadata().getUid()))
+                    .flatMap(stored -> alone(id, stored, memory, context));
+            memory.conflicts = 0;
+            return next;
+        } catch (ApiError e) {
+            if (e.outdated()) return Optional.of(backOff(Duration.ofMillis(5), memory.conflicts++));
+            if (e.code() == 403) shared.access.doubtPermissions();
+            else if (e.code() != 0)
+                LOG.warnf("%s/%s: %s", primary.getMetadata().getNamespace(), id.getName(), Names.printable(e.brief()));
+            return Optional.of(backOff(Duration.ofMillis(500), memory.failures++));
+        } finally {
+            if (!watched.test(id)) forget(id);
+        }
+    }
+
+    private Optional<Duration> alone(ResourceID id, Stored stored, Memory memory, Context<P> context) {
+        Stored subject = subject(stored);
+        Topic set = new Topic(Kind.STATEFUL_SET, subject.namespace(), subject.name());
+        triggers.follow(id, set);
+        ServicePlanner.names(subject)
+                .forEach(name -> triggers.follow(id, new Topic(Kind.SERVICE, subject.namespace(), name)));
+        if (!shared.busy.add(set)) return Optional.of(Duration.ofMillis(100));
+        try {
+            return next(attempt(stored, subject, memory, context), memory);
+        } finally {
+            shared.busy.remove(set);
+        }
+    }
+
+    private Report attempt(Stored stored, Stored subject, Memory memory, Context<P> context) {
+        ResourceMetrics numbers = shared.metrics.of(kind, stored.namespace(), stored.name());
+        StatusJournal journal = new StatusJournal(shared.api, shared.clock, numbers, kind, stored, subject);
+        Report report = journal.report;
+        try {
+            report.step = run(
+                    new Engine(
+                            new Observer(shared.api, shared.watches),
+                            journal,
+                            memory,
+                            shared.settings,
+                            work -> work.runIn(context)),
+                    stored);
+        } catch (Refusal refusal) {
+            report.end(refusal.problem());
+        } catch (ApiError e) {
+            if (e.outdated() || (!e.refused() && memory.failures < FAILURES_TOLERATED)) throw e;
+            report.end(e.problem("spec"));
+        } catch (RuntimeException fault) {
+            LOG.errorf(fault, "%s/%s", stored.namespace(), stored.name());
+            report.end(Problem.of(
+                    Reason.InternalError,
+                    "spec",
+                    "the operator failed with " + fault.getClass().getSimpleName(),
+                    "Report it with the operator's log; it keeps trying."));
+        }
+        Snapshot snapshot = report.snapshot;
+        if (snapshot != null && snapshot.set() != null)
+            numbers.volumes(
+                    report.outcome == null ? snapshot.claimsOf(snapshot.set().setSpec()) : List.of());
+        if (report.ailments != null)
+            numbers.zombies(report.ailments.stream().filter(Ailment::zombie).count());
+        journal.commit();
+        return report;
+    }
+
+    private Optional<Duration> next(Report report, Memory memory) {
+        // The next pass sets the timer after which a finished change is deleted.
+        if (report.outcome != null) return Optional.of(Duration.ZERO);
+        if (report.problems.stream().anyMatch(problem -> problem.message().contains("forbidden: User")))
+            shared.access.doubtPermissions();
+        memory.failures = report.problems.isEmpty() ? 0 : memory.failures + 1;
+        memory.steps = report.step.hasActed() ? memory.steps + 1 : 0;
+        // No plan has that many steps in a row, so something is undoing them.
+        if (memory.steps > STEPS_IN_A_ROW)
+            return Optional.of(backOff(Duration.ofMillis(100), memory.steps - STEPS_IN_A_ROW));
+        // Classes, quotas and policies are not watched, so a stalled resource looks again, ever less often.
+        Duration retry = report.problems.isEmpty() ? null : backOff(Duration.ofMillis(250), memory.failures);
+        return Stream.concat(Stream.ofNullable(retry), report.revisit().stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    private static Duration backOff(Duration first, int attempts) {
+        return Collections.min(List.of(first.multipliedBy(1L << Math.min(attempts, 20)), LONGEST_PAUSE));
+    }
+
+    private void forget(ResourceID id) {
+        memories.remove(id);
+        triggers.forget(id);
+        shared.metrics.forget(kind, id.getNamespace().orElse(""), id.getName());
+    }
+}

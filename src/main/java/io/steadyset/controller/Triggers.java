@@ -1,0 +1,69 @@
+package io.steadyset.controller;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.javaoperatorsdk.operator.health.Status;
+import io.javaoperatorsdk.operator.processing.event.Event;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
+import io.steadyset.api.Handle;
+import io.steadyset.controller.Watches.Topic;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Starts a pass over each resource that follows what has changed. A pass says what it follows before it reads. */
+final class Triggers<P extends Handle> extends AbstractEventSource<Void, P> implements ResourceEventAware<P> {
+    private final Map<Topic, Set<ResourceID>> followers = new HashMap<>();
+    private final Map<ResourceID, Set<Topic>> topics = new HashMap<>();
+    private final Watches watches;
+    private final Consumer<ResourceID> gone;
+
+    Triggers(Watches watches, Consumer<ResourceID> gone) {
+        super(Void.class, "watches");
+        this.watches = watches;
+        this.gone = gone;
+    }
+
+    synchronized void follow(ResourceID resource, Topic topic) {
+        followers.computeIfAbsent(topic, any -> new HashSet<>()).add(resource);
+        topics.computeIfAbsent(resource, any -> new HashSet<>()).add(topic);
+    }
+
+    synchronized void forget(ResourceID resource) {
+        for (Topic topic : requireNonNullElse(topics.remove(resource), Set.<Topic>of())) {
+            followers.computeIfPresent(
+                    topic, (any, resources) -> resources.remove(resource) && resources.isEmpty() ? null : resources);
+        }
+    }
+
+    private synchronized List<ResourceID> followersOf(Topic topic) {
+        return List.copyOf(followers.getOrDefault(topic, Set.of()));
+    }
+
+    @Override
+    public void start() {
+        watches.listen(topic ->
+                followersOf(topic).forEach(resource -> getEventHandler().handleEvent(new Event(resource))));
+        super.start();
+    }
+
+    @Override
+    public Status getStatus() {
+        return watches.healthy() ? Status.HEALTHY : Status.UNHEALTHY;
+    }
+
+    @Override
+    public Set<Void> getSecondaryResources(P primary) {
+        return Set.of();
+    }
+
+    @Override
+    public void onResourceDeleted(P resource) {
+        gone.accept(ResourceID.fromResource(resource));
+    }
+}

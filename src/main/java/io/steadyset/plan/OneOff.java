@@ -1,0 +1,111 @@
+package io.steadyset.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** A StatefulSetChange. */
+public record OneOff(ObjectNode json) implements Stored {
+
+    public static OneOff of(Stored set, String name, ObjectNode spec) {
+        ObjectNode change = Json.object().put("apiVersion", Keys.API_VERSION).put("kind", "StatefulSetChange");
+        change.putObject("metadata").put("namespace", set.namespace()).put("name", name);
+        change.set("spec", spec.deepCopy().put("statefulSetName", set.name()));
+        return new OneOff(change);
+    }
+
+    public String setName() {
+        return spec().path("statefulSetName").asText();
+    }
+
+    /** The id of the note that it was made for, or the empty string if a person made it. */
+    public String note() {
+        return label(Keys.AUTOMATIC);
+    }
+
+    public boolean finished() {
+        return !condition("Complete").isMissingNode() || !condition("Failed").isMissingNode();
+    }
+
+    /** Whether it is this one's turn on its set. */
+    public boolean underWay() {
+        return status().has("startedAt") && !finished();
+    }
+
+    /** As the engine takes either kind: named after the set, with a SteadySet's options. */
+    public Stored asResource() {
+        ObjectNode view = Json.object();
+        view.set("metadata", Json.copy(metadata()).put("name", setName()).without("managedFields"));
+        view.withObject("/spec/restarts")
+                .put("policy", spec().path("allowRestarts").asBoolean() ? "IfRequired" : "Manual");
+        return new Stored.Any(view);
+    }
+
+    /** Claims of other templates are left as they are, even if they differ from theirs. */
+    boolean concerns(String claimTemplate) {
+        return spec().path("storage").has(claimTemplate) || spec().path("patch").has(SetSpec.CLAIM_TEMPLATES);
+    }
+
+    /** Why it may not touch this set. */
+    public Optional<Problem> obstacle(LiveSet set) {
+        if (!set.label(Keys.OWNER).isEmpty()) {
+            return Optional.of(Problem.of(
+                    Reason.NameConflict,
+                    "statefulSetName",
+                    "StatefulSet " + set.name() + " belongs to a SteadySet",
+                    "Edit the SteadySet instead."));
+        }
+        if (!set.owners().isEmpty() && !spec().path("ownerPaused").asBoolean()) {
+            return Optional.of(Problem.of(
+                    Reason.NameConflict,
+                    "statefulSetName",
+                    "StatefulSet " + set.name() + " belongs to " + set.firstOwner()
+                            + ", which could recreate it or undo the change",
+                    "Pause that owner, and apply a StatefulSetChange with ownerPaused: true."));
+        }
+        JsonNode patch = spec().path("patch");
+        Optional<String> stray = Json.keys(patch).stream()
+                .filter(field -> !SetSpec.IMMUTABLE.contains(field) && !field.equals("template"))
+                .findFirst();
+        if (stray.isPresent()) {
+            return invalid(
+                    "patch." + stray.get(),
+                    "only " + String.join(", ", SetSpec.IMMUTABLE) + " and template can be patched",
+                    "Edit the StatefulSet for anything else.");
+        }
+        SetSpec patched = new SetSpec(Json.patched(set.spec(), patch));
+        if (patch.has("template") && !status().has("plan") && patched.sameStructure(set.setSpec())) {
+            return invalid(
+                    "patch.template",
+                    "it is accepted only beside a new selector, or a claim template that comes or goes",
+                    "Edit the StatefulSet instead.");
+        }
+        return Json.keys(spec().path("storage")).stream()
+                .filter(name -> !patched.claimTemplate(name)
+                        .filter(found -> found.json().path("spec").isObject())
+                        .isPresent())
+                .findFirst()
+                .flatMap(name -> invalid(
+                        "storage[" + name + "]",
+                        "the StatefulSet has no such claim template",
+                        "It has " + new TreeSet<>(patched.claimNames()) + "."));
+    }
+
+    /** The spec that it asks for, before the API server has seen it. */
+    public ObjectNode appliedTo(SetSpec live) {
+        ObjectNode wanted = Json.copy(Json.patched(live.json(), spec().path("patch")));
+        for (JsonNode template : wanted.path(SetSpec.CLAIM_TEMPLATES)) {
+            JsonNode size = spec().path("storage").path(new ClaimTemplate(template).name());
+            if (!size.isMissingNode() && template.at("/spec/resources/requests") instanceof ObjectNode requests)
+                requests.set("storage", size);
+        }
+        return wanted;
+    }
+
+    private static Optional<Problem> invalid(String field, String cause, String wayOut) {
+        return Optional.of(Problem.of(Reason.InvalidSpec, field, cause, wayOut));
+    }
+}

@@ -1,0 +1,88 @@
+# The operator fills in the caBundle. While it is down, requests go on as on a plain cluster.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: steadyset-webhook
+webhooks:
+  - name: statefulsets.steadyset.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service: {name: steadyset-webhook, namespace: steadyset-system, path: /admit}
+    objectSelector:
+      matchLabels:
+        steadyset.io/enabled: "true"
+    rules:
+      - {apiGroups: [apps], apiVersions: [v1], resources: [statefulsets], operations: [CREATE, UPDATE]}
+  - name: resources.steadyset.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service: {name: steadyset-webhook, namespace: steadyset-system, path: /admit}
+    rules:
+      - apiGroups: [steadyset.io]
+        apiVersions: [v1alpha1]
+        resources: [steadysets, statefulsetchanges]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: new-spec
+        expression: request.operation == "CREATE" || object.spec != oldObject.spec
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: steadyset-webhook
+  namespace: steadyset-system
+spec:
+  selector:
+    app.kubernetes.io/name: steadyset
+  ports:
+    - name: webhook
+      port: 443
+      targetPort: webhook
+---
+# For its own certificate. Under OLM, which provides one, neither role is needed.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: steadyset-webhook
+  namespace: steadyset-system
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [steadyset-webhook]
+    verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: steadyset-webhook
+  namespace: steadyset-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: steadyset-webhook}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: steadyset-webhook
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [steadyset-webhook]
+    verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: steadyset-webhook
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-webhook}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}

@@ -1,0 +1,3 @@
+image: busybox:1.36
+size: 1Gi
+serviceName: db
