@@ -76,7 +76,7 @@ public record Options(JsonNode spec) {
     }
 
     /** Such as 90s or 1h30m. */
-    static Duration duration(String text) {
+    public static Duration duration(String text) {
         return Duration.parse("PT" + text);
     }
 }

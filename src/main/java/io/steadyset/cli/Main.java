@@ -1,14 +1,25 @@
 package io.steadyset.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.annotations.QuarkusMain;
+import io.steadyset.api.Options;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.plan.Names;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine;
 
 /** Only the operator opens a port and logs, and Quarkus must know that before it starts. */
 @QuarkusMain
 public final class Main implements QuarkusApplication {
+    private static final int ERROR = 2;
+
     private final CommandLine.IFactory factory;
 
     Main(CommandLine.IFactory factory) {
@@ -19,12 +30,36 @@ public final class Main implements QuarkusApplication {
         if (!List.of(args).equals(List.of("operator"))) {
             System.setProperty("quarkus.http.host-enabled", "false");
             System.setProperty("quarkus.log.console.enabled", "false");
+            Connection.postpone();
         }
         Quarkus.run(Main.class, args);
     }
 
     @Override
     public int run(String... args) {
-        return new CommandLine(RootCommand.class, factory).execute(args);
+        CommandLine program = new CommandLine(RootCommand.class, factory)
+                .setExpandAtFiles(false)
+                .registerConverter(Duration.class, Options::duration)
+                .setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
+                .setErr(new PrintWriter(System.err, true, StandardCharsets.UTF_8))
+                .setParameterExceptionHandler((mistake, all) -> fail(
+                        mistake.getCommandLine(),
+                        mistake.getMessage() + ". See: "
+                                + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help"))
+                .setExecutionExceptionHandler((fault, command, parsed) -> fail(command, explain(fault)));
+        if (args.length == 0 || !args[0].equals("__complete")) return program.execute(args);
+        CompletionCommand.complete(program, Arrays.copyOfRange(args, 1, args.length));
+        return 0;
+    }
+
+    private static String explain(Exception fault) {
+        if (fault instanceof ApiError e && e.code() == 0) return "cannot reach the API server: " + e.brief();
+        if (fault instanceof ApiError e && e.noSuchPath()) return "SteadySet is not installed on this cluster";
+        return requireNonNullElse(fault.getMessage(), fault.toString());
+    }
+
+    private static int fail(CommandLine command, String message) {
+        command.getErr().println("error: " + Names.printable(message));
+        return ERROR;
     }
 }

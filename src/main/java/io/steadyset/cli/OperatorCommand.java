@@ -14,8 +14,6 @@ import picocli.CommandLine.Command;
 /** Waits until the cluster can be worked on, starts the operator, and goes on checking. */
 @Command(
         name = "operator",
-        mixinStandardHelpOptions = true,
-        versionProvider = RootCommand.Version.class,
         description = "Runs the operator, on the cluster in KUBECONFIG or the one that it is a pod of.",
         footer = {
             "",
@@ -46,6 +44,8 @@ final class OperatorCommand implements Runnable {
 
     @Override
     public void run() {
+        if (Connection.isPostponed())
+            throw new Failure("the operator takes no flags; it is set by KUBECONFIG and the variables in its --help");
         ScheduledExecutorService probes = Executors.newSingleThreadScheduledExecutor();
         var unused = probes.scheduleWithFixedDelay(this::probe, 0, PROBE_SECONDS, TimeUnit.SECONDS);
         Quarkus.waitForExit();

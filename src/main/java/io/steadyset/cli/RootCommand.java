@@ -8,22 +8,54 @@ import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
 
 @TopCommand
 @Command(
-        name = "steadyset",
+        name = "kubectl steadyset",
         mixinStandardHelpOptions = true,
         versionProvider = RootCommand.Version.class,
-        subcommands = OperatorCommand.class,
-        description = "Changes running StatefulSets, immutable fields included, with the fewest restarts.")
-final class RootCommand implements Runnable {
-    @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec command;
+        scope = ScopeType.INHERIT,
+        description = "Changes running StatefulSets, immutable fields included, with the fewest restarts.",
+        subcommands = {
+            PlanCommand.class,
+            StatusCommand.class,
+            ResizeCommand.class,
+            ApproveCommand.class,
+            PauseCommand.Pause.class,
+            PauseCommand.Resume.class,
+            ConvertCommand.class,
+            AdoptCommand.class,
+            ReleaseCommand.class,
+            UninstallCommand.class,
+            CompletionCommand.class,
+            OperatorCommand.class
+        })
+final class RootCommand extends PluginCommand {
+    @Option(
+            names = {"-n", "--namespace"},
+            scope = ScopeType.INHERIT,
+            description = "The namespace. The default is the context's.")
+    @Nullable
+    String namespace;
+
+    @Option(names = "--context", scope = ScopeType.INHERIT, description = "The kubeconfig context.")
+    @Nullable
+    String context;
+
+    @Option(
+            names = "--kubeconfig",
+            scope = ScopeType.INHERIT,
+            paramLabel = "FILE",
+            description = "The kubeconfig. The default is KUBECONFIG, then ~/.kube/config.")
+    @Nullable
+    String kubeconfig;
 
     @Override
-    public void run() {
-        CommandLine line = requireNonNull(command).commandLine();
-        line.usage(line.getOut());
+    public Integer call() {
+        requireNonNull(command).commandLine().usage(screen().out());
+        return 0;
     }
 
     @RegisterForReflection

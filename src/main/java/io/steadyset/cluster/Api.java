@@ -34,23 +34,34 @@ public final class Api {
     private static final long LOG_TIMEOUT_SECONDS = 2;
 
     private final KubernetesClient client;
+    private final String manager;
     private final boolean dryRun;
     private final String writeOptions;
 
     public Api(KubernetesClient client) {
-        this(client, false);
+        this(client, Keys.FIELD_MANAGER, false);
     }
 
-    private Api(KubernetesClient client, boolean dryRun) {
+    private Api(KubernetesClient client, String manager, boolean dryRun) {
+        this.manager = manager;
         this.client = client;
         this.dryRun = dryRun;
-        this.writeOptions =
-                "?fieldManager=" + Keys.FIELD_MANAGER + "&fieldValidation=Strict" + (dryRun ? "&dryRun=All" : "");
+        this.writeOptions = "?fieldManager=" + manager + "&fieldValidation=Strict" + (dryRun ? "&dryRun=All" : "");
     }
 
     /** The same server, validating and admitting writes without storing them. */
     public Api dryRun() {
-        return new Api(client, true);
+        return new Api(client, manager, true);
+    }
+
+    /** The same server, writing under another field manager. */
+    public Api as(String fieldManager) {
+        return new Api(client, fieldManager, dryRun);
+    }
+
+    /** A merge patch, as it is. */
+    public ObjectNode merge(Kind kind, Stored object, JsonNode patch) {
+        return send("PATCH", kind.path(object) + writeOptions, MERGE_PATCH, patch);
     }
 
     public Optional<ObjectNode> get(Kind kind, String namespace, String name) {
@@ -80,7 +91,7 @@ public final class Api {
     public ObjectNode patch(Kind kind, Stored object, ObjectNode patch) {
         ObjectNode body = patch.deepCopy();
         body.withObject("/metadata").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
-        return send("PATCH", kind.path(object) + writeOptions, MERGE_PATCH, body);
+        return merge(kind, object, body);
     }
 
     public ObjectNode patchMetadata(Kind kind, Stored object, String field, JsonNode value) {
@@ -91,11 +102,8 @@ public final class Api {
 
     /** A merge patch of labels or annotations, which holds whatever else of the object has changed. */
     public ObjectNode patchMetadata(Kind kind, Stored object, ObjectNode metadata) {
-        return send(
-                "PATCH",
-                kind.path(object) + writeOptions,
-                MERGE_PATCH,
-                Json.object().set("metadata", metadata.deepCopy().put("uid", object.uid())));
+        return merge(
+                kind, object, Json.object().set("metadata", metadata.deepCopy().put("uid", object.uid())));
     }
 
     public void resize(Stored pod, ObjectNode patch) {

@@ -28,7 +28,7 @@ public enum Kind {
 
     /** @param namespace empty for a cluster-wide kind, or for all namespaces */
     public String path(String namespace) {
-        return root + (namespace.isEmpty() ? "" : "/namespaces/" + namespace) + "/" + plural;
+        return root + (namespace.isEmpty() ? "" : "/namespaces/" + Api.encode(namespace)) + "/" + plural;
     }
 
     public String path(String namespace, String name) {

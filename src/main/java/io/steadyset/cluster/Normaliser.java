@@ -17,7 +17,6 @@ import io.steadyset.plan.Size;
 import io.steadyset.plan.Stored;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +31,6 @@ public record Normaliser(Api api) {
     public static final int MAX_SPEC_BYTES = 128 * 1024;
 
     public static final int MAX_SPEC_DEPTH = 64;
-
-    private static final Pattern QUANTITY = Pattern.compile("[+-]?[0-9.]+([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?");
 
     /** The StatefulSet fields of a resource's spec, as written, without the replica count. */
     public static ObjectNode statefulSetFields(Stored resource) {
@@ -147,7 +144,7 @@ public record Normaliser(Api api) {
 
     /** The server refuses a bad quantity without saying where it is. */
     private static Optional<Problem> badQuantity(String path, JsonNode node, boolean quantity) {
-        if (quantity && node.isValueNode() && !QUANTITY.matcher(node.asText()).matches()) {
+        if (quantity && node.isValueNode() && !Size.isQuantity(node.asText())) {
             return Optional.of(Problem.of(
                     Reason.InvalidSpec,
                     path.substring(1),

@@ -1,6 +1,7 @@
 package io.steadyset.cluster;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
 import io.steadyset.api.Status;
 import io.steadyset.plan.Circumstances;
 import io.steadyset.plan.Desired;
@@ -23,17 +24,27 @@ import org.jspecify.annotations.Nullable;
 public record Preview(Observer observer, Instant now) {
 
     public Plan ofSteadySet(Stored resource) {
-        LiveSet set = observer.set(resource);
-        return plan(resource, set, null, () -> Normaliser.statefulSetFields(resource));
+        return ofSteadySet(resource, observer.set(resource), Map.of());
+    }
+
+    /** @param refusals why a kind of change cannot be made in place */
+    public Plan ofSteadySet(Stored resource, @Nullable LiveSet set, Map<Cause, String> refusals) {
+        return plan(resource, set, null, refusals, () -> Normaliser.statefulSetFields(resource));
     }
 
     public Plan ofChange(OneOff change, LiveSet set) {
         return change.obstacle(set)
                 .map(problem -> Plan.untouched(List.of(), List.of(problem)))
-                .orElseGet(() -> plan(change.asResource(), set, change, () -> change.appliedTo(set.setSpec())));
+                .orElseGet(
+                        () -> plan(change.asResource(), set, change, Map.of(), () -> change.appliedTo(set.setSpec())));
     }
 
-    private Plan plan(Stored resource, @Nullable LiveSet set, @Nullable OneOff change, Supplier<ObjectNode> written) {
+    private Plan plan(
+            Stored resource,
+            @Nullable LiveSet set,
+            @Nullable OneOff change,
+            Map<Cause, String> refusals,
+            Supplier<ObjectNode> written) {
         try {
             SetSpec wanted = new Normaliser(observer.api()).normalise(resource, written.get(), set);
             Snapshot snapshot =
@@ -44,7 +55,7 @@ public record Preview(Observer observer, Instant now) {
             return Planner.plan(
                     snapshot,
                     new Desired(resource, wanted, status, change),
-                    new Circumstances(now, Duration.ofDays(1), Map.of(), List.of()),
+                    new Circumstances(now, Duration.ofDays(1), refusals, List.of()),
                     true);
         } catch (Refusal refusal) {
             return Plan.untouched(List.of(), List.of(refusal.problem()));

@@ -108,7 +108,7 @@ final class Engine {
         InPlace inPlace = decision.allowed().pods().inPlace();
         boolean paused = desired.options().paused();
         if (inPlace != null && set != null && !paused) {
-            refusals.putAll(new InPlaceUpdate(api, journal).rehearse(inPlace, set, snapshot));
+            refusals.putAll(InPlaceUpdate.rehearse(api, inPlace, set, snapshot));
             decision = Decision.of(snapshot, desired, circumstances);
         }
         status.plan = decision.recorded();

@@ -55,7 +55,7 @@ public final class PlanRecord {
                                 && (change.approval() == null || listed.approval() != null));
     }
 
-    private static PlanStatus status(String id, long serial, String digest, List<Change> changes) {
+    public static PlanStatus status(String id, long serial, String digest, List<Change> changes) {
         int restarts = (int) changes.stream()
                 .flatMap(change -> change.pods().stream())
                 .distinct()

@@ -9,6 +9,10 @@ import java.math.RoundingMode;
 public record Size(String text, BigDecimal amount) {
     public static final Size ZERO = new Size("0", BigDecimal.ZERO);
 
+    public static boolean isQuantity(String text) {
+        return text.matches("[+-]?[0-9.]+([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?");
+    }
+
     public static Size of(String text) {
         // The library's multipliers have 16 digits, which is exact up to Pi.
         if (text.endsWith("Ei"))

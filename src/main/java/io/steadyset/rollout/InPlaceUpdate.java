@@ -44,7 +44,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
     private static final String REASON = "UpdatingInPlace";
 
     /** Dry-runs each pod's patches, and returns why a kind of change cannot be made in place after all. */
-    public Map<Cause, String> rehearse(InPlace inPlace, LiveSet set, Snapshot snapshot) {
+    public static Map<Cause, String> rehearse(Api api, InPlace inPlace, LiveSet set, Snapshot snapshot) {
         Map<Cause, String> refusals = new EnumMap<>(Cause.class);
         for (Pod pod : snapshot.pods()) {
             if (!InPlace.qualifies(pod, set.updateRevision(), set.setSpec())) continue;

@@ -13,7 +13,7 @@ class CommandLineTest {
     void printsHelpWithNoArgumentsAndNoCluster(QuarkusMainLauncher launcher) {
         var result = launcher.launch();
         assertThat(result.exitCode()).isZero();
-        assertThat(result.getOutput()).contains("Usage: steadyset", "operator");
+        assertThat(result.getOutput()).contains("Usage: kubectl steadyset", "operator");
     }
 
     @Test

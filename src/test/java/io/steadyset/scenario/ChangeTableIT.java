@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.cli.Connection;
+import io.steadyset.cli.Forecast;
+import io.steadyset.cli.ManifestFile;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
@@ -219,6 +222,11 @@ class ChangeTableIT extends Scenario {
         List<String> claims = db.claims().stream().map(Claim::uid).toList();
         JsonNode strategy = db.set().spec().path("updateStrategy");
         Set<String> started = ConcurrentHashMap.newKeySet();
+        ObjectNode edited = steadySet("db", row.start(), row.edit());
+        edited.withObject("/metadata").put("namespace", db.namespace());
+        PlanStatus forecast = Forecast.of(
+                        new Connection(CLUSTER.api, db.namespace()), new ManifestFile.Document(edited, row.name()))
+                .plan();
         PlanStatus plan;
         try (var watch = db.watchPods(pod -> started.add(pod.getMetadata().getUid()))) {
             plan = db.edit(row.edit()).awaitReady().plan;
@@ -235,6 +243,9 @@ class ChangeTableIT extends Scenario {
                 .as(row.name())
                 .hasSize(row.restarts())
                 .hasSize(plan.restarts());
+        // What a node has room for shows only once the resize has been tried.
+        if (!"no room".equals(row.why()))
+            assertThat(forecast.changes()).as("the plugin's plan").isEqualTo(plan.changes());
         assertRestarts(2 - row.restarts(), row.restarts(), 0);
         assertThat(db.claims()).extracting(Claim::uid).containsAll(claims);
         assertThat(db.set().spec().path("updateStrategy")).isEqualTo(strategy);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Note;
 import io.steadyset.testing.Cluster;
@@ -26,7 +27,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Measures the operator on a control plane of its own, and prints a table. It judges nothing. */
 public final class Benchmark {
@@ -42,6 +45,7 @@ public final class Benchmark {
                     LocalWebhook.start(plane.cluster, Map.of()).operator();
             row("Resident memory with no resources", status(operator, "VmRSS") + " MiB");
             webhook(plane.cluster);
+            plan(plane.cluster);
             load(plane.cluster, operator);
         }
         System.exit(0);
@@ -95,6 +99,36 @@ public final class Benchmark {
         row(
                 "A whole update through the webhook, median and 99th percentile of " + REVIEWS,
                 "%.0f ms, %.0f ms".formatted(times.get(REVIEWS / 2), times.get(REVIEWS * 99 / 100)));
+    }
+
+    private static void plan(Cluster cluster) {
+        Workload db = Workload.inNewNamespace(cluster, "plan", "db");
+        db.apply(steadySet("db", replicas(3)));
+        db.awaitReady();
+        String file = Json.text(steadySet("db", replicas(3), size("2Gi"), image("app:2")));
+        String[] plan = Stream.concat(
+                        OperatorProcess.program().stream(),
+                        Stream.of("plan", "-f", "-", "-n", "plan", "--kubeconfig", cluster.kubeconfig.toString()))
+                .toArray(String[]::new);
+        List<Long> ours = new ArrayList<>();
+        List<Long> theirs = new ArrayList<>();
+        for (int run = 0; run < 21; run++) {
+            ours.add(millis(() -> Programs.run(file, plan)));
+            theirs.add(millis(() -> db.tryKubectl(file, "diff", "-f", "-")));
+        }
+        Stream.of(ours, theirs).forEach(Collections::sort);
+        row(
+                "`plan` beside `kubectl diff` on the same file, medians of 21",
+                "%d ms, %d ms: %.1f times"
+                        .formatted(ours.get(10), theirs.get(10), (double) ours.get(10) / theirs.get(10)));
+    }
+
+    /** Both programs exit with 1 for this file. */
+    private static long millis(Supplier<Programs.Result> program) {
+        long start = System.nanoTime();
+        Programs.Result result = program.get();
+        if (result.exit() != 1) throw new AssertionError(result.output());
+        return (System.nanoTime() - start) / 1_000_000;
     }
 
     private static void load(Cluster cluster, OperatorProcess operator) {

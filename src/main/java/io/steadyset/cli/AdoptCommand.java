@@ -1,0 +1,63 @@
+package io.steadyset.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "adopt",
+        description = "Takes over a live StatefulSet, first marking it so that Helm and Argo CD do not delete it.")
+final class AdoptCommand extends PluginCommand {
+    private static final String HELM = "helm.sh/resource-policy";
+    private static final String ARGO = "argocd.argoproj.io/sync-options";
+
+    @Parameters(paramLabel = "NAME", description = "A StatefulSet.")
+    String name = "";
+
+    @Override
+    public Integer call() {
+        Connection connection = connect();
+        Stored set = connection.require(Kind.STATEFUL_SET, name);
+        if (connection.find(Kind.STEADY_SET, name).isPresent())
+            throw new Failure("there is a SteadySet " + name + " already");
+        if (!set.owners().isEmpty()) throw new Failure("StatefulSet " + name + " belongs to " + set.firstOwner());
+
+        // It keeps Helm's own marks, by which a release that now renders a SteadySet finds this one as its own.
+        ObjectNode resource = Conversion.toSteadySet(set);
+        resource.withObject("/metadata").remove("finalizers");
+        resource.withObject("/metadata/annotations").remove(List.of(HELM, ARGO, "argocd.argoproj.io/tracking-id"));
+        if (resource.at("/spec/template/metadata/annotations") instanceof ObjectNode annotations)
+            annotations.remove(Keys.RESTARTED_AT);
+        // Whoever scales the set, such as an autoscaler, goes on doing so.
+        if (set.metadata().findValuesAsText("subresource").contains("scale"))
+            resource.withObject("/spec").remove("replicas");
+        connection.asUser().dryRun().create(Kind.STEADY_SET, resource);
+
+        ObjectNode marks = Json.object();
+        Stream<String> others = Stream.of(set.annotation(ARGO).split(","))
+                .map(String::strip)
+                .filter(option -> !option.isEmpty() && !option.startsWith("Prune="));
+        marks.withObject("/metadata/annotations")
+                .put(HELM, "keep")
+                .put(ARGO, Stream.concat(others, Stream.of("Prune=false")).collect(Collectors.joining(",")));
+        connection.patch(Kind.STATEFUL_SET, set, marks);
+        connection.asUser().create(Kind.STEADY_SET, resource);
+        await(
+                "the operator to take " + name + " over; see kubectl steadyset status " + name,
+                Duration.ofMinutes(1),
+                () -> statusOf(connection.require(Kind.STEADY_SET, name)).origin != null);
+        screen().verdict(
+                        "Adopted " + name
+                                + ". Change its manifest to a SteadySet now, or render it through kubectl steadyset convert.",
+                        true);
+        return 0;
+    }
+}

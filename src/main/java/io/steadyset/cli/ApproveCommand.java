@@ -1,0 +1,52 @@
+package io.steadyset.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.PlanStatus;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.PlanRecord;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "approve", description = "Shows the plan that waits for approval, then approves that plan.")
+final class ApproveCommand extends PluginCommand {
+    @Parameters(
+            paramLabel = "NAME",
+            description = "A SteadySet, a StatefulSetChange, or the StatefulSet that one is changing.")
+    String name = "";
+
+    static boolean awaits(Stored resource) {
+        PlanStatus plan = statusOf(resource).plan;
+        return plan != null
+                && !plan.done()
+                && resource.condition("Failed").isMissingNode()
+                && !PlanRecord.approved(plan, resource)
+                && plan.changes().stream().anyMatch(change -> change.approval() != null);
+    }
+
+    @Override
+    public Integer call() {
+        Connection connection = connect();
+        await(
+                "the operator to plan the latest spec",
+                Duration.ofSeconds(20),
+                () -> StatusView.isObserved(StatusCommand.find(connection, name)));
+        Stored resource = StatusCommand.find(connection, name);
+        if (!awaits(resource)) throw new Failure("nothing of " + name + " waits for approval");
+        PlanStatus plan = requireNonNull(statusOf(resource).plan);
+        screen().plan(plan);
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").put(Keys.APPROVE, plan.id());
+        connection.patch(
+                resource.json().path("kind").asText().equals(Kind.CHANGE.title()) ? Kind.CHANGE : Kind.STEADY_SET,
+                resource,
+                patch);
+        screen().line("Approved plan " + plan.id() + ".");
+        return 0;
+    }
+}

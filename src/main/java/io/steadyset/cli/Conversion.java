@@ -1,0 +1,36 @@
+package io.steadyset.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Stored;
+import java.util.List;
+import java.util.Set;
+
+/** Turns a StatefulSet, as written or as the API server returns it, into a SteadySet. */
+final class Conversion {
+    private Conversion() {}
+
+    static ObjectNode toSteadySet(Stored set) {
+        ObjectNode resource = Json.object().put("apiVersion", Keys.API_VERSION).put("kind", "SteadySet");
+        ObjectNode metadata = Json.copy(set.metadata())
+                .remove(List.of(
+                        "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"));
+        for (String map : List.of("labels", "annotations")) {
+            Json.putUnlessEmpty(
+                    metadata,
+                    map,
+                    Json.copy(metadata.path(map))
+                            .remove(List.of(
+                                    "kubectl.kubernetes.io/last-applied-configuration",
+                                    Keys.OWNER,
+                                    Keys.APPLIED,
+                                    Keys.WANTED,
+                                    Keys.REPLACES)));
+        }
+        Json.putUnlessEmpty(metadata, "ownerReferences", set.ownersWithout(Set.of(set.label(Keys.OWNER))));
+        resource.set("metadata", metadata);
+        Json.put(resource, "spec", set.spec());
+        return resource;
+    }
+}

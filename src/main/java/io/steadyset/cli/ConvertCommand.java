@@ -1,0 +1,34 @@
+package io.steadyset.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "convert",
+        description = "Turns StatefulSets into SteadySets and passes other documents through. Needs no cluster.")
+final class ConvertCommand extends PluginCommand {
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE",
+            defaultValue = "-",
+            description = "A YAML or JSON file. The default is standard input, as for a Helm post-renderer.")
+    List<String> files = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            defaultValue = "yaml",
+            description = "yaml, the default, or json.")
+    Screen.Format output = Screen.Format.yaml;
+
+    @Override
+    public Integer call() {
+        // All is read first, so that an error leaves no half of a manifest in a pipe.
+        for (ManifestFile.Document document :
+                files.stream().flatMap(file -> ManifestFile.read(file).stream()).toList()) {
+            screen().data(document.isStatefulSet() ? Conversion.toSteadySet(document) : document.json(), output);
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,106 @@
+package io.steadyset.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
+import io.steadyset.api.Change;
+import io.steadyset.api.Options;
+import io.steadyset.api.PlanStatus;
+import io.steadyset.cli.ManifestFile.Document;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Observer;
+import io.steadyset.cluster.Preview;
+import io.steadyset.cluster.Refusal;
+import io.steadyset.plan.InPlace;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.Ownership;
+import io.steadyset.plan.Plan;
+import io.steadyset.plan.PlanRecord;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Stored;
+import io.steadyset.rollout.InPlaceUpdate;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What applying one document would do, from the operator's planner. It makes reads and dry runs only. */
+public record Forecast(PlanStatus plan, List<Problem> problems) {
+    private static final String PLAIN = "only a SteadySet changes this on running pods";
+
+    public static Forecast of(Connection connection, Document document) {
+        Observer observer = connection.observer();
+        Preview preview = new Preview(observer, Instant.now());
+        if (document.isOurs(Kind.CHANGE)) {
+            OneOff change = new OneOff(document.json());
+            return of(
+                    preview.ofChange(
+                            change,
+                            new LiveSet(connection
+                                    .require(Kind.STATEFUL_SET, change.setName())
+                                    .json())),
+                    any -> true);
+        }
+        Optional<Stored> stored = connection.find(Kind.STEADY_SET, document.name());
+        ObjectNode resource = Conversion.toSteadySet(document);
+        if (document.isStatefulSet()) {
+            stored.ifPresent(owner ->
+                    resource.withObject("/spec").setAll(Json.copy(owner.spec()).retain(Options.FIELDS)));
+        } else {
+            validate(connection, resource, stored);
+        }
+        stored.ifPresent(owner -> resource.<ObjectNode>set("status", owner.status())
+                .withObject("/metadata")
+                .put("uid", owner.uid()));
+        Stored wanted = new Stored.Any(resource);
+        LiveSet set = observer.set(wanted);
+        if (document.isStatefulSet() && stored.isEmpty()) return ofPlain(preview, wanted, set);
+
+        Plan plan = preview.ofSteadySet(wanted, set, Map.of());
+        InPlace inPlace = plan.pods().inPlace();
+        Map<Cause, String> refusals = inPlace == null || set == null
+                ? Map.of()
+                : InPlaceUpdate.rehearse(
+                        connection.api(), inPlace, set, observer.observe(wanted, set, List.of(set.setSpec())));
+        return of(refusals.isEmpty() ? plan : preview.ofSteadySet(wanted, set, refusals), any -> true);
+    }
+
+    /** Kubernetes rolls a plain set's pods for any change of template, except one that the webhook holds back. Nothing takes it over. */
+    private static Forecast ofPlain(Preview preview, Stored wanted, @Nullable LiveSet set) {
+        boolean held = set != null && !set.setSpec().sameStructure(new SetSpec(wanted.spec()));
+        ObjectNode owned = wanted.json().deepCopy();
+        owned.withObject("/metadata").put("uid", "plain");
+        LiveSet marked = set == null ? null : new LiveSet(set.json().deepCopy());
+        if (marked != null) Ownership.mark(marked.json(), new Stored.Any(owned), false);
+        return of(
+                preview.ofSteadySet(new Stored.Any(owned), marked, held ? Map.of() : Map.of(Cause.PodMetadata, PLAIN)),
+                change -> !Set.of("metadata", SetSpec.RETENTION).contains(change.field()));
+    }
+
+    /** The CRD judges the SteadySet's own fields, where it is installed. */
+    private static void validate(Connection connection, ObjectNode resource, Optional<Stored> stored) {
+        try {
+            ObjectNode next = stored.map(
+                            owner -> owner.json().deepCopy().<ObjectNode>set("spec", resource.path("spec")))
+                    .orElse(resource);
+            if (stored.isPresent()) connection.asUser().dryRun().replace(Kind.STEADY_SET, next);
+            else connection.asUser().dryRun().create(Kind.STEADY_SET, next);
+        } catch (ApiError e) {
+            if (e.invalid()) throw new Refusal(e.problem("spec"));
+            if (!e.outdated()) throw e;
+        }
+    }
+
+    private static Forecast of(Plan plan, Predicate<Change> shown) {
+        return new Forecast(
+                PlanRecord.status(
+                        "", 0, "", plan.changes().stream().filter(shown).toList()),
+                plan.problems());
+    }
+}

@@ -1,0 +1,87 @@
+package io.steadyset.cli;
+
+import io.steadyset.api.Keys;
+import io.steadyset.api.PlanStatus;
+import io.steadyset.cli.ManifestFile.Document;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Refusal;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.SetSpec;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "plan",
+        description = "Shows what applying a file would change, and which pods would restart. Writes nothing.",
+        footer = "%nExits with 0 if no pod restarts, 1 if any does, and 2 on an error or a refused change.")
+final class PlanCommand extends PluginCommand {
+    @Option(
+            names = {"-f", "--filename"},
+            required = true,
+            paramLabel = "FILE",
+            description = "A YAML or JSON file, or - for standard input.")
+    List<String> files = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            description = "json or yaml: each plan in the shape of status.plan.")
+    Screen.@Nullable Format output;
+
+    @Override
+    public Integer call() {
+        List<Document> documents = files.stream()
+                .flatMap(file -> ManifestFile.read(file).stream())
+                .filter(document ->
+                        document.isStatefulSet() || document.isOurs(Kind.STEADY_SET) || document.isOurs(Kind.CHANGE))
+                .toList();
+        if (documents.isEmpty())
+            throw new Failure(
+                    String.join(", ", files) + ": no apps/v1 StatefulSet, SteadySet or StatefulSetChange in it");
+        Connection connection = connect();
+        List<String> refused = new ArrayList<>();
+        int restarts = 0;
+        for (Document document : documents) {
+            Forecast forecast = forecast(connection, document);
+            forecast.problems().forEach(problem -> refused.add(document.place() + ": " + problem.message()));
+            restarts += forecast.plan().restarts();
+            if (forecast.plan().changes().isEmpty() && !forecast.problems().isEmpty()) continue;
+            if (output != null) screen().data(Json.tree(forecast.plan()), output);
+            else show(document, forecast.plan());
+        }
+        if (!refused.isEmpty()) throw new Failure(String.join(" ", refused));
+        return restarts > 0 ? 1 : 0;
+    }
+
+    private Forecast forecast(Connection connection, Document document) {
+        if (document.name().isEmpty() || !document.spec().isObject())
+            throw new Failure(document.place() + ": the " + document.kind() + " needs metadata.name and spec");
+        String namespace = document.namespace().isEmpty()
+                        || document.metadata().path("namespace").isNull()
+                ? connection.namespace()
+                : document.namespace();
+        if (root().namespace != null && !namespace.equals(root().namespace))
+            throw new Failure(document.place() + ": its namespace is " + namespace + ", not " + root().namespace);
+        document.json().withObject("/metadata").put("namespace", namespace);
+        try {
+            return Forecast.of(new Connection(connection.api(), namespace), document);
+        } catch (Refusal refusal) {
+            throw new Failure(document.place() + ": " + refusal.problem().message());
+        }
+    }
+
+    private void show(Document document, PlanStatus plan) {
+        screen().line(document.kind() + " " + document.namespace() + "/" + document.name());
+        screen().plan(plan);
+        boolean immutable = plan.changes().stream()
+                .anyMatch(change -> SetSpec.IMMUTABLE.stream().anyMatch(change.field()::startsWith));
+        if (document.isStatefulSet()
+                && immutable
+                && !document.label(Keys.ENABLED).equals("true")) {
+            screen().line("Kubernetes refuses this edit of a plain StatefulSet. Label it " + Keys.ENABLED
+                    + "=true, or convert it.");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.steadyset.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.steadyset.api.Status;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** What every plugin command has: kubectl's flags, a screen, and a way to wait. */
+abstract class PluginCommand implements java.util.concurrent.Callable<Integer> {
+    @CommandLine.Spec
+    CommandLine.Model.@Nullable CommandSpec command;
+
+    Screen screen() {
+        return new Screen(requireNonNull(command).commandLine().getOut());
+    }
+
+    RootCommand root() {
+        return (RootCommand) requireNonNull(command).root().userObject();
+    }
+
+    Connection connect() {
+        return Connection.open(root().kubeconfig, root().context, root().namespace);
+    }
+
+    static Status statusOf(Stored resource) {
+        return Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);
+    }
+
+    /** Asks twice a second until the answer is yes. An object that changed under the asking is asked about again. */
+    static void await(String what, Duration timeout, BooleanSupplier done) {
+        Instant end = Instant.now().plus(timeout);
+        while (true) {
+            try {
+                if (done.getAsBoolean()) return;
+            } catch (ApiError e) {
+                if (!e.outdated()) throw e;
+            }
+            if (Instant.now().isAfter(end)) throw new Failure("timed out waiting for " + what);
+            java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(500));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package io.steadyset.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Kind;
+import io.steadyset.controller.LocalFinish;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Removes one resource and leaves its StatefulSet running, whether or not the operator is there to do its part. */
+record Release(Connection connection, LocalFinish finish, Screen screen, boolean dryRun) {
+    /** A live operator goes first: it can cancel a drain, and it keeps the counters. */
+    private static final Duration HEAD_START = Duration.ofSeconds(2);
+
+    void of(Kind kind, Stored resource) {
+        String title = kind.title() + " " + resource.namespace() + "/" + resource.name();
+        if (dryRun) {
+            screen.line("Would remove " + title + " and leave its StatefulSet running"
+                    + (resource.status().has("recreation") ? ", after finishing its recreate." : "."));
+            return;
+        }
+        if (kind == Kind.STEADY_SET)
+            connection.patch(
+                    kind, resource, Json.object().set("spec", Json.object().put("deletionPolicy", "Orphan")));
+        ObjectNode options = Json.object().put("propagationPolicy", kind == Kind.STEADY_SET ? "Orphan" : "Background");
+        options.putObject("preconditions").put("uid", resource.uid());
+        connection.api().send("DELETE", kind.path(resource), Api.JSON, options);
+
+        Instant ourTurn = Instant.now().plus(resource.status().has("drain") ? HEAD_START.multipliedBy(5) : HEAD_START);
+        PluginCommand.await(title + " to go", Duration.ofMinutes(12), () -> {
+            Stored now = connection
+                    .api()
+                    .get(kind, resource.namespace(), resource.name())
+                    .map(Stored.Any::new)
+                    .filter(found -> found.uid().equals(resource.uid()))
+                    .orElse(null);
+            if (now == null || !now.finalizers().contains(Keys.FINALIZER)) return true;
+            if (Instant.now().isBefore(ourTurn)) return false;
+            if (now.status().has("drain"))
+                screen.verdict(
+                        "The drain of " + now.status().at("/drain/pod").asText()
+                                + " could not be cancelled; do that by hand.",
+                        false);
+            return finish.step(connection.observer(), kind, now).settled();
+        });
+        screen.line("Removed " + title + "; its StatefulSet goes on as a plain one.");
+    }
+}

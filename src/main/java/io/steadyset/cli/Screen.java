@@ -1,0 +1,81 @@
+package io.steadyset.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.PlanStatus;
+import io.steadyset.plan.Names;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Help.Ansi;
+
+/** Standard output. Text from a cluster or a file is made printable; colour is for a terminal only. */
+record Screen(PrintWriter out) {
+    enum Format {
+        json,
+        yaml
+    }
+
+    void line(String text) {
+        out.println(Names.printable(text));
+        out.flush();
+    }
+
+    /** @param good green if true, else yellow */
+    void verdict(String text, boolean good) {
+        String printable = Names.printable(text);
+        out.println(
+                Ansi.AUTO.enabled()
+                        ? (good ? Ansi.Style.fg_green : Ansi.Style.fg_yellow).on() + printable + Ansi.Style.reset.on()
+                        : printable);
+        out.flush();
+    }
+
+    /** The first row is the heading. */
+    static List<String> table(List<List<String>> rows) {
+        int[] widths = IntStream.range(0, rows.get(0).size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElse(0))
+                .toArray();
+        return rows.stream()
+                .map(row -> IntStream.range(0, widths.length)
+                        .mapToObj(column -> row.get(column)
+                                + " ".repeat(widths[column] - row.get(column).length() + 2))
+                        .collect(Collectors.joining())
+                        .stripTrailing())
+                .toList();
+    }
+
+    void data(JsonNode object, Format format) {
+        out.print(format == Format.json ? object.toPrettyString() + "\n" : "---\n" + Yaml11.write(object));
+        out.flush();
+    }
+
+    void plan(PlanStatus plan) {
+        if (plan.changes().isEmpty()) {
+            verdict("No changes.", true);
+            return;
+        }
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("FIELD", "METHOD", "RESTARTS", "NOTE")));
+        plan.changes()
+                .forEach(change -> rows.add(List.of(
+                        change.field(),
+                        change.method().name(),
+                        change.restarts() == 0 ? "none" : Names.few(change.pods()),
+                        Stream.of(
+                                        change.detail(),
+                                        change.approval() == null ? null : "needs approval: " + change.approval())
+                                .flatMap(Stream::ofNullable)
+                                .collect(Collectors.joining("; ")))));
+        table(rows).forEach(this::line);
+        verdict(
+                plan.restarts() == 0
+                        ? "No pod restarts."
+                        : plan.restarts() + (plan.restarts() == 1 ? " pod restarts." : " pods restart."),
+                plan.restarts() == 0);
+    }
+}

@@ -1,0 +1,92 @@
+package io.steadyset.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "status", description = "Shows pods, claims, the operation under way and what is blocking it.")
+final class StatusCommand extends PluginCommand {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME",
+            description = "A SteadySet, StatefulSetChange or StatefulSet. Without it, a line for each resource.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "List in all namespaces.")
+    boolean everywhere;
+
+    @Option(
+            names = {"-w", "--watch"},
+            description = "Show it again whenever it changes.")
+    boolean watch;
+
+    @Option(
+            names = {"-o", "--output"},
+            description = "json or yaml: the resources themselves.")
+    Screen.@Nullable Format output;
+
+    private Object shown = "";
+
+    @Override
+    public Integer call() {
+        if (everywhere && name != null) throw new Failure("a name cannot be looked up in all namespaces");
+        Connection connection = connect();
+        await("", Duration.ofDays(365), () -> {
+            show(connection);
+            return !watch;
+        });
+        return 0;
+    }
+
+    private void show(Connection connection) {
+        List<Stored> resources = name != null
+                ? List.of(find(connection, name))
+                : Stream.of(Kind.STEADY_SET, Kind.CHANGE)
+                        .flatMap(kind -> connection.list(kind, everywhere ? "" : connection.namespace()).stream())
+                        .toList();
+        if (output != null) {
+            resources.forEach(
+                    resource -> resource.json().withObject("/metadata").remove("managedFields"));
+            JsonNode data = name != null
+                    ? resources.get(0).json()
+                    : Json.object()
+                            .put("apiVersion", "v1")
+                            .put("kind", "List")
+                            .set("items", Json.array(resources.stream().map(Stored::json)));
+            if (!data.equals(shown)) screen().data(data, output);
+            shown = data;
+            return;
+        }
+        List<String> lines =
+                name != null ? new StatusView(connection).details(resources.get(0)) : StatusView.overview(resources);
+        if (lines.equals(shown)) return;
+        if (!shown.equals("")) screen().line("");
+        lines.forEach(screen()::line);
+        shown = lines;
+    }
+
+    /** A StatefulSet is shown through the change that is under way on it, or else its latest. */
+    static Stored find(Connection connection, String name) {
+        return connection
+                .find(Kind.STEADY_SET, name)
+                .or(() -> connection.find(Kind.CHANGE, name))
+                .or(() -> connection.list(Kind.CHANGE, connection.namespace()).stream()
+                        .map(change -> new OneOff(change.json()))
+                        .filter(change -> change.setName().equals(name))
+                        .max(Comparator.comparing(OneOff::underWay).thenComparing(OneOff::created)))
+                .orElseGet(() -> connection.require(Kind.STATEFUL_SET, name));
+    }
+}

@@ -1,0 +1,109 @@
+package io.steadyset.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Options;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Observer;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Stored;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The lines that {@code status} shows. */
+record StatusView(Connection connection) {
+
+    static List<String> overview(List<Stored> resources) {
+        if (resources.isEmpty()) return List.of("No SteadySets or StatefulSetChanges.");
+        List<List<String>> rows =
+                new ArrayList<>(List.of(List.of("NAMESPACE", "NAME", "KIND", "PHASE", "READY", "REASON", "AVOIDED")));
+        for (Stored resource : resources) {
+            Status status = PluginCommand.statusOf(resource);
+            rows.add(List.of(
+                    resource.namespace(),
+                    resource.name(),
+                    resource.json().path("kind").asText(),
+                    phase(resource),
+                    status.readyReplicas + "/" + status.replicas,
+                    resource.anyCondition("Ready").path("reason").asText(),
+                    "" + status.restartsAvoided));
+        }
+        return Screen.table(rows);
+    }
+
+    /** @param resource a SteadySet, a StatefulSetChange, or a StatefulSet that has neither */
+    List<String> details(Stored resource) {
+        String kind = resource.json().path("kind").asText();
+        List<String> lines = new ArrayList<>(List.of(kind + " " + resource.namespace() + "/" + resource.name()
+                + (kind.equals("StatefulSet") ? "" : ": " + phase(resource))));
+        if (!kind.equals("StatefulSet")) lines.addAll(progress(resource));
+        Stored subject = kind.equals(Kind.CHANGE.title()) ? new OneOff(resource.json()).asResource() : resource;
+        Observer observer = connection.observer();
+        LiveSet set = observer.set(subject);
+        if (set == null)
+            return Stream.concat(lines.stream(), Stream.of("There is no StatefulSet at the moment."))
+                    .toList();
+
+        Snapshot snapshot = observer.observe(subject, set, List.of(set.setSpec()));
+        List<List<String>> pods = new ArrayList<>(List.of(List.of("POD", "READY", "RESTARTS", "REVISION")));
+        snapshot.pods()
+                .forEach(pod -> pods.add(List.of(
+                        pod.name(),
+                        pod.terminating() ? "stopping" : pod.ready() ? "yes" : "no",
+                        "" + pod.restartCount(),
+                        pod.revision() + (pod.revision().equals(set.updateRevision()) ? "" : " (outdated)"))));
+        List<List<String>> claims = new ArrayList<>(List.of(List.of("CLAIM", "REQUESTED", "REAL", "CLASS")));
+        snapshot.claimsOf(set.setSpec())
+                .forEach(claim -> claims.add(List.of(
+                        claim.name(),
+                        claim.request().text(),
+                        claim.bound() ? claim.capacity().text() : "unbound",
+                        requireNonNullElse(claim.storageClass(), ""))));
+        for (List<List<String>> table : List.of(pods, claims)) {
+            if (table.size() == 1) continue;
+            lines.add("");
+            lines.addAll(Screen.table(table));
+        }
+        return lines;
+    }
+
+    private static List<String> progress(Stored resource) {
+        List<String> lines = new ArrayList<>();
+        if (!isObserved(resource))
+            lines.add(
+                    "The operator has not seen this spec yet. If that lasts, check that it runs and watches this namespace.");
+        for (String operation : List.of("expansion", "recreation", "rollout", "bridge", "drain")) {
+            String phase = resource.status().path(operation).path("phase").asText();
+            if (!phase.isEmpty() && !phase.equals("Done")) lines.add("Under way: " + operation + ", " + phase);
+        }
+        JsonNode ready = resource.anyCondition("Ready");
+        if (ready.path("status").asText().equals("False"))
+            lines.add(
+                    ready.path("reason").asText() + ": " + ready.path("message").asText());
+        for (String type : List.of("RestartPending", "ClaimsOversized")) {
+            if (!resource.condition(type).isMissingNode())
+                lines.add(type + ": " + resource.condition(type).path("message").asText());
+        }
+        if (ApproveCommand.awaits(resource))
+            lines.add("Next: kubectl steadyset approve -n " + resource.namespace() + " " + resource.name());
+        if (new Options(resource.spec()).paused())
+            lines.add("Next: kubectl steadyset resume -n " + resource.namespace() + " " + resource.name());
+        return lines;
+    }
+
+    static boolean isObserved(Stored resource) {
+        return resource.status().path("observedGeneration").asLong() == resource.generation();
+    }
+
+    private static String phase(Stored resource) {
+        return Stream.of("Complete", "Failed")
+                .filter(type -> !resource.condition(type).isMissingNode())
+                .findFirst()
+                .orElse(resource.status().path("phase").asText("Unknown"));
+    }
+}

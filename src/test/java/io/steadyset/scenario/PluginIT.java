@@ -1,0 +1,230 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.RecreationStatus;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Stored;
+import io.steadyset.testing.ControlPlane;
+import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.Programs;
+import io.steadyset.testing.Tools;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import io.steadyset.testing.WriteGate;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The packaged program as the kubectl plugin. */
+class PluginIT extends Scenario {
+
+    private static List<String> command(Path kubeconfig, String namespace, String... arguments) {
+        return Stream.of(
+                        OperatorProcess.program(),
+                        List.of(arguments),
+                        List.of("--kubeconfig", kubeconfig.toString(), "-n", namespace))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private Programs.Result withInput(String input, String... arguments) {
+        return Programs.run(
+                input,
+                command(db.cluster().kubeconfig, db.namespace(), arguments).toArray(String[]::new));
+    }
+
+    private String plugin(String... arguments) {
+        return withInput("", arguments).orThrow();
+    }
+
+    private static void assertError(Programs.Result result, String... words) {
+        assertThat(result.exit()).as(result.output()).isEqualTo(2);
+        assertThat(result.output()).startsWith("error: ").hasLineCount(1).contains(words);
+    }
+
+    @Test
+    void planGatesAPipelineAndWritesNothing() {
+        running();
+        List<String> versions =
+                List.of(db.resource().resourceVersion(), db.set().resourceVersion());
+        Programs.Result gentle = withInput(
+                Json.text(steadySet("db", size("2Gi"), with("/template/metadata/labels/version", "two"))),
+                "plan",
+                "-f",
+                "-");
+        assertThat(gentle.orThrow())
+                .contains("volumeClaimTemplates[data]", "Expand", "InPlace", "No pod restarts.")
+                .doesNotContain("\u001b");
+
+        Programs.Result rough = withInput(Json.text(steadySet("db", image("app:2"))), "plan", "-f", "-", "-o", "json");
+        assertThat(rough.exit()).isEqualTo(1);
+        assertError(
+                withInput(Json.text(steadySet("db", storageClass("slow"))), "plan", "-f", "-"),
+                "stdin:1",
+                "storageClassName");
+        assertThat(withInput(db.kubectl("get", "sset", "-o", "yaml"), "plan", "-f", "-")
+                        .orThrow())
+                .contains("No changes.");
+        assertThat(List.of(db.resource().resourceVersion(), db.set().resourceVersion()))
+                .isEqualTo(versions);
+
+        db.edit(image("app:2")).awaitReady();
+        assertThat(Json.parse(rough.output()).path("changes"))
+                .isEqualTo(db.resource().status().at("/plan/changes"));
+    }
+
+    @Test
+    void resizesApprovesPausesAndShowsStatus() throws IOException {
+        var pods = running(storageClass("slow"));
+        Path log = Programs.scratch("watch").resolve("out");
+        Process watch =
+                Programs.start(log, Map.of(), command(CLUSTER.kubeconfig, db.namespace(), "status", "db", "--watch"));
+        Wait.eventually(() -> assertThat(Files.readString(log))
+                .contains("SteadySet " + db.namespace() + "/db: Ready", "db-1", "data-db-1  1Gi"));
+
+        assertThat(plugin("resize", "db", "2Gi"))
+                .contains("data-db-0: 2Gi of 2Gi, Done", "data-db-1: 2Gi of 2Gi, Done");
+        assertError(withInput("", "resize", "db", "90Gi"), "kubectl steadyset approve");
+        Wait.eventually(
+                () -> assertThat(Files.readString(log)).contains("maxGrowthFactor", "Next: kubectl steadyset approve"));
+        watch.destroyForcibly();
+        assertThat(plugin("approve", "db")).contains("needs approval", "Approved plan");
+        Wait.eventually(() -> assertThat(db.capacities()).containsOnly("90Gi"));
+
+        plugin("pause", "db");
+        db.awaitPhase(Status.Phase.Paused);
+        assertThat(plugin("status", "-A").lines())
+                .anyMatch(line -> line.startsWith(db.namespace()) && line.contains("Paused"));
+        plugin("resume", "db");
+        db.awaitPhase(Status.Phase.Ready);
+        assertKept(db, pods);
+    }
+
+    @Test
+    void resizesAPlainStatefulSet() {
+        var pods = runningPlain(steadySet("db", volume("logs")));
+        assertError(withInput("", "resize", "db", "2Gi"), "data, logs", "--volume");
+        plugin("resize", "db", "2Gi", "--volume", "logs");
+        assertThat(db.capacities()).containsExactly("1Gi", "1Gi", "2Gi", "2Gi");
+        assertThat(Json.parse(plugin("status", "db", "-o", "json")).path("kind").asText())
+                .isEqualTo("StatefulSetChange");
+        assertKept(db, pods);
+    }
+
+    @Test
+    void needsNoClusterForHelpAndConvertAndSaysWhatIsWrongInOneLine() throws IOException {
+        Path broken = Files.writeString(Programs.scratch("plugin").resolve("kubeconfig"), "not: [a kubeconfig");
+        Function<List<String>, Programs.Result> run = arguments -> Programs.run(
+                asStatefulSet(steadySet("db")) + "\n---\n{apiVersion: v1, kind: Service}",
+                Stream.of(List.of("env", "KUBECONFIG=" + broken), OperatorProcess.program(), arguments)
+                        .flatMap(List::stream)
+                        .toArray(String[]::new));
+        assertThat(run.apply(List.of()).orThrow()).startsWith("Usage: kubectl steadyset");
+        assertThat(documents(run.apply(List.of("convert")).orThrow()))
+                .containsExactly(steadySet("db"), yaml("{apiVersion: v1, kind: Service}"));
+        assertThat(run.apply(List.of("completion")).orThrow()).contains("complete -F", "kubectl-steadyset", "--volume");
+        assertThat(run.apply(List.of("__complete", "re")).orThrow().lines())
+                .containsExactly("release", "resize", "resume");
+        assertError(run.apply(List.of("status")), "kubeconfig");
+        assertError(withInput("", "status", "--context", "elsewhere"), "no context elsewhere");
+    }
+
+    @Test
+    void movesAHelmReleaseToASteadySetAndBack() throws IOException {
+        String helm = Tools.require("helm");
+        Path renderer = Files.writeString(
+                Programs.scratch("helm").resolve("convert"),
+                "#!/bin/sh\nexec '" + String.join("' '", OperatorProcess.program()) + "' convert\n");
+        assertThat(renderer.toFile().setExecutable(true)).isTrue();
+        Consumer<List<String>> upgrade = flags -> Programs.run(
+                        "",
+                        Stream.concat(
+                                        Stream.of(
+                                                helm,
+                                                "upgrade",
+                                                "--install",
+                                                "db",
+                                                "src/test/resources/chart",
+                                                "--kubeconfig",
+                                                CLUSTER.kubeconfig.toString(),
+                                                "-n",
+                                                db.namespace()),
+                                        flags.stream())
+                                .toArray(String[]::new))
+                .orThrow();
+        upgrade.accept(List.of());
+        db.kubectl("rollout", "restart", "statefulset/db");
+        db.awaitSetSettled();
+        var pods = db.identities();
+
+        plugin("adopt", "db");
+        upgrade.accept(List.of("--post-renderer", renderer.toString()));
+        upgrade.accept(List.of("--post-renderer", renderer.toString(), "--set", "size=2Gi"));
+        db.awaitReady();
+        assertThat(db.capacities()).containsOnly("2Gi");
+
+        plugin("release", "db");
+        upgrade.accept(List.of("--set", "size=2Gi"));
+        assertThat(db.names(Kind.STEADY_SET)).isEmpty();
+        assertKept(db, pods);
+    }
+
+    @Test
+    void releasesHalfWayAndUninstallsWithTheOperatorGoneAndPlansWithoutIt() {
+        try (ControlPlane own = new ControlPlane()) {
+            WriteGate gate = new WriteGate(own.cluster);
+            db = Workload.inNewNamespace(own.cluster, "leaving", "db");
+            Workload other = db.sibling("other");
+            Map<String, Workload.Identity> pods;
+            try (OperatorProcess operator = new OperatorProcess(own.cluster.operatorKubeconfig(), Map.of())) {
+                operator.awaitHealthy();
+                other.create(steadySet("other", retention("Delete", "Delete"))).awaitReady();
+                pods = running();
+                gate.control(db, write -> !write.createsTheSet());
+                db.edit(serviceName("peers"))
+                        .await(
+                                "without a set",
+                                status -> status.recreation != null
+                                        && status.recreation.phase() == RecreationStatus.Phase.Creating);
+            }
+            var otherPods = other.identities();
+
+            assertThat(plugin("release", "db", "--dry-run") + plugin("uninstall", "--dry-run"))
+                    .contains("after finishing its recreate", "Would delete deployments/steadyset");
+            assertThat(db.all(Kind.STEADY_SET)).hasSize(2).noneMatch(Stored::terminating);
+            plugin("release", "db");
+            assertThat(db.set().setSpec().serviceName()).isEqualTo("peers");
+            assertThat(db.set().owners()).isEmpty();
+            assertThat(db.set().setSpec().onDelete()).isFalse();
+
+            plugin("uninstall");
+            Wait.eventually(() -> assertThat(own.cluster
+                            .kubectl("", "get", "-k", "src/main/kubernetes", "--ignore-not-found", "-o", "name")
+                            .orThrow())
+                    .isEmpty());
+            assertKept(db, pods);
+            assertKept(other, otherPods);
+
+            ObjectNode labelled = steadySet(
+                    "db", serviceName("peers"), size("2Gi"), with("/template/metadata/labels/version", "two"));
+            assertThat(withInput(Json.text(labelled), "plan", "-f", "-").orThrow())
+                    .contains("TakeOver", "InPlace");
+            Programs.Result plain = withInput(Json.text(asStatefulSet(labelled)), "plan", "-f", "-");
+            assertThat(plain.exit()).isEqualTo(1);
+            assertThat(plain.output())
+                    .contains("only a SteadySet", "Expand", "2 pods restart.")
+                    .doesNotContain("TakeOver");
+        }
+    }
+}
