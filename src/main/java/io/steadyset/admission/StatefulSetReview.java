@@ -11,6 +11,8 @@ import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Note;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Plan;
+import io.steadyset.plan.Resend;
+import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,16 +46,24 @@ record StatefulSetReview(Preview preview) {
     private Verdict update(LiveSet live, LiveSet set, String manager) {
         ObjectNode spec = Json.copy(set.spec());
         List<String> warnings = new ArrayList<>();
-        if (live.setSpec().onDelete()
-                && !set.setSpec().onDelete()
-                && operations(live)
-                        .anyMatch(status -> status.has("rollout")
-                                || status.at("/recreation/phase").asText().matches("Creating|Adopting"))) {
+        SetSpec saved = live.setSpec().onDelete() && !set.setSpec().onDelete()
+                ? operations(live)
+                        .flatMap(status -> savedStrategy(status).stream())
+                        .findFirst()
+                        .orElse(null)
+                : null;
+        if (saved != null) {
+            // The saved strategy is the one that comes back, so another would be lost.
+            if (saved.onDelete() || saved.partition() != set.setSpec().partition())
+                return Verdict.refuse(
+                        "updateStrategy cannot change until SteadySet has finished its change. Try again then.");
             spec.set("updateStrategy", live.spec().path("updateStrategy"));
             warnings.add("updateStrategy stays OnDelete until SteadySet has finished its change.");
         }
         Optional<Note> before = Note.on(live);
-        Note note = Note.of(live, set.setSpec(), manager).orElse(null);
+        Note note = before.filter(new Resend(live, set, manager)::repeats)
+                .or(() -> Note.of(live, set.setSpec(), manager))
+                .orElse(null);
         if (note == null)
             return patched(
                     set, spec, before.filter(earlier -> !earlier.manager().equals(manager)), warnings);
@@ -68,6 +78,14 @@ record StatefulSetReview(Preview preview) {
                                     .orElse(Plan.untouched(List.of(), List.of()))));
             if (verdict.refusal() != null) return verdict;
             warnings.addAll(verdict.warnings());
+        } else {
+            preview.observer()
+                    .api()
+                    .get(Kind.CHANGE, live.namespace(), change.name())
+                    .map(earlier -> new OneOff(earlier).condition("Failed"))
+                    .filter(JsonNode::isObject)
+                    .ifPresent(failed -> warnings.add("That has failed. To try again, delete the StatefulSetChange. "
+                            + failed.path("message").asText()));
         }
         Note.heldFields(live.setSpec(), set.setSpec())
                 .forEach(field -> Json.put(spec, field, live.spec().path(field)));
@@ -97,8 +115,17 @@ record StatefulSetReview(Preview preview) {
     private Stream<JsonNode> operations(LiveSet set) {
         Observer observer = preview.observer();
         return Stream.concat(
-                observer.changesOf(set).stream().map(Stored::status),
+                observer.changesOf(set).stream().filter(OneOff::underWay).map(Stored::status),
                 observer.api().get(Kind.STEADY_SET, set.namespace(), set.name()).stream()
                         .map(owner -> owner.path("status")));
+    }
+
+    /** The strategy that an operation is keeping for the set, as a spec with nothing else. */
+    private static Optional<SetSpec> savedStrategy(JsonNode status) {
+        return Stream.of("/rollout/strategy", "/recreation/saved/spec/updateStrategy")
+                .map(status::at)
+                .filter(JsonNode::isObject)
+                .findFirst()
+                .map(strategy -> new SetSpec(Json.object().set("updateStrategy", strategy)));
     }
 }

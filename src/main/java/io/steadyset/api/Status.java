@@ -33,6 +33,8 @@ public final class Status {
     public @Nullable String startedAt;
 
     public @Nullable Quiet quiet;
+    /** Set once the set has a change's template. From then on the template is its owner's again. */
+    public @Nullable Boolean templateLanded;
 
     /** Since when the set has been settled at this generation. */
     public record Quiet(long generation, String since) {}

@@ -15,7 +15,6 @@ import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Ordinals;
-import io.steadyset.plan.Ownership;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Size;
 import io.steadyset.plan.Stored;
@@ -114,7 +113,7 @@ final class ResizeCommand extends PluginCommand {
         Stored set = connection.require(Kind.STATEFUL_SET, name);
         OneOff change =
                 OneOff.of(set, name + "-resize-" + UUID.randomUUID().toString().substring(0, 5), spec);
-        change.json().withObject("/metadata").set("labels", Json.tree(Ownership.inherited(set, "labels")));
+
         connection.asUser().create(Kind.CHANGE, change.json());
         screen().line("Created StatefulSetChange " + change.name() + ".");
         return change.name();

@@ -64,7 +64,7 @@ final class ChangePass {
                     : resumed.get();
         }
         if (change.terminating()) return withdraw(set);
-        if (status.startedAt == null) return takeTurn();
+        if (status.startedAt == null) return takeTurn(set);
         if (set == null || set.terminating()) {
             return fail(
                     null,
@@ -83,7 +83,7 @@ final class ChangePass {
     }
 
     /** No other pass over this set runs between the look and the write. */
-    private Step takeTurn() {
+    private Step takeTurn(@Nullable LiveSet set) {
         Comparator<OneOff> queue = Comparator.comparing((OneOff each) -> !each.underWay())
                 .thenComparing(OneOff::created)
                 .thenComparing(OneOff::name);
@@ -91,8 +91,10 @@ final class ChangePass {
                 .filter(each -> !each.finished())
                 .min(queue)
                 .orElse(change);
-        if (!first.uid().equals(change.uid()))
+        if (!first.uid().equals(change.uid())) {
+            engine.observe(set);
             return new Step("Queued", "waiting for StatefulSetChange " + first.name(), Duration.ofSeconds(2));
+        }
         status.startedAt = journal.now().toString();
         return Step.acted("Applying", "making the plan");
     }
@@ -107,9 +109,17 @@ final class ChangePass {
         Desired desired = new Desired(
                 journal.resource(), engine.normalise(set, () -> change.appliedTo(set.setSpec())), status, change);
         boolean recreates = !set.setSpec().immutableChangesTo(desired.spec()).isEmpty();
-        if (recreates && !change.note().isEmpty() && !isNoted(set) && !change.terminating()) {
+        // Its writer has gone back to the live values, or now wants something else.
+        if ((recreates || Note.on(set).isPresent())
+                && !change.note().isEmpty()
+                && !isNoted(set)
+                && !change.terminating()) {
             api.delete(Kind.CHANGE, change, "Background");
             return journal.report.freeze(Step.SETTLED);
+        }
+        if (hasLanded(set, desired.spec())) {
+            status.templateLanded = true;
+            return Step.acted("Applying", "the StatefulSet has its new template");
         }
         Snapshot snapshot = engine.observe(set, desired.spec());
         Decision decision = engine.decide(snapshot, desired, List.of());
@@ -137,6 +147,17 @@ final class ChangePass {
         journal.announce("Complete", "StatefulSet " + set.name() + " is changed");
         journal.report.outcome = "Complete";
         return Step.SETTLED;
+    }
+
+    /** A template that restarts pods comes with the recreate. One that does not is finished in place afterwards. */
+    private boolean hasLanded(LiveSet set, SetSpec wanted) {
+        if (status.templateLanded != null
+                || status.plan == null
+                || !change.spec().path("patch").has("template")
+                || !set.setSpec().sameStructure(wanted)) return false;
+        return status.plan.restarts() > 0
+                || set.setSpec().template().equals(wanted.template())
+                || (!change.note().isEmpty() && !isNoted(set));
     }
 
     /** helm --wait fails if it polls while the set is away. */
@@ -181,6 +202,7 @@ final class ChangePass {
     private Step fail(@Nullable LiveSet set, Problem problem) {
         if (set != null) tidy(set, false);
         status.recreation = null;
+        status.rollout = null;
         status.ledger = null;
         journal.report.problems.remove(problem);
         journal.report.problems.add(0, problem);

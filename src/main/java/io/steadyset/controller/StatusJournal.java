@@ -28,6 +28,8 @@ import org.jboss.logging.Logger;
 final class StatusJournal implements Journal {
     private static final Logger LOG = Logger.getLogger(StatusJournal.class);
 
+    private static final Set<String> WAITING = Set.of("AwaitingApproval", "Queued");
+
     final Report report = new Report();
     private final Api api;
     private final Clock clock;
@@ -130,7 +132,7 @@ final class StatusJournal implements Journal {
                 case "ClaimsOversized" -> warn(now.type(), now.message());
                 case "RestartPending" -> announce(now.type(), now.message());
                 default -> {
-                    if (now.reason().equals("AwaitingApproval")) announce(now.reason(), now.message());
+                    if (WAITING.contains(now.reason())) announce(now.reason(), now.message());
                     if (now.reason().equals(PodReplacement.BUDGET)) warn(now.reason(), now.message());
                 }
             }
@@ -146,7 +148,7 @@ final class StatusJournal implements Journal {
         LiveSet set = report.snapshot == null ? null : report.snapshot.set();
         if (set != null
                 && !resource.label(Keys.AUTOMATIC).isEmpty()
-                && (type.equals("Warning") || reason.equals("AwaitingApproval"))) {
+                && (type.equals("Warning") || WAITING.contains(reason))) {
             events.send(
                     "apps/v1", "StatefulSet", set, type, reason, "StatefulSetChange " + resource.name() + ": " + text);
         }

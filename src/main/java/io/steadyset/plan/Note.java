@@ -1,6 +1,7 @@
 package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import java.util.List;
 import java.util.Optional;
@@ -31,8 +32,18 @@ public record Note(String id, String manager, JsonNode patch) {
     public static Optional<Note> of(LiveSet live, SetSpec wanted, String manager) {
         if (live.setSpec().immutableChangesTo(wanted).isEmpty()) return Optional.empty();
         List<String> fields = heldFields(live.setSpec(), wanted);
-        JsonNode patch = Json.deepMergePatch(
-                Json.copy(live.spec()).retain(fields), Json.copy(wanted.json()).retain(fields));
+        ObjectNode patch = Json.copy(Json.deepMergePatch(
+                Json.copy(live.spec()).retain(fields), Json.copy(wanted.json()).retain(fields)));
+        // Another writer's wish stands where this one does not overrule it.
+        on(live).filter(before -> !before.manager.equals(manager)).ifPresent(before -> {
+            boolean overruled = patch.has("selector") || patch.has(SetSpec.CLAIM_TEMPLATES);
+            Json.copy(before.patch)
+                    .remove(
+                            overruled && before.patch.has("template")
+                                    ? List.of("selector", "template", SetSpec.CLAIM_TEMPLATES)
+                                    : List.of())
+                    .forEachEntry(patch::putIfAbsent);
+        });
         String id = on(live).filter(before -> before.patch.equals(patch))
                 .map(Note::id)
                 .orElse(Json.digest(List.of(live.uid(), live.resourceVersion(), patch))
@@ -52,14 +63,9 @@ public record Note(String id, String manager, JsonNode patch) {
         return Json.text(Json.object().put("id", id).put("manager", manager).set("patch", patch));
     }
 
-    /** It has the set's labels, so that the instance that handles the set handles it too. */
     public OneOff change(Stored set) {
         OneOff change = OneOff.of(set, set.name() + "-" + id, Json.object().set("patch", patch));
-        change.json()
-                .withObject("/metadata")
-                .set(
-                        "labels",
-                        Json.copy(Json.tree(Ownership.inherited(set, "labels"))).put(Keys.AUTOMATIC, id));
+        change.json().withObject("/metadata/labels").put(Keys.AUTOMATIC, id);
         return change;
     }
 }

@@ -4,15 +4,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
+import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 
 /** A StatefulSetChange. */
 public record OneOff(ObjectNode json) implements Stored {
 
+    /** It gets the set's labels, so that the instance that handles the set handles it too; but not the one by which Argo CD would prune it. */
     public static OneOff of(Stored set, String name, ObjectNode spec) {
         ObjectNode change = Json.object().put("apiVersion", Keys.API_VERSION).put("kind", "StatefulSetChange");
-        change.putObject("metadata").put("namespace", set.namespace()).put("name", name);
+        change.putObject("metadata")
+                .put("namespace", set.namespace())
+                .put("name", name)
+                .set(
+                        "labels",
+                        Json.copy(Json.tree(Ownership.inherited(set, "labels"))).without("app.kubernetes.io/instance"));
         change.set("spec", spec.deepCopy().put("statefulSetName", set.name()));
         return new OneOff(change);
     }
@@ -96,7 +103,10 @@ public record OneOff(ObjectNode json) implements Stored {
 
     /** The spec that it asks for, before the API server has seen it. */
     public ObjectNode appliedTo(SetSpec live) {
-        ObjectNode wanted = Json.copy(Json.patched(live.json(), spec().path("patch")));
+        ObjectNode wanted = Json.copy(Json.patched(
+                live.json(),
+                Json.copy(spec().path("patch"))
+                        .remove(status().has("templateLanded") ? List.of("template") : List.of())));
         for (JsonNode template : wanted.path(SetSpec.CLAIM_TEMPLATES)) {
             JsonNode size = spec().path("storage").path(new ClaimTemplate(template).name());
             if (!size.isMissingNode() && template.at("/spec/resources/requests") instanceof ObjectNode requests)

@@ -64,7 +64,17 @@ record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to) {
                                 .isEmpty())
                 .map(template -> Change.of(template.field(), Method.Recreate, Cause.ClaimTemplates)
                         .explained("added"));
-        return Stream.concat(removed, added).toList();
+        boolean reordered = from.claimNames().equals(to.claimNames())
+                && !from.claimTemplates().stream()
+                        .map(ClaimTemplate::name)
+                        .toList()
+                        .equals(to.claimTemplates().stream()
+                                .map(ClaimTemplate::name)
+                                .toList());
+        return reordered
+                ? List.of(Change.of(SetSpec.CLAIM_TEMPLATES, Method.Recreate, Cause.ClaimTemplates)
+                        .explained("reordered"))
+                : Stream.concat(removed, added).toList();
     }
 
     private Change scale(String field) {

@@ -6,7 +6,6 @@ import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Works out the spec that the set gets, and what that costs the pods. Under the Manual policy and
@@ -142,12 +141,11 @@ final class SpecPlanner {
         Json.put(spec, SetSpec.CLAIM_TEMPLATES, from.json().path(SetSpec.CLAIM_TEMPLATES));
     }
 
-    /** Their order means nothing, so the live one stays. */
+    /** Their order alone is worth no recreate, unless the set's writer compares it with a manifest. */
     private void planClaimTemplates() {
-        List<String> names = Stream.concat(from.claimTemplates().stream(), to.claimTemplates().stream())
-                .map(ClaimTemplate::name)
-                .distinct()
-                .toList();
+        boolean keepsOrder = desired.change() == null && from.claimNames().equals(to.claimNames());
+        List<String> names = (keepsOrder ? from : to)
+                .claimTemplates().stream().map(ClaimTemplate::name).distinct().toList();
         List<JsonNode> planned = new ArrayList<>();
         for (String name : names) {
             to.claimTemplate(name).ifPresent(kept -> {

@@ -45,6 +45,11 @@ final class TemplateMerge {
         return merged;
     }
 
+    /** What is wanted, together with all that only the live value has. */
+    static JsonNode withLeftovers(JsonNode wanted, JsonNode live) {
+        return mergeValue(keysOf(wanted), wanted, live);
+    }
+
     /** The template's keys without its values, but for a digest of each annotation. */
     static ObjectNode outline(JsonNode template) {
         ObjectNode outline = keysOf(template);

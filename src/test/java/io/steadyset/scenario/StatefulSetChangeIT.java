@@ -193,6 +193,26 @@ class StatefulSetChangeIT extends Scenario {
         assertNoWrites(db);
     }
 
+    @Test
+    void leavesALaterEditOfTheTemplateAlone() {
+        runningPlain(steadySet("db"));
+        db.kubectl("create", "pdb", "all", "--selector=app=db", "--min-available=2");
+        change("one", QUEUE.replaceFirst("\\{", "{allowRestarts: true, "));
+        Wait.until(
+                "it is held up",
+                () -> db.change("one")
+                        .anyCondition("Ready")
+                        .path("reason")
+                        .asText()
+                        .equals("DisruptionBudget"));
+        db.kubectl("set", "image", "statefulset/db", "app=app:3");
+        db.kubectl("delete", "pdb", "all");
+        db.awaitChange("one", "Complete");
+        assertThat(db.pods())
+                .hasSize(2)
+                .allMatch(pod -> pod.spec().at("/containers/0/image").asText().equals("app:3"));
+    }
+
     private void assertFailed(String name, Reason reason, String mention) {
         JsonNode failed = db.awaitChange(name, "Failed").condition("Failed");
         assertThat(failed.path("reason").asText()).isEqualTo(reason.name());

@@ -259,6 +259,51 @@ class WebhookIT extends Scenario {
         assertThat(served).hasSize(4);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--server-side=false", "--server-side=true"})
+    void keepsRemovalsAndOrderThroughASecondApply(String how) {
+        apply(labelled(volume("logs")), how).orThrow();
+        db.awaitSetSettled();
+        var pods = db.identities();
+        ObjectNode next = labelled(
+                volume("logs"),
+                with("/podManagementPolicy", "null"),
+                with("/selector/matchLabels", "{name: x}"),
+                with("/template/metadata/labels", "{name: x}"),
+                spec -> spec.withArray("/volumeClaimTemplates")
+                        .add(spec.withArray("/volumeClaimTemplates").remove(0)));
+        justBefore(
+                write -> write.is("CREATE", "statefulsetchanges"),
+                () -> apply(next, how).orThrow());
+        apply(next, how).orThrow();
+        awaitCleanedUp();
+        assertThat(db.set().setSpec().ordered()).isTrue();
+        assertThat(db.set().setSpec().podLabels())
+                .isEqualTo(db.set().setSpec().selector().matchLabels())
+                .isEqualTo(Map.of("name", "x"));
+        assertThat(apply(next, how).orThrow()).doesNotContain("Warning");
+        assertKept(db, pods);
+    }
+
+    @Test
+    void aRollbackEndsAChangeThatTheDriverNeverFinishes() {
+        runningPlain(labelled(replicas(1), storageClass("held")));
+        apply(labelled(replicas(1), storageClass("held"), size("9Gi"))).orThrow();
+        Wait.until(
+                "the set is recreated",
+                () -> db.set()
+                                .setSpec()
+                                .claimTemplates()
+                                .get(0)
+                                .request()
+                                .text()
+                                .equals("9Gi")
+                        && db.set().annotation(Keys.REPLACES).isEmpty());
+        apply(labelled(replicas(1), storageClass("held"))).orThrow();
+        awaitCleanedUp();
+        assertThat(db.requests()).containsExactly("1073741825");
+    }
+
     private static String trusted(String configuration) {
         String bundle = CLUSTER.api
                 .get(Kind.WEBHOOK, "", configuration)
