@@ -9,6 +9,8 @@ import io.steadyset.plan.Stored;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -68,7 +70,13 @@ public final class ManifestFile {
         ManifestFile file = new ManifestFile(name);
         Yaml11 yaml = new Yaml11();
         try {
-            for (Node node : yaml.documents(new UnicodeReader(new ByteArrayInputStream(content)))) {
+            StringWriter decoded = new StringWriter();
+            new UnicodeReader(new ByteArrayInputStream(content)).transferTo(decoded);
+            // JSON is YAML, except that it may be indented with tabs.
+            String text = decoded.toString().stripLeading().startsWith("{")
+                    ? decoded.toString().replace('\t', ' ')
+                    : decoded.toString();
+            for (Node node : yaml.documents(new StringReader(text))) {
                 file.measure(node, 0);
                 Object value = yaml.valueOf(node);
                 if (value != null) file.add(Json.tree(value), file.place(node));
@@ -76,10 +84,9 @@ public final class ManifestFile {
         } catch (MarkedYAMLException e) {
             throw new Failure(name + ":" + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
         } catch (YAMLException | IllegalArgumentException e) {
-            throw new Failure(name + ": "
-                    + (e.getCause() instanceof java.nio.charset.CharacterCodingException
-                            ? "not UTF-8, nor UTF-16 with a byte-order mark"
-                            : e.getMessage()));
+            throw new Failure(name + ": " + e.getMessage());
+        } catch (IOException e) {
+            throw new Failure(name + ": not UTF-8, nor UTF-16 with a byte-order mark");
         }
         return file.documents;
     }

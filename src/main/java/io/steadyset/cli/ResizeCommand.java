@@ -130,7 +130,8 @@ final class ResizeCommand extends PluginCommand {
         for (ExpansionStatus.ClaimStatus claim : claims) {
             String line = claim.name() + ": " + requireNonNullElse(claim.capacity(), "unbound") + " of "
                     + claim.requested() + ", " + claim.state();
-            if (!line.equals(shown.put(claim.name(), line))) screen().line(line);
+            if (Size.of(claim.requested()).same(Size.of(size)) && !line.equals(shown.put(claim.name(), line)))
+                screen().line(line);
         }
         JsonNode stalled = resource.condition("Stalled");
         if (BLOCKING.contains(stalled.path("reason").asText())

@@ -93,7 +93,7 @@ public final class ServicePlanner {
             } else if (name.equals(spec.serviceName())) {
                 write(name, headless(live), live, from, field);
             } else if (live != null && inUse(name)) {
-                write(name, headless(live), live, from, field);
+                write(name, headless(live), live, from, "serviceName");
             } else if (live != null && !live.terminating()) {
                 writes.add(new ServiceWrite(Action.DELETE, live, field));
             }

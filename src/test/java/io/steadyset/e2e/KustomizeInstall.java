@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Pod;
+import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -46,6 +47,7 @@ abstract class KustomizeInstall extends Installed {
         assertThat(db.identities()).isEqualTo(pods);
         // The operator went with its CRD. Brought back, it hands the set back.
         CLUSTER.kubectl("", "apply", "-k", kustomization()).orThrow();
+        Wait.until("the set is handed back", () -> db.set().owners().isEmpty());
         CLUSTER.kubectl("", "delete", "crd", CRD, CHANGE_CRD, "--ignore-not-found", "--timeout=180s")
                 .orThrow();
         CLUSTER.kubectl("", "delete", "-k", kustomization(), "--ignore-not-found", "--timeout=180s")
