@@ -50,6 +50,11 @@ public record Connection(Api api, String namespace) {
         if (context != null && !context.equals(chosen)) throw new Failure("the kubeconfig has no context " + context);
         if (chosen == null && System.getenv("KUBERNETES_SERVICE_HOST") == null)
             throw new Failure("no cluster is configured; set KUBECONFIG or use --kubeconfig");
+        // The client would let these variables overrule a context. kubectl does not.
+        if (chosen != null && System.getenv("KUBERNETES_MASTER") != null)
+            throw new Failure("KUBERNETES_MASTER would overrule the context " + chosen + "; unset it");
+        if (chosen != null)
+            config.setNamespace(config.getCurrentContext().getContext().getNamespace());
         config.setRequestRetryBackoffLimit(0);
         return new Connection(
                 new Api(new KubernetesClientBuilder().withConfig(config).build()),

@@ -3,7 +3,6 @@ package io.steadyset.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
-import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.cli.ManifestFile.Document;
 import io.steadyset.cluster.ApiError;
@@ -12,7 +11,6 @@ import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Preview;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.plan.InPlace;
-import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Ownership;
@@ -49,18 +47,18 @@ public record Forecast(PlanStatus plan, List<Problem> problems) {
         }
         Optional<Stored> stored = connection.find(Kind.STEADY_SET, document.name());
         ObjectNode resource = Conversion.toSteadySet(document);
-        if (document.isStatefulSet()) {
-            stored.ifPresent(owner ->
-                    resource.withObject("/spec").setAll(Json.copy(owner.spec()).retain(Options.FIELDS)));
-        } else {
-            validate(connection, resource, stored);
+        if (document.isStatefulSet() && stored.isPresent()) {
+            throw new Failure(
+                    document.place() + ": " + document.name()
+                            + " belongs to a SteadySet, which applying a StatefulSet would go around; pipe the file through kubectl steadyset convert");
         }
+        if (!document.isStatefulSet()) validate(connection, resource, stored);
         stored.ifPresent(owner -> resource.<ObjectNode>set("status", owner.status())
                 .withObject("/metadata")
                 .put("uid", owner.uid()));
         Stored wanted = new Stored.Any(resource);
         LiveSet set = observer.set(wanted);
-        if (document.isStatefulSet() && stored.isEmpty()) return ofPlain(preview, wanted, set);
+        if (document.isStatefulSet()) return ofPlain(preview, wanted, set);
 
         Plan plan = preview.ofSteadySet(wanted, set, Map.of());
         InPlace inPlace = plan.pods().inPlace();
@@ -73,11 +71,13 @@ public record Forecast(PlanStatus plan, List<Problem> problems) {
 
     /** Kubernetes rolls a plain set's pods for any change of template, except one that the webhook holds back. Nothing takes it over. */
     private static Forecast ofPlain(Preview preview, Stored wanted, @Nullable LiveSet set) {
-        boolean held = set != null && !set.setSpec().sameStructure(new SetSpec(wanted.spec()));
+        SetSpec spec = new SetSpec(wanted.spec());
+        boolean held = set != null
+                && !(set.setSpec().selector().query().equals(spec.selector().query())
+                        && set.setSpec().claimNames().equals(spec.claimNames()));
         ObjectNode owned = wanted.json().deepCopy();
         owned.withObject("/metadata").put("uid", "plain");
-        LiveSet marked = set == null ? null : new LiveSet(set.json().deepCopy());
-        if (marked != null) Ownership.mark(marked.json(), new Stored.Any(owned), false);
+        LiveSet marked = set == null ? null : Ownership.asIfOwned(set, new Stored.Any(owned));
         return of(
                 preview.ofSteadySet(new Stored.Any(owned), marked, held ? Map.of() : Map.of(Cause.PodMetadata, PLAIN)),
                 change -> !Set.of("metadata", SetSpec.RETENTION).contains(change.field()));

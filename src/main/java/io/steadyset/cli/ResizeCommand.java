@@ -9,10 +9,12 @@ import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Claim;
 import io.steadyset.plan.ClaimTemplate;
 import io.steadyset.plan.DataVolume;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Names;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Ordinals;
 import io.steadyset.plan.SetSpec;
@@ -57,6 +59,11 @@ final class ResizeCommand extends PluginCommand {
     @Option(names = "--timeout", defaultValue = "30m", description = "How long to follow it. The default is 30m.")
     Duration timeout = Duration.ZERO;
 
+    @Option(
+            names = "--owner-paused",
+            description = "For a StatefulSet with an owner reference: that owner has been paused.")
+    boolean ownerPaused;
+
     private final Map<String, String> shown = new HashMap<>();
 
     @Override
@@ -73,8 +80,24 @@ final class ResizeCommand extends PluginCommand {
                 "the volumes; see kubectl steadyset status " + name,
                 timeout,
                 () -> follow(connection.require(kind, resource), template));
+        verify(connection, connection.require(kind, resource), template);
         screen().verdict("Every claim of " + template + " has " + size + " or more.", true);
         return 0;
+    }
+
+    /** A resource that is stalled on something else names only that, so the claims have the last word. */
+    private void verify(Connection connection, Stored resource, String template) {
+        LiveSet set = new LiveSet(connection.require(Kind.STATEFUL_SET, name).json());
+        List<String> small =
+                connection.observer().observe(set, set, List.of(set.setSpec())).claimsOf(set.setSpec()).stream()
+                        .filter(claim -> Ordinals.stem(claim.name()).equals(template + "-" + name)
+                                && claim.bound()
+                                && claim.request().max(claim.capacity()).below(Size.of(size)))
+                        .map(Claim::name)
+                        .toList();
+        if (!small.isEmpty())
+            throw new Failure(Names.few(small) + " did not grow. "
+                    + resource.anyCondition("Ready").path("message").asText());
     }
 
     private String template(LiveSet set) {
@@ -109,7 +132,7 @@ final class ResizeCommand extends PluginCommand {
 
     private String change(Connection connection, String template) {
         ObjectNode spec = Json.object();
-        spec.putObject("storage").put(template, size);
+        spec.put("ownerPaused", ownerPaused).putObject("storage").put(template, size);
         Stored set = connection.require(Kind.STATEFUL_SET, name);
         OneOff change =
                 OneOff.of(set, name + "-resize-" + UUID.randomUUID().toString().substring(0, 5), spec);
@@ -141,8 +164,8 @@ final class ResizeCommand extends PluginCommand {
         if (plan != null
                 && ApproveCommand.awaits(resource)
                 && plan.changes().stream()
-                        .anyMatch(change ->
-                                change.approval() != null && change.field().startsWith(SetSpec.CLAIM_TEMPLATES))) {
+                        .anyMatch(change -> change.approval() != null
+                                && (status.origin == null || change.field().startsWith(SetSpec.CLAIM_TEMPLATES)))) {
             throw new Failure("this waits for approval; see and give it with: kubectl steadyset approve -n "
                     + resource.namespace() + " " + resource.name());
         }

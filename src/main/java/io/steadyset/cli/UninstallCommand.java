@@ -6,7 +6,10 @@ import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.controller.LocalFinish;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Note;
 import io.steadyset.plan.Stored;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -35,6 +38,7 @@ final class UninstallCommand extends PluginCommand {
         Release release = new Release(connection, finish.get(), screen(), dryRun);
         // The webhook goes first, so that no new change is noted.
         remove(connection, Kind.WEBHOOK.path(""));
+        if (!dryRun) dropNotes(connection);
         for (Kind kind : List.of(Kind.CHANGE, Kind.STEADY_SET))
             connection.list(kind, "").forEach(resource -> release.of(kind, resource));
         if (!dryRun
@@ -51,6 +55,12 @@ final class UninstallCommand extends PluginCommand {
                     .get(Kind.CRD, "", kind.plural() + "." + Keys.GROUP)
                     .ifPresent(found -> delete(connection, Kind.CRD.path(""), new Stored.Any(found)));
         }
+        // None can be created any more, and the operator is still there for one that was made meanwhile.
+        if (!dryRun)
+            PluginCommand.await("the last StatefulSetChange to go", Duration.ofMinutes(2), () -> {
+                connection.list(Kind.CHANGE, "").forEach(left -> release.of(Kind.CHANGE, left));
+                return connection.list(Kind.CHANGE, "").isEmpty();
+            });
         Stream.of("apis/apps/v1/" + home + "deployments", RBAC + "clusterrolebindings", RBAC + "clusterroles")
                 .forEach(path -> remove(connection, path));
         if (connection.list(Kind.STATEFUL_SET, HOME).isEmpty()
@@ -67,6 +77,16 @@ final class UninstallCommand extends PluginCommand {
             screen().line("The namespace " + HOME + " stays, because it holds StatefulSets or claims.");
         }
         return 0;
+    }
+
+    /** The operator would make a change of each again. */
+    private static void dropNotes(Connection connection) {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").putNull(Keys.WANTED);
+        connection.api().list(Kind.STATEFUL_SET, "", Keys.ENABLED + "=true").stream()
+                .map(LiveSet::new)
+                .filter(set -> Note.on(set).isPresent())
+                .forEach(set -> connection.patch(Kind.STATEFUL_SET, set, patch));
     }
 
     /** Those of a collection that the kustomize base made. */

@@ -9,8 +9,10 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.AbstractConstruct;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
@@ -21,17 +23,28 @@ final class Yaml11 extends SafeConstructor {
     static final int DEEPEST = 100;
 
     private static final Pattern SHORT_BOOLEAN = Pattern.compile("[yYnN]");
-    private static final Pattern INTEGER = Pattern.compile("[-+]?(0b[01_]+|0[0-7_]*|[1-9][0-9_]*|0x[0-9a-fA-F_]+)");
+    private static final Pattern INTEGER =
+            Pattern.compile("[-+]?(0b[01_]+|0o[0-7_]+|0[0-7_]*|[1-9][0-9_]*|0x[0-9a-fA-F_]+)");
     private static final Pattern FRACTION = Pattern.compile("[-+]?(\\.[0-9]+|[0-9]+(\\.[0-9]*)?)([eE][-+]?[0-9]+)?");
 
     Yaml11() {
         super(limits());
         setAllowDuplicateKeys(false);
-        var words = yamlConstructors.get(Tag.BOOL);
-        yamlConstructors.put(Tag.BOOL, new org.yaml.snakeyaml.constructor.AbstractConstruct() {
+        var numbers = yamlConstructors.get(Tag.INT);
+        yamlConstructors.put(Tag.INT, new AbstractConstruct() {
             @Override
             public Object construct(Node node) {
-                String text = ((org.yaml.snakeyaml.nodes.ScalarNode) node).getValue();
+                String text = ((ScalarNode) node).getValue();
+                return text.contains("o")
+                        ? Integer.valueOf(text.replaceAll("0o|_", ""), 8)
+                        : requireNonNull(numbers).construct(node);
+            }
+        });
+        var words = yamlConstructors.get(Tag.BOOL);
+        yamlConstructors.put(Tag.BOOL, new AbstractConstruct() {
+            @Override
+            public Object construct(Node node) {
+                String text = ((ScalarNode) node).getValue();
                 return text.length() == 1
                         ? text.equalsIgnoreCase("y")
                         : requireNonNull(words).construct(node);

@@ -1,5 +1,6 @@
 package io.steadyset.plan;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
@@ -39,6 +40,27 @@ public final class Ownership {
                     .put("controller", true);
         }
         Json.putUnlessEmpty(object.withObject("/metadata"), "ownerReferences", owners);
+    }
+
+    /**
+     * A copy of a plain StatefulSet that the planner takes for the resource's own, with its template as
+     * its last writer left it. For previews only.
+     */
+    public static LiveSet asIfOwned(LiveSet set, Stored resource) {
+        ObjectNode copy = set.json().deepCopy();
+        mark(copy, resource, false);
+        JsonNode written = Json.parseOrEmpty(set.annotation("kubectl.kubernetes.io/last-applied-configuration"))
+                .at("/spec/template");
+        // With no digests in the outline, each annotation in the manifest wins, as it does in an apply.
+        new Applied(Json.object()
+                        .set(
+                                "template",
+                                TemplateMerge.keysOf(
+                                        written.isObject()
+                                                ? written
+                                                : set.setSpec().template())))
+                .writeTo(copy);
+        return new LiveSet(copy);
     }
 
     /** A copy of the object with nothing of ours on it. */

@@ -114,7 +114,7 @@ final class TemplateMerge {
         return object;
     }
 
-    private static ObjectNode keysOf(JsonNode node) {
+    static ObjectNode keysOf(JsonNode node) {
         ObjectNode keys = Json.object();
         if (node.isArray() && members(node).isEmpty() && !node.isEmpty()) return keys.put(WHOLE, true);
         members(node).forEach((key, value) -> keys.set(key, keysOf(value)));

@@ -55,6 +55,7 @@ class ManifestFileTest {
             delimiter = '|',
             value = {
                 "0644 | 420",
+                "0o644 | 420",
                 "y | true",
                 "off | false",
                 "2024-01-02 | \"2024-01-02\"",

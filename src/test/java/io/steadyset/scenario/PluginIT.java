@@ -73,6 +73,7 @@ class PluginIT extends Scenario {
                 withInput(Json.text(steadySet("db", storageClass("slow"))), "plan", "-f", "-"),
                 "stdin:1",
                 "storageClassName");
+        assertError(withInput(Json.text(asStatefulSet(steadySet("db"))), "plan", "-f", "-"), "belongs to a SteadySet");
         assertThat(withInput(db.kubectl("get", "sset", "-o", "yaml"), "plan", "-f", "-")
                         .orThrow())
                 .contains("No changes.");
@@ -113,7 +114,12 @@ class PluginIT extends Scenario {
 
     @Test
     void resizesAPlainStatefulSet() {
-        var pods = runningPlain(steadySet("db", volume("logs")));
+        var pods =
+                runningPlain(steadySet("db", volume("logs"), with("/template/metadata/annotations", "{checksum: x}")));
+        Programs.Result unannotated =
+                withInput(Json.text(asStatefulSet(steadySet("db", volume("logs")))), "plan", "-f", "-");
+        assertThat(unannotated.exit()).isEqualTo(1);
+        assertThat(unannotated.output()).contains("template.metadata.annotations[checksum]");
         assertError(withInput("", "resize", "db", "2Gi"), "data, logs", "--volume");
         plugin("resize", "db", "2Gi", "--volume", "logs");
         assertThat(db.capacities()).containsExactly("1Gi", "1Gi", "2Gi", "2Gi");
