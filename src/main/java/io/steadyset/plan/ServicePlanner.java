@@ -95,7 +95,8 @@ public final class ServicePlanner {
             } else if (live != null && inUse(name)) {
                 write(name, headless(live), live, from, "serviceName");
             } else if (live != null && !live.terminating()) {
-                writes.add(new ServiceWrite(Action.DELETE, live, field));
+                writes.add(new ServiceWrite(
+                        Action.DELETE, live, Applied.on(live).json().has("spec") ? field : "serviceName"));
             }
         }
         return writes;

@@ -164,7 +164,10 @@ class DrainIT extends Scenario {
     void keepsTheClaimsWhenAForegroundDeletionTakesThePodsUndrained() {
         running(queue.drain(), retention("Delete", "Delete"));
         queue.stats.putAll(Map.of(0, Reply.length(7), 1, Reply.length(7)));
-        db.deleteAndWait("Foreground");
+        db.delete(Kind.STEADY_SET, "db", "Foreground");
+        // The collector does this too, unless it has lifted its finalizer first. Then the pods are drained as usual.
+        db.kubectl("delete", "statefulset/db", "--cascade=foreground", "--ignore-not-found", "--wait=false");
+        db.awaitGone();
         assertClaims("data-db-0", "data-db-1");
         assertEvent("Warning ClaimsKept");
     }
