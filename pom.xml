@@ -22,7 +22,7 @@
     <surefire.version>3.5.4</surefire.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone>
     <!-- The tests that run on a given cluster are left out unless the e2e profile asks for them. -->
-    <it.includes>**/scenario/*IT.java</it.includes>
+    <it.excludes>**/e2e/*</it.excludes>
   </properties>
 
   <dependencyManagement>
@@ -185,9 +185,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
-          <includes>
-            <include>${it.includes}</include>
-          </includes>
+          <excludes>
+            <exclude>${it.excludes}</exclude>
+          </excludes>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <argLine>@{argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
           <environmentVariables>
@@ -254,7 +254,7 @@
     <profile>
       <id>e2e</id>
       <properties>
-        <it.includes>**/e2e/*IT.java</it.includes>
+        <it.excludes>**/scenario/*,**/faults/*</it.excludes>
         <it.threads>6</it.threads>
         <it.classes>same_thread</it.classes>
       </properties>

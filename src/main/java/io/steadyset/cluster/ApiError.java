@@ -41,6 +41,11 @@ public final class ApiError extends RuntimeException {
         return invalid() || code == 403 || code == 413;
     }
 
+    /** A role is missing, or not loaded yet. That says nothing about the request itself. */
+    public boolean unauthorised() {
+        return code == 403 && says("forbidden: User");
+    }
+
     /** Not found, and not because an object is missing. */
     public boolean noSuchPath() {
         return code == 404 && !says("\" not found");

@@ -17,6 +17,9 @@ public interface Journal {
     /** Writes the status if it has changed, unless the resource has changed since it was read. */
     void commit();
 
+    /** The same, saying what is under way. */
+    Step commit(Step step);
+
     /** Stalls the resource for as long as each pass reports this. */
     void report(Problem problem);
 

@@ -1,6 +1,7 @@
 package io.steadyset.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.steadyset.api.Options;
@@ -129,6 +130,7 @@ public record Normaliser(Api api) {
     private static SetSpec withUsualDefaults(SetSpec written) {
         ObjectNode spec = Json.copy(written.json());
         spec.putIfAbsent("podManagementPolicy", TextNode.valueOf("OrderedReady"));
+        spec.putIfAbsent("revisionHistoryLimit", IntNode.valueOf(10));
         spec.putIfAbsent("serviceName", TextNode.valueOf(""));
         for (JsonNode template : spec.path(SetSpec.CLAIM_TEMPLATES)) {
             if (template instanceof ObjectNode claim && claim.path("spec") instanceof ObjectNode claimSpec) {

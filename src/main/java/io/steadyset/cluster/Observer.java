@@ -47,14 +47,35 @@ public record Observer(Api api, Directory directory) {
      * @param specs those whose pods and claims matter: the live one, and the one that is wanted
      */
     public Snapshot observe(Stored resource, @Nullable LiveSet set, List<SetSpec> specs) {
-        String namespace = resource.namespace();
-        String name = resource.name();
         if (specs.isEmpty())
             return new Snapshot(
-                    name, set, List.of(), List.of(), List.of(), Map.of(), services(resource), List.of(), Map.of());
-        Selector selector = specs.get(0).selector();
+                    resource.name(),
+                    set,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    Map.of(),
+                    services(resource),
+                    List.of(),
+                    Map.of());
+        Snapshot own = podsAndClaims(resource, set, specs);
+        return new Snapshot(
+                own.name(),
+                set,
+                own.pods(),
+                own.claims(),
+                own.rivals(),
+                classes(set, claimTemplates(specs), own.claims()),
+                services(resource),
+                strangers(resource, specs),
+                templates(resource.namespace(), set, own.pods()));
+    }
 
-        List<Pod> pods = numbered(Kind.POD, namespace, selector.query(), Set.of(name))
+    /** A snapshot of the pods alone. */
+    public Snapshot pods(Stored resource, @Nullable LiveSet set, List<SetSpec> specs) {
+        String name = resource.name();
+        List<Pod> pods = numbered(
+                        Kind.POD, resource.namespace(), specs.get(0).selector().query(), Set.of(name))
                 .map(Pod::new)
                 .filter(pod -> (set != null && pod.ownedBy(set.uid()))
                         || (!controlledByAnother(pod, name)
@@ -63,11 +84,17 @@ public record Observer(Api api, Directory directory) {
                 .sorted(Comparator.comparingInt(Pod::ordinal))
                 .toList();
 
-        List<ClaimTemplate> templates =
-                specs.stream().flatMap(spec -> spec.claimTemplates().stream()).toList();
-        Set<String> stems =
-                templates.stream().map(template -> template.name() + "-" + name).collect(Collectors.toSet());
-        String labels = new Selector(Json.copy(selector.json()).retain("matchLabels")).query();
+        return Snapshot.of(name, set, pods, List.of(), List.of());
+    }
+
+    public Snapshot podsAndClaims(Stored resource, @Nullable LiveSet set, List<SetSpec> specs) {
+        String namespace = resource.namespace();
+        String name = resource.name();
+        List<Pod> pods = pods(resource, set, specs).pods();
+        Set<String> stems = claimTemplates(specs).stream()
+                .map(template -> template.name() + "-" + name)
+                .collect(Collectors.toSet());
+        String labels = new Selector(Json.copy(specs.get(0).selector().json()).retain("matchLabels")).query();
         List<Claim> claims = numbered(Kind.CLAIM, namespace, labels, stems)
                 .map(Claim::new)
                 .sorted(Comparator.comparingInt(Claim::ordinal).thenComparing(Claim::name))
@@ -84,16 +111,11 @@ public record Observer(Api api, Directory directory) {
                 .map(LiveSet::new)
                 .toList();
 
-        return new Snapshot(
-                name,
-                set,
-                pods,
-                claims,
-                rivals,
-                classes(set, templates, claims),
-                services(resource),
-                strangers(resource, specs),
-                templates(namespace, set, pods));
+        return Snapshot.of(name, set, pods, claims, rivals);
+    }
+
+    private static List<ClaimTemplate> claimTemplates(List<SetSpec> specs) {
+        return specs.stream().flatMap(spec -> spec.claimTemplates().stream()).toList();
     }
 
     /** The StatefulSetChanges for the set of this name. */

@@ -30,6 +30,7 @@ import io.steadyset.recreation.Recreation;
 import io.steadyset.recreation.Replacement;
 import io.steadyset.rollout.Bridge;
 import io.steadyset.rollout.InPlaceUpdate;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -67,10 +68,17 @@ final class Engine {
     Optional<Step> resume(@Nullable LiveSet set) {
         RecreationStatus recreation = status.recreation;
         if (recreation != null && recreation.committed()) {
-            LiveSet old = recreation.saved() == null ? set : new LiveSet(recreation.saved());
-            Snapshot snapshot =
-                    old == null ? observe(set) : observe(set, Replacement.spec(old, recreation), old.setSpec());
-            return Optional.of(new Recreation(observer, journal).advance(recreation, snapshot));
+            journal.report.set = set;
+            SetSpec[] specs = Replacement.specs(set, recreation).toArray(SetSpec[]::new);
+            if (status.bridge != null) observe(set, specs);
+            Step step = new Recreation(observer, journal).advance(recreation, set);
+            // A recreate reads only what its step needs, so the rest is reported on only once it is held up.
+            if (!step.hasActed()
+                    && memory.steps == 0
+                    && journal.report.snapshot == null
+                    && journal.now()
+                            .isAfter(Instant.parse(recreation.startedAt()).plus(Report.MOMENT))) observe(set, specs);
+            return Optional.of(step);
         }
         if (status.rollout != null && status.rollout.committed())
             return Optional.of(new InPlaceUpdate(api, journal).advance(status.rollout, observe(set)));
@@ -83,6 +91,7 @@ final class Engine {
                 set,
                 Stream.concat(Stream.ofNullable(set).map(LiveSet::setSpec), Stream.of(others))
                         .toList());
+        journal.report.set = set;
         journal.report.snapshot = snapshot;
         new Bridge(api, journal).labelPods(snapshot);
         return snapshot;

@@ -78,14 +78,14 @@ final class Execution {
             return Step.acted("Updating", "updating Services");
         }
 
+        boolean recreates = !set.setSpec().immutableChangesTo(target.setSpec()).isEmpty();
         Expansion.Next expansion = new Expansion(api, journal, resizeDeadline).advance(plan.claims());
         if (!expansion.patches().isEmpty()) {
             workflow.accept(new Work(api, List.of(), expansion.patches(), null));
-            Tally.spare(journal.status(), plan.sparingCause());
+            if (!recreates) Tally.spare(journal.status(), plan.sparingCause());
             return expansion.step();
         }
 
-        boolean recreates = !set.setSpec().immutableChangesTo(target.setSpec()).isEmpty();
         // The live claim template says what the claims had, so it stays until they are patched.
         Optional<Step> next = bridge.advance(set.setSpec(), target.setSpec(), snapshot)
                 .or(() -> recreates && !expansion.blocked() ? notYet.or(() -> recreate(set)) : Optional.empty())

@@ -32,10 +32,12 @@ public final class LocalFinish {
     public Step step(Observer observer, Kind kind, Stored stored) {
         Api api = observer.api();
         boolean change = kind == Kind.CHANGE;
+        Memory memory = new Memory(caller);
         StatusJournal journal = new StatusJournal(
                 api,
                 Clock.systemUTC(),
                 metrics.of(kind, stored.namespace(), stored.name()),
+                memory,
                 kind,
                 stored,
                 change ? new OneOff(stored.json()).asResource() : stored);
@@ -44,13 +46,13 @@ public final class LocalFinish {
         Engine engine = new Engine(
                 observer,
                 journal,
-                new Memory(caller),
+                memory,
                 settings,
                 work -> List.of(new ServicesDependent(), new ClaimsDependent(), new StatefulSetDependent())
                         .forEach(dependent -> dependent.write(work)));
         Step step = change ? new ChangePass(engine, new OneOff(stored.json())).run() : new SteadySetPass(engine).run();
-        journal.report.step = step;
-        journal.commit();
+        journal.commit(step);
+        memory.outbox.send();
         if (step.settled()) {
             api.get(kind, stored.namespace(), stored.name())
                     .map(Stored.Any::new)

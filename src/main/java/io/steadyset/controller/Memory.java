@@ -4,16 +4,23 @@ import io.steadyset.api.Cause;
 import io.steadyset.plan.Stored;
 import io.steadyset.retention.DrainCaller;
 import io.steadyset.retention.DrainLine;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What this process knows of a resource beyond its status. Losing it costs a few dry runs, no more. */
+/** What this process knows of a resource beyond its status. Losing it costs a few dry runs, and at worst the last Events. */
 final class Memory {
     final SpecCache specs = new SpecCache();
+    final Outbox outbox = new Outbox();
     final DrainLine drainLine;
     int failures;
     int conflicts;
     int steps;
+
+    /** Since when the stored status has been behind in matters of progress alone. */
+    @Nullable
+    Instant behindSince;
 
     private final Map<Cause, String> refusals = new EnumMap<>(Cause.class);
     private long generation;

@@ -113,13 +113,14 @@ public abstract class PassReconciler<P extends Handle> {
         try {
             return next(attempt(stored, subject, memory, context), memory);
         } finally {
+            memory.outbox.send();
             shared.busy.remove(set);
         }
     }
 
     private Report attempt(Stored stored, Stored subject, Memory memory, Context<P> context) {
         ResourceMetrics numbers = shared.metrics.of(kind, stored.namespace(), stored.name());
-        StatusJournal journal = new StatusJournal(shared.api, shared.clock, numbers, kind, stored, subject);
+        StatusJournal journal = new StatusJournal(shared.api, shared.clock, numbers, memory, kind, stored, subject);
         Report report = journal.report;
         try {
             report.step = run(
@@ -149,7 +150,7 @@ public abstract class PassReconciler<P extends Handle> {
                     report.outcome == null ? snapshot.claimsOf(snapshot.set().setSpec()) : List.of());
         if (report.ailments != null)
             numbers.zombies(report.ailments.stream().filter(Ailment::zombie).count());
-        journal.commit();
+        journal.close();
         return report;
     }
 

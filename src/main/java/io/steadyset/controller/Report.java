@@ -30,11 +30,21 @@ import org.jspecify.annotations.Nullable;
 /** What a pass has found so far, and how that reads as counts, conditions and a phase. */
 final class Report {
 
+    /** How long a wait must last to be worth a write. */
+    static final Duration MOMENT = Duration.ofSeconds(1);
+
     final List<Problem> problems = new ArrayList<>();
     Step step = Step.acted("Applying", "applying the plan");
 
     @Nullable
+    LiveSet set;
+
+    /** Null where the pass has not looked at all of it; the counts then stay as they are. */
+    @Nullable
     Snapshot snapshot;
+
+    /** Whether the status is left for a later pass to write. */
+    boolean postponed;
     /** Null where the pass made no plan; the condition then stays as it is. */
     @Nullable
     List<ClaimPlan> claims;
@@ -67,13 +77,15 @@ final class Report {
 
     /** When to look again if no event comes first. */
     Optional<Duration> revisit() {
-        LiveSet set = snapshot == null ? null : snapshot.set();
         boolean unready = ailments != null
                 && snapshot != null
                 && set != null
                 && snapshot.pods().stream().filter(Pod::ready).count()
                         < set.setSpec().replicas();
-        return Stream.of(step.revisit(), unready || (ailments != null && !ailments.isEmpty()) ? Checkup.INTERVAL : null)
+        return Stream.of(
+                        step.revisit(),
+                        postponed ? MOMENT : null,
+                        unready || (ailments != null && !ailments.isEmpty()) ? Checkup.INTERVAL : null)
                 .flatMap(Stream::ofNullable)
                 .min(Comparator.naturalOrder());
     }
@@ -89,7 +101,7 @@ final class Report {
         status.observedGeneration = resource.generation();
         Map<String, Condition> conditions = new LinkedHashMap<>();
         status.conditions.forEach(condition -> conditions.put(condition.type(), condition));
-        Conditions set = (type, holds, reason, message) -> {
+        Conditions put = (type, holds, reason, message) -> {
             Condition before = conditions.get(type);
             conditions.put(
                     type,
@@ -119,15 +131,15 @@ final class Report {
             message = step.message();
         }
         boolean reconciling = !ready && !stalled && !paused;
-        set.to("Ready", ready, reason, message);
-        set.to(
+        put.to("Ready", ready, reason, message);
+        put.to(
                 "Reconciling",
                 reconciling,
                 reconciling || ready ? reason : stalled ? "Stalled" : "Paused",
                 reconciling ? message : "");
-        set.to("Stalled", stalled, stalled ? reason : "NoProblem", stalled ? message : "");
+        put.to("Stalled", stalled, stalled ? reason : "NoProblem", stalled ? message : "");
 
-        if (outcome != null) set.to(outcome, true, reason, message);
+        if (outcome != null) put.to(outcome, true, reason, message);
 
         if (resource.terminating()) status.phase = Phase.Terminating;
         else if (paused) status.phase = Phase.Paused;
@@ -140,9 +152,9 @@ final class Report {
                 && live != null
                 && (status.origin != null || live.owners().isEmpty())) {
             count(status, live, snapshot);
-            if (status.recreation == null && status.rollout == null) restartPending(set, live, snapshot);
+            if (status.recreation == null && status.rollout == null) restartPending(put, live, snapshot);
         }
-        if (claims != null) claimsOversized(set, claims);
+        if (claims != null) claimsOversized(put, claims);
         status.conditions = List.copyOf(conditions.values());
     }
 

@@ -1,11 +1,17 @@
 package io.steadyset.controller;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Journal.Result;
 import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Step;
 import io.steadyset.metrics.ResourceMetrics;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
@@ -21,10 +27,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jboss.logging.Logger;
 
-/** Writes a resource's status, and after it the Events and counts that it entails: none is sent twice, or for a write that failed. */
+/** Writes a resource's status, and hands the Events and counts that it entails to the {@link Outbox}. */
 final class StatusJournal implements Journal {
     private static final Logger LOG = Logger.getLogger(StatusJournal.class);
 
@@ -34,6 +41,7 @@ final class StatusJournal implements Journal {
     private final Api api;
     private final Clock clock;
     private final ResourceMetrics metrics;
+    private final Memory memory;
     private final Status status;
     private final List<Runnable> afterCommit = new ArrayList<>();
     private final Set<List<Enum<?>>> ended = new HashSet<>();
@@ -41,7 +49,9 @@ final class StatusJournal implements Journal {
     private final Stored subject;
     private Stored resource;
 
-    StatusJournal(Api api, Clock clock, ResourceMetrics metrics, Kind kind, Stored resource, Stored subject) {
+    StatusJournal(
+            Api api, Clock clock, ResourceMetrics metrics, Memory memory, Kind kind, Stored resource, Stored subject) {
+        this.memory = memory;
         this.kind = kind;
         this.subject = subject;
         this.api = api;
@@ -49,6 +59,7 @@ final class StatusJournal implements Journal {
         this.metrics = metrics;
         this.resource = resource;
         this.status = stored();
+        memory.outbox.stored(text(status));
     }
 
     @Override
@@ -69,14 +80,54 @@ final class StatusJournal implements Journal {
     @Override
     public void commit() {
         report.writeTo(status, subject, now());
+        store(stored());
+    }
+
+    @Override
+    public Step commit(Step step) {
+        report.step = step;
+        commit();
+        return step;
+    }
+
+    /** The last commit of a pass. Most steps are over before anyone could read of them, so mere progress waits for a moment. */
+    void close() {
+        report.writeTo(status, subject, now());
         Status before = stored();
-        if (!Json.text(Json.tree(status)).equals(Json.text(Json.tree(before)))) {
-            resource = new Stored.Any(api.replaceStatus(kind, resource, Json.tree(status)));
-            announceConditions(before);
-        }
-        metrics.phase(status.phase);
-        afterCommit.forEach(Runnable::run);
+        Instant behind = requireNonNullElse(memory.behindSince, clock.instant());
+        boolean postpones = status.phase == Status.Phase.Progressing
+                && !report.step.settled()
+                && afterCommit.isEmpty()
+                && (report.step.hasActed() || clock.instant().isBefore(behind.plus(Report.MOMENT)))
+                && !text(status).equals(text(before))
+                && withoutProgress(status).equals(withoutProgress(before));
+        memory.behindSince = postpones && !report.step.hasActed() ? behind : null;
+        report.postponed = postpones;
+        if (!postpones) store(before);
+    }
+
+    private void store(Status before) {
+        String text = text(status);
+        List<Runnable> news = new ArrayList<>(afterCommit);
+        status.conditions.forEach(condition -> newsOf(condition, before).ifPresent(news::add));
+        memory.outbox.onceStored(text, news);
+        if (!text.equals(text(before))) resource = new Stored.Any(api.replaceStatus(kind, resource, Json.tree(status)));
+        memory.outbox.stored(text);
         afterCommit.clear();
+        metrics.phase(status.phase);
+    }
+
+    private static String text(Status status) {
+        return Json.text(Json.tree(status));
+    }
+
+    private static String withoutProgress(Status status) {
+        ObjectNode tree = Json.copy(Json.tree(status)).remove(List.of("replicas", "readyReplicas", "updatedReplicas"));
+        for (JsonNode condition : tree.path("conditions")) {
+            if (Set.of("Ready", "Reconciling").contains(condition.path("type").asText()))
+                ((ObjectNode) condition).remove(List.of("reason", "message"));
+        }
+        return Json.text(tree);
     }
 
     @Override
@@ -119,24 +170,20 @@ final class StatusJournal implements Journal {
         return Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);
     }
 
-    private void announceConditions(Status before) {
-        for (Condition now : status.conditions) {
-            if (before.condition(now.type())
-                    .filter(old -> old.reason().equals(now.reason())
-                            && (old.message().equals(now.message())
-                                    || !now.type().equals("Stalled")))
-                    .isPresent()) continue;
-            if (!now.holds()) continue;
-            switch (now.type()) {
-                case "Stalled" -> warn(now.reason(), now.message());
-                case "ClaimsOversized" -> warn(now.type(), now.message());
-                case "RestartPending" -> announce(now.type(), now.message());
-                default -> {
-                    if (WAITING.contains(now.reason())) announce(now.reason(), now.message());
-                    if (now.reason().equals(PodReplacement.BUDGET)) warn(now.reason(), now.message());
-                }
-            }
-        }
+    private Optional<Runnable> newsOf(Condition now, Status before) {
+        boolean stalls = now.type().equals("Stalled");
+        if (!now.holds()
+                || before.condition(now.type())
+                        .filter(old -> old.reason().equals(now.reason())
+                                && (!stalls || old.message().equals(now.message())))
+                        .isPresent()) return Optional.empty();
+        if (now.type().equals("ClaimsOversized")) return Optional.of(() -> send("Warning", now.type(), now.message()));
+        if (now.type().equals("RestartPending")) return Optional.of(() -> send("Normal", now.type(), now.message()));
+        if (stalls || now.reason().equals(PodReplacement.BUDGET))
+            return Optional.of(() -> send("Warning", now.reason(), now.message()));
+        return WAITING.contains(now.reason())
+                ? Optional.of(() -> send("Normal", now.reason(), now.message()))
+                : Optional.empty();
     }
 
     private void send(String type, String reason, String message) {
@@ -145,7 +192,7 @@ final class StatusJournal implements Journal {
         Events events = new Events(api, clock);
         events.send(Keys.API_VERSION, kind.title(), resource, type, reason, text);
         // Nobody asked for an automatic change, so nobody is looking at it.
-        LiveSet set = report.snapshot == null ? null : report.snapshot.set();
+        LiveSet set = report.set;
         if (set != null
                 && !resource.label(Keys.AUTOMATIC).isEmpty()
                 && (type.equals("Warning") || WAITING.contains(reason))) {

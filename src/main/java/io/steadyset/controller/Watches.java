@@ -1,6 +1,7 @@
 package io.steadyset.controller;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
@@ -88,25 +89,25 @@ public final class Watches implements Directory {
                 .itemStore(names);
         informer.removeNamespaceIndex()
                 .exceptionHandler((started, failure) -> started)
-                .addEventHandler(new ResourceEventHandler<T>() {
+                // For a handler of HasMetadata, Quarkus would put every model and its builders into the native binary.
+                .addEventHandler(new ResourceEventHandler<Object>() {
                     @Override
-                    public void onAdd(T object) {
-                        for (String name : concerned.apply(object.getMetadata().getName())) {
+                    public void onAdd(Object object) {
+                        ObjectMeta metadata = type.cast(object).getMetadata();
+                        for (String name : concerned.apply(metadata.getName())) {
                             Topic topic = new Topic(
-                                    kind == Kind.SERVICE ? kind : Kind.STATEFUL_SET,
-                                    object.getMetadata().getNamespace(),
-                                    name);
+                                    kind == Kind.SERVICE ? kind : Kind.STATEFUL_SET, metadata.getNamespace(), name);
                             listeners.forEach(listener -> listener.accept(topic));
                         }
                     }
 
                     @Override
-                    public void onUpdate(T before, T object) {
+                    public void onUpdate(Object before, Object object) {
                         onAdd(object);
                     }
 
                     @Override
-                    public void onDelete(T object, boolean finalStateUnknown) {
+                    public void onDelete(Object object, boolean finalStateUnknown) {
                         onAdd(object);
                     }
                 });

@@ -24,7 +24,7 @@ import java.util.Optional;
  * new process loses nothing.
  *
  * <ol>
- *   <li>Validating: dry-run every patch. If one is refused, none is made.
+ *   <li>Validating: dry-run every patch. If one is refused, none is made. It changes nothing, so it is not stored.
  *   <li>Patching: make them. From here on the expansion holds up nothing else.
  *   <li>Resizing: watch the driver until each claim has its size: Done, or Failed.
  * </ol>
@@ -54,7 +54,6 @@ public final class Expansion {
         if (!underWayFor(claims)) {
             journal.status().expansion = null;
             record(Phase.Validating, claims);
-            journal.commit();
         }
         List<ClaimPlan> accepted = new ArrayList<>();
         try {
@@ -68,8 +67,8 @@ public final class Expansion {
                 accepted.stream().filter(ClaimPlan::needsPatch).toList();
         if (patches.isEmpty()) return watch(accepted);
         record(Phase.Patching, claims);
-        journal.commit();
-        return new Next(patches, false, Step.acted("Expanding", "updating " + patches.size() + " claims"));
+        return new Next(
+                patches, false, journal.commit(Step.acted("Expanding", "updating " + patches.size() + " claims")));
     }
 
     /** Settled when every claim has what its template asks for. */

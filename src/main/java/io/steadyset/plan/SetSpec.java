@@ -15,9 +15,9 @@ public record SetSpec(JsonNode json) {
     public static final String CLAIM_TEMPLATES = "volumeClaimTemplates";
     public static final String RETENTION = "persistentVolumeClaimRetentionPolicy";
 
-    /** The fields that Kubernetes refuses to update. */
+    /** The fields that Kubernetes refuses to update; 1.34 takes the last one, but a recreate suits every version. */
     public static final List<String> IMMUTABLE =
-            List.of(CLAIM_TEMPLATES, "serviceName", "podManagementPolicy", "selector");
+            List.of(CLAIM_TEMPLATES, "serviceName", "podManagementPolicy", "selector", "revisionHistoryLimit");
 
     public int replicas() {
         return json.path("replicas").asInt(1);

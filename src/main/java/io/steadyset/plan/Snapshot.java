@@ -36,6 +36,12 @@ public record Snapshot(
         UNREADABLE
     }
 
+    /** Enough for a step that needs no plan. */
+    public static Snapshot of(
+            String name, @Nullable LiveSet set, List<Pod> pods, List<Claim> claims, List<LiveSet> rivals) {
+        return new Snapshot(name, set, pods, claims, rivals, Map.of(), List.of(), List.of(), Map.of());
+    }
+
     public StorageClass storageClass(@Nullable String className) {
         return className == null || className.isEmpty()
                 ? StorageClass.MISSING

@@ -41,6 +41,7 @@ record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to) {
                 case "selector" -> changes.add(Change.of(field, Method.Recreate, Cause.Selector));
                 case "serviceName" -> changes.add(Change.of(field, Method.Recreate, Cause.ServiceName));
                 case "podManagementPolicy" -> changes.add(Change.of(field, Method.Recreate, Cause.PodManagementPolicy));
+                case "revisionHistoryLimit" -> changes.add(Change.of(field, Method.Recreate, Cause.Other));
                 case "replicas", "ordinals" -> changes.add(scale(field));
                 case "updateStrategy" -> changes.add(strategy());
                 default -> changes.add(Change.of(field, Method.Update, Cause.Other));

@@ -30,12 +30,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes a StatefulSet without its pods and creates it again.
  *
  * <ol>
- *   <li>Preparing: rehearse the create, and wait until no {@link Hold} applies. Nothing is touched.
+ *   <li>Preparing: rehearse the create, and wait until no {@link Hold} applies. Nothing is touched, so it is stored only if it lasts.
  *   <li>Orphaning: guard the set with a finalizer and delete it with its pods orphaned. The garbage
  *       collector misses references that it has not seen yet, so strip those. Save the set in status;
  *       only then lift the guard, and only from that very version.
@@ -44,10 +45,12 @@ import java.util.stream.Stream;
  *       its field managers back.
  * </ol>
  *
- * Each step is decided from the status and the cluster alone, and may be made twice.
+ * Each step is decided from the status and the cluster alone, and may be made twice. A step that
+ * needs nobody else to act first follows in the same pass.
  */
 public final class Recreation {
     private static final String REASON = "Recreating";
+    private static final String ADOPTING = "waiting for the new StatefulSet to adopt its pods";
     private static final List<String> COLLECTORS_FINALIZERS = List.of("orphan", "foregroundDeletion");
 
     private final Api api;
@@ -84,7 +87,7 @@ public final class Recreation {
                         .toList(),
                 null);
         journal.status().recreation = recreation;
-        if (before == null) journal.commit();
+
         String fields = String.join(", ", Json.keys(set.setSpec().immutableChangesTo(target)));
 
         Hold hold = Hold.on(set, snapshot).orElse(null);
@@ -101,7 +104,7 @@ public final class Recreation {
         }
         if (hold != null) return Optional.of(Step.waiting(REASON, hold.sentence));
         try {
-            orphans(snapshot, set).relabel(api.dryRun(), recreation.relabel());
+            new Orphans(observer, set.namespace(), snapshot, set.setSpec()).relabel(api.dryRun(), recreation.relabel());
             api.dryRun().delete(Kind.STATEFUL_SET, set, "Orphan");
             api.dryRun()
                     .create(Kind.STATEFUL_SET, Replacement.of(set, recreation).json());
@@ -115,42 +118,41 @@ public final class Recreation {
             if (!e.alreadyExists()) throw e;
         }
         journal.announce(REASON, "Recreating the StatefulSet around its pods to change " + fields);
-        return Optional.of(enter(recreation.in(Phase.Orphaning)));
+        enter(recreation.in(Phase.Orphaning));
+        return Optional.of(delete(recreation, set, snapshot));
     }
 
     /** Takes the next step of a recreate that is past Preparing. */
-    public Step advance(RecreationStatus recreation, Snapshot snapshot) {
+    public Step advance(RecreationStatus recreation, @Nullable LiveSet set) {
         return switch (recreation.phase()) {
             case Preparing -> throw new IllegalArgumentException("not committed");
-            case Orphaning -> orphan(recreation, snapshot);
-            case Creating -> create(recreation, snapshot);
-            case Adopting -> adopt(recreation, snapshot);
+            case Orphaning -> orphan(recreation, set);
+            case Creating -> create(recreation, set);
+            case Adopting -> adopt(recreation, set);
         };
     }
 
-    private Step orphan(RecreationStatus recreation, Snapshot snapshot) {
-        LiveSet set = snapshot.set();
+    private Step orphan(RecreationStatus recreation, @Nullable LiveSet set) {
         if (set == null || !set.uid().equals(recreation.uid())) {
             return recreation.saved() != null
                     ? enter(recreation.in(Phase.Creating))
                     : supersede(recreation, "someone else deleted the StatefulSet first");
         }
-        if (!set.terminating()) return delete(recreation, set, snapshot);
+        if (!set.terminating()) return delete(recreation, set, pods(set, recreation));
         if (set.finalizers().stream().anyMatch(COLLECTORS_FINALIZERS::contains))
             return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
 
-        orphans(snapshot, set).stripReferencesTo(recreation.uid());
-        if (!set.json().equals(recreation.saved())) {
-            journal.status().recreation = recreation.saving(set.json());
-            journal.commit();
-        }
+        orphans(set, set, recreation).stripReferencesTo(recreation.uid());
+        if (!set.json().equals(recreation.saved())) enter(recreation.saving(set.json()));
         if (!set.finalizers().contains(Keys.GUARD)) {
             return Step.waiting(
                     REASON,
                     "the old StatefulSet is still held by the finalizers " + String.join(", ", set.finalizers()));
         }
         guard(set, false);
-        return Step.acted(REASON, "letting the old StatefulSet go");
+        return set.finalizers().size() == 1
+                ? create(recreation.saving(set.json()).in(Phase.Creating), null)
+                : Step.acted(REASON, "letting the old StatefulSet go");
     }
 
     private Step delete(RecreationStatus recreation, LiveSet set, Snapshot snapshot) {
@@ -169,7 +171,7 @@ public final class Recreation {
             }
             throw e;
         }
-        return Step.acted(REASON, "orphaning the pods");
+        return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
     }
 
     private LiveSet guard(LiveSet set, boolean on) {
@@ -180,8 +182,7 @@ public final class Recreation {
         return new LiveSet(api.patchMetadata(Kind.STATEFUL_SET, set, "finalizers", Json.tree(finalizers)));
     }
 
-    private Step create(RecreationStatus recreation, Snapshot snapshot) {
-        LiveSet set = snapshot.set();
+    private Step create(RecreationStatus recreation, @Nullable LiveSet set) {
         LiveSet saved = saved(recreation);
         LiveSet replacement = Replacement.of(saved, recreation);
         if (set != null) {
@@ -190,7 +191,7 @@ public final class Recreation {
                 return enter(recreation.in(Phase.Adopting));
             return supersede(recreation, "someone else created a different StatefulSet of this name meanwhile");
         }
-        orphans(snapshot, saved).relabel(api, recreation.relabel());
+        if (recreation.relabel() != null) orphans(null, saved, recreation).relabel(api, recreation.relabel());
         try {
             api.create(Kind.STATEFUL_SET, replacement.json());
         } catch (ApiError e) {
@@ -204,37 +205,41 @@ public final class Recreation {
             journal.warn("RecreateRefused", e.problem("spec").message() + " The StatefulSet is restored as it was.");
             return enter(recreation.withoutChanges());
         }
-        return enter(recreation.in(Phase.Adopting));
+        enter(recreation.in(Phase.Adopting));
+        return Step.waiting(REASON, ADOPTING);
     }
 
-    private Step adopt(RecreationStatus recreation, Snapshot snapshot) {
-        LiveSet set = snapshot.set();
+    private Step adopt(RecreationStatus recreation, @Nullable LiveSet set) {
         LiveSet saved = saved(recreation);
         if (set == null) return enter(recreation.in(Phase.Creating));
         if (set.terminating()) return Step.waiting(REASON, "the new StatefulSet is being deleted");
+        Snapshot snapshot = pods(set, recreation);
         if (snapshot.pods().stream().anyMatch(pod -> pod.ownedBy(recreation.uid())))
-            orphans(snapshot, set).stripReferencesTo(recreation.uid());
-        if (!set.observed() || !snapshot.ownsAllPods())
-            return Step.waiting(REASON, "waiting for the new StatefulSet to adopt its pods");
+            orphans(set, set, recreation).stripReferencesTo(recreation.uid());
+        if (!set.observed() || !snapshot.ownsAllPods()) return Step.waiting(REASON, ADOPTING);
 
         if (isOurs(set, recreation)) {
             SetSpec wanted = Replacement.spec(saved, recreation);
             boolean sameTemplate = set.setSpec().template().equals(wanted.template());
-            if (!sameTemplate && set.generation() == 1) return restore(set, wanted, "template");
+            if (!sameTemplate && set.generation() == 1) {
+                restore(set, wanted, "template");
+                return Step.acted(REASON, "restoring the template");
+            }
             boolean podsAreCurrent = !recreation.changes().has("template")
                     && Json.digest(saved.setSpec().template()).equals(recreation.template());
             if (sameTemplate && podsAreCurrent && !set.updateRevision().equals(saved.updateRevision())) {
                 Optional<Step> relabelling = relabel(set, saved, snapshot);
                 if (relabelling.isPresent()) return relabelling.get();
             }
-            if (set.setSpec().onDelete() && !wanted.onDelete()) return restore(set, wanted, "updateStrategy");
+            LiveSet restored =
+                    set.setSpec().onDelete() && !wanted.onDelete() ? restore(set, wanted, "updateStrategy") : set;
             // Last, or the field managers would be overwritten again. An empty entry clears the list.
             ObjectNode patch = Json.object();
             patch.withObject("/metadata/annotations").putNull(Keys.REPLACES);
             JsonNode managers = saved.metadata().path("managedFields");
             patch.withObject("/metadata")
                     .set("managedFields", managers.isEmpty() ? Json.array(Stream.of(Json.object())) : managers);
-            api.patch(Kind.STATEFUL_SET, set, patch);
+            api.patch(Kind.STATEFUL_SET, restored, patch);
         }
 
         long kept = snapshot.standingPods()
@@ -261,11 +266,11 @@ public final class Recreation {
     }
 
     /** The template differs from the start only if an admission webhook changed it on create. */
-    private Step restore(LiveSet set, SetSpec wanted, String field) {
+    private LiveSet restore(LiveSet set, SetSpec wanted, String field) {
         ObjectNode update = set.json().deepCopy();
         update.withObject("/spec").set(field, wanted.json().path(field));
         LiveSet updated = new LiveSet(api.replace(Kind.STATEFUL_SET, update));
-        if (updated.generation() > set.generation()) return Step.acted(REASON, "restoring " + field);
+        if (updated.generation() > set.generation()) return updated;
         throw new Refusal(Problem.of(
                 Reason.RequestRefused,
                 field,
@@ -273,8 +278,22 @@ public final class Recreation {
                 "Exempt the set from that webhook, or accept the restart with kubectl rollout restart."));
     }
 
-    private Orphans orphans(Snapshot snapshot, LiveSet set) {
-        return new Orphans(observer, set.namespace(), snapshot, set.setSpec());
+    private Snapshot pods(LiveSet set, RecreationStatus recreation) {
+        return observer.pods(set, set, specs(set, recreation));
+    }
+
+    /** @param parent the set whose selector finds the revisions */
+    private Orphans orphans(@Nullable LiveSet set, LiveSet parent, RecreationStatus recreation) {
+        return new Orphans(
+                observer,
+                parent.namespace(),
+                observer.podsAndClaims(parent, set, specs(set, recreation)),
+                parent.setSpec());
+    }
+
+    private static List<SetSpec> specs(@Nullable LiveSet set, RecreationStatus recreation) {
+        return Stream.concat(Stream.ofNullable(set).map(LiveSet::setSpec), Replacement.specs(set, recreation).stream())
+                .toList();
     }
 
     private static boolean isOurs(LiveSet set, RecreationStatus recreation) {
@@ -287,8 +306,7 @@ public final class Recreation {
 
     private Step enter(RecreationStatus recreation) {
         journal.status().recreation = recreation;
-        journal.commit();
-        return Step.acted(REASON, "recreating the StatefulSet around its pods");
+        return journal.commit(Step.acted(REASON, "recreating the StatefulSet around its pods"));
     }
 
     private Step supersede(RecreationStatus recreation, String why) {

@@ -61,4 +61,10 @@ public final class Replacement {
         set.set("spec", spec);
         return new LiveSet(set);
     }
+
+    /** The specs by which its pods and claims are found while a recreate is under way. */
+    public static List<SetSpec> specs(@Nullable LiveSet live, RecreationStatus recreation) {
+        LiveSet old = recreation.saved() == null ? live : new LiveSet(recreation.saved());
+        return old == null ? List.of() : List.of(spec(old, recreation), old.setSpec());
+    }
 }

@@ -52,7 +52,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
             try {
                 api.dryRun().patchMetadata(Kind.POD, pod, inPlace.metadata());
             } catch (ApiError e) {
-                if (!e.refused()) throw e;
+                if (!e.refused() || e.unauthorised()) throw e;
                 refusals.putIfAbsent(Cause.PodMetadata, e.brief());
             }
         }
@@ -120,7 +120,8 @@ public record InPlaceUpdate(Api api, Journal journal) {
             return Optional.empty();
         } catch (ApiError e) {
             if (e.noSuchPath()) return Optional.of("this cluster cannot resize pods");
-            if (e.refused()) return Optional.of(e.brief());
+            // A missing role is to be reported, and is no reason to restart a pod.
+            if (e.refused() && !e.unauthorised()) return Optional.of(e.brief());
             throw e;
         }
     }

@@ -1,6 +1,14 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.cpu;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +23,7 @@ import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Stored;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Wait;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +45,13 @@ class ChangeTableIT extends Scenario {
             Method method,
             int restarts,
             String why) {
+        /** On a cluster with no resize subresource, what would have been a resize is a rolling update. */
+        Row resizing() {
+            return Kubernetes.resizesPods()
+                    ? this
+                    : new Row(name, start, edit, Method.RollingUpdate, 2, "cannot resize");
+        }
+
         @Override
         public String toString() {
             return name;
@@ -131,19 +147,21 @@ class ChangeTableIT extends Scenario {
                         null),
                 new Row("other annotation", plain, annotation, Method.RollingUpdate, 2, "inPlaceAnnotations"),
                 new Row(
-                        "CPU down, memory up",
-                        burstable,
-                        resources("{requests: {cpu: 50m, memory: 96Mi}, limits: {memory: 256Mi}}"),
-                        Method.InPlace,
-                        0,
-                        null),
+                                "CPU down, memory up",
+                                burstable,
+                                resources("{requests: {cpu: 50m, memory: 96Mi}, limits: {memory: 256Mi}}"),
+                                Method.InPlace,
+                                0,
+                                null)
+                        .resizing(),
                 new Row(
-                        "limits alone",
-                        resources("{limits: {cpu: 100m, memory: 64Mi}}"),
-                        resources("{limits: {cpu: 200m, memory: 128Mi}}"),
-                        Method.InPlace,
-                        0,
-                        null),
+                                "limits alone",
+                                resources("{limits: {cpu: 100m, memory: 64Mi}}"),
+                                resources("{limits: {cpu: 200m, memory: 128Mi}}"),
+                                Method.InPlace,
+                                0,
+                                null)
+                        .resizing(),
                 new Row(
                         "memory down",
                         burstable,
@@ -169,7 +187,7 @@ class ChangeTableIT extends Scenario {
                         Method.RollingUpdate,
                         2,
                         "env of app"),
-                new Row("no room on the node", burstable, cpu("'101'"), Method.Replace, 2, "no room"),
+                new Row("no room on the node", burstable, cpu("'101'"), Method.Replace, 2, "no room").resizing(),
                 new Row("claim template added", plain, volume("queue"), Method.Replace, 2, "cannot be added"),
                 new Row(
                         "claim template added, in order",
@@ -190,16 +208,17 @@ class ChangeTableIT extends Scenario {
                         null),
                 new Row("image", plain, image("app:2"), Method.RollingUpdate, 2, null),
                 new Row(
-                        "all that needs no restart",
-                        burstable,
-                        size("2Gi")
-                                .andThen(app("b"))
-                                .andThen(label)
-                                .andThen(cpu("200m"))
-                                .andThen(serviceName("peers")),
-                        Method.InPlace,
-                        0,
-                        null),
+                                "all that needs no restart",
+                                burstable,
+                                size("2Gi")
+                                        .andThen(app("b"))
+                                        .andThen(label)
+                                        .andThen(cpu("200m"))
+                                        .andThen(serviceName("peers")),
+                                Method.InPlace,
+                                0,
+                                null)
+                        .resizing(),
                 new Row(
                         "everything",
                         burstable,

@@ -1,6 +1,15 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.steadyset.api.Change;
@@ -10,6 +19,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Wait;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -232,6 +242,15 @@ class ExpansionIT extends Scenario {
         var pods = running(storageClass("failing"));
         assertThat(db.edit(size("9Gi")).awaitStalled(Reason.ExpansionFailed))
                 .contains("data-db-", "the pool has no room");
+        if (!Kubernetes.atLeast(32)) {
+            // The request cannot be lowered. That is said, and holds up nothing else.
+            assertThat(db.edit(size("3Gi"), replicas(3)).awaitStalled(Reason.ExpansionFailed))
+                    .contains("the pool has no room");
+            Wait.eventually(() -> assertThat(db.requests()).containsExactly("9Gi", "9Gi", "3Gi"));
+            db.edit(size("1Gi")).awaitReady();
+            assertKept(db, pods);
+            return;
+        }
         db.edit(size("3Gi")).awaitReady();
         assertThat(db.capacities()).containsOnly("3Gi");
 
@@ -271,8 +290,10 @@ class ExpansionIT extends Scenario {
         var pods = running();
         db.edit(with("/volumeClaimTemplates/0/spec/volumeAttributesClassName", "gold"))
                 .awaitReady();
-        assertThat(db.claims()).extracting(Claim::attributesClass).containsOnly("gold");
-        assertThat(db.set().setSpec().claimTemplates().get(0).attributesClass()).isEqualTo("gold");
+        // Until then the server drops the field, as it does from a plain StatefulSet.
+        String stored = Kubernetes.atLeast(34) ? "gold" : "";
+        assertThat(db.claims()).extracting(Claim::attributesClass).containsOnly(stored);
+        assertThat(db.set().setSpec().claimTemplates().get(0).attributesClass()).isEqualTo(stored);
         assertKept(db, pods);
     }
 

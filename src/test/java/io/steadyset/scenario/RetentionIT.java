@@ -1,6 +1,14 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.retention;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.steadyset.api.Reason;
@@ -10,6 +18,7 @@ import io.steadyset.plan.Claim;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -145,5 +154,23 @@ class RetentionIT extends Scenario {
         db.kubectl("apply", "-f", "examples/" + name + ".yaml");
         db.sibling(name).awaitReady();
         assertNoWrites(db.sibling(name));
+    }
+
+    @Test
+    void keepsAClaimThatIsWantedAgainBeforeItsDeletionGetsThrough() {
+        running(retention("Delete", "Delete"));
+        String uid = db.claim("data-db-1").uid();
+        AtomicBoolean tried = new AtomicBoolean();
+        GATE.control(db, write -> {
+            if (write.is("DELETE", "persistentvolumeclaims")) tried.set(true);
+            return !write.is("DELETE", "persistentvolumeclaims");
+        });
+        db.edit(replicas(1));
+        Wait.until("the claim is about to be deleted", tried::get);
+        db.edit(replicas(2)).awaitReady();
+        GATE.open(db);
+        assertNoWrites(db);
+        assertClaims("data-db-0", "data-db-1");
+        assertThat(db.claim("data-db-1").uid()).isEqualTo(uid);
     }
 }

@@ -1,7 +1,18 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.cpu;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.steadyset.api.Change;
 import io.steadyset.api.ExpansionStatus;
@@ -12,6 +23,7 @@ import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.WriteGate;
 import java.time.Duration;
@@ -96,6 +108,7 @@ class RolloutIT extends Scenario {
 
     @Test
     void givesTheStrategyBackWhenAPodIsEvictedDuringTheHold() {
+        assumeTrue(Kubernetes.resizesPods());
         var pods = running(cpu("100m"));
         justBefore(
                 write -> write.is("UPDATE", "pods/resize"),
@@ -120,13 +133,14 @@ class RolloutIT extends Scenario {
     @Test
     void fallsBackUnderThePolicyWhenTheServerRefusesTheResize() {
         var pods = running(cpu("100m"), with("/restarts", "{policy: Manual}"));
-        deny(
-                "UPDATE",
-                "pods/resize",
-                "true",
-                () -> CLUSTER.api.dryRun().resize(db.pods().get(0), Json.object()));
+        if (Kubernetes.resizesPods())
+            deny(
+                    "UPDATE",
+                    "pods/resize",
+                    "true",
+                    () -> CLUSTER.api.dryRun().resize(db.pods().get(0), Json.object()));
         PlanStatus plan = db.edit(cpu("200m")).awaitPhase(Status.Phase.AwaitingApproval).plan;
-        assertThat(plan.changes().get(0).detail()).contains("not here");
+        assertThat(plan.changes().get(0).detail()).contains(Kubernetes.resizesPods() ? "not here" : "cannot resize");
         assertNoWrites(db);
         assertKept(db, pods);
         db.approve(plan.id());

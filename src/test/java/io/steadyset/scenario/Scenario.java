@@ -9,6 +9,7 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.ControlPlane;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
@@ -36,7 +37,7 @@ abstract class Scenario {
     /** The shared operator leaves resources with this label to the test's own. */
     static final String OWN_OPERATOR = "own-operator";
 
-    static final ControlPlane PLANE = new ControlPlane();
+    static final ControlPlane PLANE = ControlPlane.shared();
     static final Cluster CLUSTER = PLANE.cluster;
     static final WriteGate GATE = new WriteGate(CLUSTER);
     static final OperatorProcess OPERATOR = new OperatorProcess(
@@ -153,8 +154,9 @@ abstract class Scenario {
 
     /** Has the API server deny requests in this namespace, until the returned action is run. */
     final Runnable deny(String operation, String resource, String when, Runnable probe) {
-        CLUSTER.apply("""
-                apiVersion: admissionregistration.k8s.io/v1
+        CLUSTER.apply(
+                """
+                apiVersion: admissionregistration.k8s.io/%5$s
                 kind: ValidatingAdmissionPolicy
                 metadata: {name: %1$s}
                 spec:
@@ -163,11 +165,11 @@ abstract class Scenario {
                     resourceRules: [{apiGroups: ["*"], apiVersions: ["*"], operations: [%2$s], resources: [%3$s]}]
                   validations: [{expression: "!(%4$s)", message: not here}]
                 ---
-                apiVersion: admissionregistration.k8s.io/v1
+                apiVersion: admissionregistration.k8s.io/%5$s
                 kind: ValidatingAdmissionPolicyBinding
                 metadata: {name: %1$s}
                 spec: {policyName: %1$s, validationActions: [Deny]}
-                """.formatted(db.namespace(), operation, resource, when));
+                """.formatted(db.namespace(), operation, resource, when, Kubernetes.atLeast(30) ? "v1" : "v1beta1"));
         Wait.eventually(() -> assertThatThrownBy(probe::run).hasMessageContaining("not here"));
         return () -> db.kubectl("delete", "validatingadmissionpolicybinding", db.namespace());
     }

@@ -1,6 +1,14 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.retention;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,9 +17,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
-import io.steadyset.plan.OneOff;
 import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
 import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.WriteGate;
@@ -28,13 +34,7 @@ class StatefulSetChangeIT extends Scenario {
                     + ", template: " + steadySet("db", volume("queue")).at("/spec/template") + "}}";
 
     private void change(String name, String spec) {
-        CLUSTER.api.create(
-                Kind.CHANGE,
-                OneOff.of(
-                                new Stored.Any(yaml("metadata: {name: db, namespace: " + db.namespace() + "}")),
-                                name,
-                                yaml(spec))
-                        .json());
+        db.createChange(name, yaml(spec));
     }
 
     /** All of the set's metadata that is not the server's own bookkeeping. */

@@ -11,10 +11,14 @@ public record AuditLog(Path file) {
 
     /** Every write request in the workload's namespace, dry runs and refused ones too. */
     public List<String> writes(Workload workload) {
-        String namespace = workload.namespace();
+        return writes("/namespaces/" + workload.namespace() + "/");
+    }
+
+    /** Those whose entry holds this text. */
+    public List<String> writes(String text) {
         return Programs.unchecked(() -> {
             try (Stream<String> lines = Files.lines(file)) {
-                return lines.filter(line -> line.contains("/namespaces/" + namespace + "/") && line.endsWith("}}"))
+                return lines.filter(line -> line.contains(text) && line.endsWith("}}"))
                         .map(Json::parse)
                         .map(entry -> entry.path("verb").asText() + " "
                                 + entry.path("requestURI").asText() + " " + entry.at("/responseStatus/code"))

@@ -34,7 +34,7 @@ public class Cluster {
                 input,
                 Stream.concat(
                                 Stream.of(
-                                        Programs.kubernetes("kubectl"),
+                                        Kubernetes.program("kubectl"),
                                         "--kubeconfig",
                                         kubeconfig.toString(),
                                         "--cache-dir",

@@ -3,7 +3,7 @@ package io.steadyset.testing;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -11,13 +11,27 @@ import java.util.stream.Stream;
 
 /** A real etcd, API server, controller manager and scheduler on loopback, with simulated nodes and storage. */
 public final class ControlPlane implements AutoCloseable {
+    private static ControlPlane shared;
+
     public final Path folder = Programs.scratch("cluster");
     public final Cluster cluster;
     public final AuditLog audit = new AuditLog(folder.resolve("audit.log"));
-    private final List<Process> processes = new ArrayList<>();
+    private final Map<String, Process> processes = new HashMap<>();
+    private final Map<String, List<String>> commands = new HashMap<>();
     private final Simulation simulation;
 
+    /** The one that the tests share. It ends with the JVM. */
+    public static synchronized ControlPlane shared() {
+        if (shared == null) shared = new ControlPlane();
+        return shared;
+    }
+
     public ControlPlane() {
+        this(false);
+    }
+
+    /** @param split whether the StatefulSet controller gets a process of its own, called {@code statefulset} */
+    public ControlPlane(boolean split) {
         int etcd = Programs.freePort();
         int port = Programs.freePort();
         Programs.unchecked(() -> configure(port));
@@ -45,6 +59,8 @@ public final class ControlPlane implements AutoCloseable {
                 "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
                 "--disable-admission-plugins=TaintNodesByCondition",
                 "--allow-privileged",
+                Kubernetes.atLeast(30) ? "--feature-gates=" : "--feature-gates=ValidatingAdmissionPolicy=true",
+                "--runtime-config=admissionregistration.k8s.io/v1beta1=" + !Kubernetes.atLeast(30),
                 // A webhook's Service has no endpoints here, so that no call leaves loopback.
                 "--enable-aggregator-routing",
                 "--kubelet-preferred-address-types=InternalIP",
@@ -56,26 +72,49 @@ public final class ControlPlane implements AutoCloseable {
                 "the API server has a certificate; see " + folder,
                 () -> Files.exists(folder.resolve("certs/apiserver.key")));
         cluster = new Cluster(folder.resolve("kubeconfig"), folder);
-        Wait.until("the API server is ready; see " + folder, () -> cluster.client.raw("/readyz") != null);
+        awaitServer();
         // The garbage collector finds the kinds that exist when it starts at once, and later ones only after 30 s.
         cluster.install(Path.of("src/main/kubernetes"));
-        List<String> common = List.of(
-                "--kubeconfig=kubeconfig",
-                "--leader-elect=false",
-                "--secure-port=0",
-                "--kube-api-qps=1000",
-                "--kube-api-burst=1000");
-        start(
+        controller(
                 "kube-controller-manager",
-                Stream.concat(
-                                common.stream(),
-                                Stream.of(
-                                        "--pvclaimbinder-sync-period=5s",
-                                        "--flex-volume-plugin-dir=plugins",
-                                        "--controllers=statefulset,garbagecollector,namespace,serviceaccount,persistentvolume-binder,pvc-protection,pv-protection,resourcequota,disruption,endpointslice,clusterrole-aggregation"))
-                        .toArray(String[]::new));
-        start("kube-scheduler", common.toArray(String[]::new));
+                "kube-controller-manager",
+                "--pvclaimbinder-sync-period=5s",
+                "--flex-volume-plugin-dir=plugins",
+                "--controllers=garbagecollector,namespace,serviceaccount,persistentvolume-binder,pvc-protection,pv-protection,"
+                        + "resourcequota,disruption,endpointslice,clusterrole-aggregation"
+                        + (split ? "" : ",statefulset"));
+        if (split) controller("statefulset", "kube-controller-manager", "--controllers=statefulset");
+        controller("kube-scheduler", "kube-scheduler");
         simulation = new Simulation(cluster);
+    }
+
+    /** SIGKILL, and a new process on the same port and etcd. */
+    public void restartServer(Runnable meanwhile) {
+        stop("kube-apiserver");
+        meanwhile.run();
+        launch("kube-apiserver");
+        awaitServer();
+    }
+
+    /** Leaves the API server alone with its objects. */
+    public void stopControllers() {
+        simulation.close();
+        Stream.of("kube-controller-manager", "statefulset", "kube-scheduler")
+                .filter(processes::containsKey)
+                .forEach(this::stop);
+    }
+
+    public ProcessHandle process(String name) {
+        return processes.get(name).toHandle();
+    }
+
+    /** The pods that the simulated nodes have started in the workload's namespace: a name for each UID. */
+    public List<String> podsStarted(Workload workload) {
+        return simulation.nodes.started(workload.namespace());
+    }
+
+    private void awaitServer() {
+        Wait.until("the API server is ready; see " + folder, () -> cluster.client.raw("/readyz") != null);
     }
 
     private Path configure(int port) throws Exception {
@@ -104,17 +143,47 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     private void start(String program, String... arguments) {
-        processes.add(Programs.start(
-                folder.resolve(program + ".log"),
-                Map.of("GOGC", "300"),
-                Stream.concat(Stream.of(Programs.kubernetes(program)), Stream.of(arguments))
-                        .toList()));
+        commands.put(
+                program,
+                Stream.concat(Stream.of(Kubernetes.program(program)), Stream.of(arguments))
+                        .toList());
+        launch(program);
+    }
+
+    private void controller(String name, String program, String... arguments) {
+        commands.put(
+                name,
+                Stream.concat(
+                                Stream.of(
+                                        Kubernetes.program(program),
+                                        "--kubeconfig=kubeconfig",
+                                        "--leader-elect=false",
+                                        "--secure-port=0",
+                                        "--kube-api-qps=1000",
+                                        "--kube-api-burst=1000"),
+                                Stream.of(arguments))
+                        .toList());
+        launch(name);
+    }
+
+    /** Memory is traded for time, except in the process whose memory the benchmark compares with. */
+    private void launch(String name) {
+        processes.put(
+                name,
+                Programs.start(
+                        folder.resolve(name + ".log"),
+                        name.equals("statefulset") ? Map.of() : Map.of("GOGC", "300"),
+                        commands.get(name)));
+    }
+
+    private void stop(String name) {
+        Programs.unchecked(() -> processes.get(name).destroyForcibly().waitFor());
     }
 
     @Override
     public void close() {
         simulation.close();
         cluster.client.close();
-        processes.forEach(Process::destroyForcibly);
+        processes.values().forEach(Process::destroyForcibly);
     }
 }

@@ -13,15 +13,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** Finds the Kubernetes binaries, and runs programs. */
+/** Finds and runs programs. */
 public final class Programs {
-    private static final String VERSION = System.getenv().getOrDefault("STEADYSET_TEST_KUBERNETES", "1.34.3");
-    private static final List<String> NEEDED =
-            List.of("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl");
+
     private static final List<Process> STARTED = new CopyOnWriteArrayList<>();
-    private static Path folder;
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> STARTED.forEach(Process::destroyForcibly)));
@@ -36,19 +32,6 @@ public final class Programs {
         }
     }
 
-    public static synchronized String kubernetes(String program) {
-        if (folder == null) {
-            String given = System.getenv("STEADYSET_TEST_BINARIES");
-            Path found = given != null ? Path.of(given).toAbsolutePath() : install();
-            List<String> missing = NEEDED.stream()
-                    .filter(name -> !Files.isExecutable(found.resolve(name)))
-                    .toList();
-            if (!missing.isEmpty()) throw new IllegalStateException(found + " lacks " + missing);
-            folder = found;
-        }
-        return folder.resolve(program).toString();
-    }
-
     public static String jdk(String program) {
         return Path.of(System.getProperty("java.home"), "bin", program).toString();
     }
@@ -59,37 +42,6 @@ public final class Programs {
                 .map(entry -> Path.of(entry, program))
                 .filter(Files::isExecutable)
                 .findFirst();
-    }
-
-    private static Path install() {
-        Path prefix = Path.of(
-                System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"),
-                "steadyset",
-                "kubernetes-" + VERSION);
-        if (NEEDED.stream().allMatch(name -> Files.exists(prefix.resolve("bin").resolve(name))))
-            return prefix.resolve("bin");
-        Path installer = Stream.of("micromamba", "mamba", "conda")
-                .flatMap(name -> onPath(name).stream())
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException(
-                        "A Kubernetes control plane is needed. Install micromamba, mamba or conda, or set "
-                                + "STEADYSET_TEST_BINARIES to a folder that holds " + String.join(", ", NEEDED) + "."));
-        System.out.println("Installing Kubernetes " + VERSION + " into " + prefix);
-        run(
-                        "",
-                        installer.toString(),
-                        "create",
-                        "-qy",
-                        "-p",
-                        prefix.toString(),
-                        "--override-channels",
-                        "-c",
-                        "conda-forge",
-                        "etcd",
-                        "kubernetes-server=" + VERSION,
-                        "kubernetes-client=" + VERSION)
-                .orThrow();
-        return prefix.resolve("bin");
     }
 
     public static Result run(String input, String... command) {

@@ -4,13 +4,20 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** One answer from /q/metrics. */
-public record Scrape(String text) {
+public record Scrape(List<String> lines) {
+    public Scrape(String text) {
+        this(text.lines().toList());
+    }
+
+    public String text() {
+        return String.join("\n", lines);
+    }
 
     /** The series of a metric that have all these labels, each written as {@code key="value"}. */
     public List<String> series(String metric, String... labels) {
-        return text.lines()
-                .filter(line ->
-                        line.startsWith(metric + "{") && Stream.of(labels).allMatch(line::contains))
+        String start = metric + "{";
+        return lines.stream()
+                .filter(line -> line.startsWith(start) && Stream.of(labels).allMatch(line::contains))
                 .toList();
     }
 

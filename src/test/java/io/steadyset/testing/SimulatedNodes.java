@@ -30,6 +30,7 @@ public final class SimulatedNodes {
 
     private static final int NODES = 4;
     private final Cluster cluster;
+    private final Map<String, Map<String, String>> started = new ConcurrentHashMap<>();
 
     SimulatedNodes(Cluster cluster) {
         this.cluster = cluster;
@@ -75,8 +76,16 @@ public final class SimulatedNodes {
                 || !Objects.equals(metadata.getGeneration(), model.getStatus().getObservedGeneration())
                 || model.getStatus().getStartTime() == null) {
             Pod pod = new Pod((ObjectNode) Json.tree(model));
+            started.computeIfAbsent(pod.namespace(), any -> new ConcurrentHashMap<>())
+                    .put(pod.uid(), pod.name());
             cluster.api.replaceStatus(Kind.POD, pod, status(pod));
         }
+    }
+
+    List<String> started(String namespace) {
+        return started.getOrDefault(namespace, Map.of()).values().stream()
+                .sorted()
+                .toList();
     }
 
     private static ObjectNode status(Pod pod) {

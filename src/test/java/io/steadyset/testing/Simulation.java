@@ -16,6 +16,8 @@ import java.util.function.Consumer;
 
 /** Runs the two simulated parts, the nodes and the storage driver, on each change and once a second. */
 final class Simulation implements AutoCloseable {
+    final SimulatedNodes nodes;
+
     private final ExecutorService worker = Executors.newSingleThreadExecutor(task -> {
         Thread thread = new Thread(task, "simulation");
         thread.setDaemon(true);
@@ -24,7 +26,7 @@ final class Simulation implements AutoCloseable {
     private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
 
     Simulation(Cluster cluster) {
-        SimulatedNodes nodes = new SimulatedNodes(cluster);
+        nodes = new SimulatedNodes(cluster);
         var pods = follow(cluster, io.fabric8.kubernetes.api.model.Pod.class, nodes::sync);
         SimulatedStorage storage = new SimulatedStorage(cluster, pods);
         follow(cluster, PersistentVolumeClaim.class, storage::sync);

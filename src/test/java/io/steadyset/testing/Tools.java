@@ -12,11 +12,18 @@ public final class Tools {
     private Tools() {}
 
     public static String require(String... names) {
-        Optional<Path> found =
-                Stream.of(names).flatMap(name -> Programs.onPath(name).stream()).findFirst();
+        return require(
+                names[0],
+                Stream.of(names)
+                        .flatMap(name -> Programs.onPath(name).stream())
+                        .map(Path::toString)
+                        .findFirst());
+    }
+
+    public static String require(String what, Optional<String> found) {
         if (System.getenv("STEADYSET_TEST_ALL") != null)
-            assertThat(found).as(names[0] + " on the PATH").isPresent();
-        assumeTrue(found.isPresent(), names[0] + " is not installed");
-        return found.get().toString();
+            assertThat(found).as(what + " on the PATH").isPresent();
+        assumeTrue(found.isPresent(), what + " is not installed");
+        return found.get();
     }
 }

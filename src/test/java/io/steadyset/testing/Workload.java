@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
@@ -15,6 +16,7 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Ordinals;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Stored;
@@ -255,26 +257,26 @@ public record Workload(Cluster cluster, String namespace, String name) {
 
     /** Shows each version of each such object in the namespace, from now until it is closed. */
     public <T extends HasMetadata> io.fabric8.kubernetes.client.Watch watch(Class<T> type, Consumer<T> seen) {
-        var informer = cluster.client
-                .resources(type)
-                .inNamespace(namespace)
-                .inform(new io.fabric8.kubernetes.client.informers.ResourceEventHandler<T>() {
-                    @Override
-                    public void onAdd(T object) {
-                        seen.accept(object);
-                    }
+        return cluster.client.resources(type).inNamespace(namespace).inform(onEach(seen))::stop;
+    }
 
-                    @Override
-                    public void onUpdate(T before, T object) {
-                        seen.accept(object);
-                    }
+    public static <T> ResourceEventHandler<T> onEach(Consumer<T> seen) {
+        return new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(T object) {
+                seen.accept(object);
+            }
 
-                    @Override
-                    public void onDelete(T object, boolean unknown) {
-                        seen.accept(object);
-                    }
-                });
-        return informer::stop;
+            @Override
+            public void onUpdate(T before, T object) {
+                seen.accept(object);
+            }
+
+            @Override
+            public void onDelete(T object, boolean unknown) {
+                seen.accept(object);
+            }
+        };
     }
 
     public io.fabric8.kubernetes.client.Watch watchPods(Consumer<io.fabric8.kubernetes.api.model.Pod> seen) {
@@ -300,5 +302,16 @@ public record Workload(Cluster cluster, String namespace, String name) {
         invalid.withObject("/metadata").put("namespace", namespace);
         Wait.eventually(() -> assertThatThrownBy(() -> cluster.api.dryRun().create(Kind.STEADY_SET, invalid))
                 .hasMessageContaining("denied the request"));
+    }
+
+    public void createChange(String changeName, ObjectNode spec) {
+        cluster.api.create(
+                Kind.CHANGE,
+                OneOff.of(
+                                new Stored.Any(
+                                        Manifests.yaml("metadata: {name: " + name + ", namespace: " + namespace + "}")),
+                                changeName,
+                                spec)
+                        .json());
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.steadyset.plan.Json;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.Programs;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public final class Bundle {
 
     /** @param kustomization the base, or an overlay of it */
     public Bundle(String kustomization) {
-        base = Manifests.documents(Programs.run("", Programs.kubernetes("kubectl"), "kustomize", kustomization)
+        base = Manifests.documents(Programs.run("", Kubernetes.program("kubectl"), "kustomize", kustomization)
                 .orThrow());
     }
 

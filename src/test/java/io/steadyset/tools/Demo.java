@@ -2,9 +2,9 @@ package io.steadyset.tools;
 
 import io.steadyset.api.Status;
 import io.steadyset.testing.ControlPlane;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
-import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ public final class Demo {
                 System.out.printf(
                         "  export KUBECONFIG='%s' PATH='%s':$PATH%n  kubectl get sset%n  curl http://127.0.0.1:%d/q/metrics%n",
                         plane.cluster.kubeconfig,
-                        Path.of(Programs.kubernetes("kubectl")).getParent(),
+                        Path.of(Kubernetes.program("kubectl")).getParent(),
                         operator.port);
                 Thread.currentThread().join();
             }

@@ -1,0 +1,31 @@
+package io.steadyset.controller;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The Events and counts that a status entails. They go out once it is stored and the pass has taken
+ * its step. A write may be stored although it is answered with an error, so its news is kept until
+ * the next pass has read the status.
+ */
+final class Outbox {
+    private final Map<String, List<Runnable>> inDoubt = new HashMap<>();
+    private final List<Runnable> due = new ArrayList<>();
+
+    void onceStored(String status, List<Runnable> news) {
+        inDoubt.put(status, news);
+    }
+
+    void stored(String status) {
+        due.addAll(inDoubt.getOrDefault(status, List.of()));
+        inDoubt.clear();
+    }
+
+    void send() {
+        List<Runnable> news = List.copyOf(due);
+        due.clear();
+        news.forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,172 @@
+package io.steadyset.faults;
+
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.cpu;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.retention;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Note;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Stored;
+import io.steadyset.testing.FakeQueue;
+import io.steadyset.testing.Kubernetes;
+import io.steadyset.testing.SimulatedNodes;
+import io.steadyset.testing.Workload;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Something that the operator does, from a settled start to a settled end.
+ *
+ * @param newPods how many pods it starts
+ */
+record Operation(
+        String name, Consumer<Workload> prepare, Consumer<Workload> begin, Predicate<Workload> done, int newPods) {
+    private static final Consumer<ObjectNode> ONE = replicas(1);
+
+    static List<Operation> all(FakeQueue queue) {
+        Consumer<ObjectNode> drained = queue.drain().andThen(retention("Delete", "Delete"));
+        Consumer<ObjectNode> client = with("/services", "[{metadata: {name: client}, spec: {ports: [{port: 80}]}}]");
+        ObjectNode deleting = steadySet("db", ONE, retention("Delete", "Delete"));
+        ObjectNode queued =
+                steadySet("db", volume("queue")).withObject("/spec").retain("template", SetSpec.CLAIM_TEMPLATES);
+        return List.of(
+                new Operation("create", db -> {}, db -> db.create(steadySet("db", ONE, client)), Operation::ready, 1),
+                new Operation("take-over", plain(deleting), db -> db.create(deleting), Operation::ready, 0),
+                edit("scale-up", ONE, replicas(2), 1),
+                edit("grow-and-rename", replicas(2), size("2Gi").andThen(serviceName("peers")), 0),
+                edit(
+                        "shrink-and-label-claims",
+                        ONE,
+                        size("500Mi").andThen(with("/volumeClaimTemplates/0/metadata/labels", "{a: b}")),
+                        0),
+                edit(
+                        "resize",
+                        replicas(2).andThen(cpu("100m")),
+                        cpu("200m").andThen(with("/template/metadata/labels/version", "two")),
+                        Kubernetes.resizesPods() ? 0 : 2),
+                edit("selector", ONE, app("b"), 0),
+                edit("add-volume", replicas(2), volume("queue"), 2),
+                edit(
+                        "remove-volume",
+                        ONE.andThen(volume("queue")),
+                        spec -> spec.setAll(steadySet("db", ONE).withObject("/spec")),
+                        1),
+                edit(
+                        "primary-last",
+                        with("/restarts", "{lastPods: {matchLabels: {apps.kubernetes.io/pod-index: '1'}}}"),
+                        image("app:2"),
+                        2),
+                new Operation(
+                        "drain",
+                        owned(drained),
+                        db -> db.edit(ONE),
+                        db -> ready(db) && db.claims().size() == 1,
+                        0),
+                new Operation(
+                        "roll-back",
+                        owned(ONE.andThen(with("/health", "{onFailure: Rollback}"))),
+                        db -> db.edit(image("crashing")),
+                        db -> db.condition("Stalled").reason().equals("RolledBack")
+                                && db.status().plan.done()
+                                && db.status().rollout == null
+                                && db.status().readyReplicas == 1,
+                        2),
+                new Operation(
+                        "restart-zombie",
+                        owned(ONE.andThen(with("/health", "{onFailure: Restart, failureLogLines: [fatal]}"))),
+                        db -> db.modify(Kind.POD, "db-0", with("/metadata/annotations", "{dead: 'yes', log: fatal}")),
+                        db -> ready(db)
+                                && db.pods()
+                                        .get(0)
+                                        .annotation(SimulatedNodes.DEAD)
+                                        .isEmpty(),
+                        1),
+                new Operation(
+                        "delete",
+                        owned(ONE.andThen(drained)),
+                        Operation::delete,
+                        db -> gone(db) && db.claims().isEmpty(),
+                        0),
+                new Operation(
+                        "hand-back",
+                        owned(ONE.andThen(with("/deletionPolicy", "Orphan"))),
+                        Operation::delete,
+                        Operation::gone,
+                        0),
+                change("change-storage", deleting, yaml("{storage: {data: 2Gi}, patch: {serviceName: peers}}"), 0),
+                change(
+                        "change-selector",
+                        steadySet("db", ONE),
+                        yaml("patch: {selector: {matchLabels: {app: b}}, template: {metadata: {labels: {app: b}}}}"),
+                        0),
+                change(
+                        "change-add-volume",
+                        steadySet("db"),
+                        Json.object().put("allowRestarts", true).set("patch", queued),
+                        2),
+                new Operation(
+                        "change-automatic", plain(steadySet("db", ONE)), Operation::note, Operation::complete, 0));
+    }
+
+    private static Operation edit(String name, Consumer<ObjectNode> start, Consumer<ObjectNode> edit, int newPods) {
+        return new Operation(name, owned(start), db -> db.edit(edit), Operation::ready, newPods);
+    }
+
+    private static Operation change(String name, ObjectNode set, ObjectNode spec, int newPods) {
+        return new Operation(name, plain(set), db -> db.createChange("one", spec), Operation::complete, newPods);
+    }
+
+    private static Consumer<Workload> owned(Consumer<ObjectNode> start) {
+        return db -> db.create(steadySet("db", start)).awaitReady();
+    }
+
+    private static Consumer<Workload> plain(ObjectNode manifest) {
+        return db -> db.create(asStatefulSet(manifest)).awaitSetSettled();
+    }
+
+    /** What the webhook leaves on a labelled set. */
+    private static void note(Workload db) {
+        db.modify(Kind.STATEFUL_SET, "db", set -> {
+            set.withObject("/metadata/labels").put(Keys.ENABLED, "true");
+            set.withObject("/metadata/annotations")
+                    .put(Keys.WANTED, new Note("0123abcd", "user", yaml("serviceName: peers")).text());
+        });
+    }
+
+    private static void delete(Workload db) {
+        db.delete(Kind.STEADY_SET, "db", "Background");
+    }
+
+    private static boolean ready(Workload db) {
+        Stored resource = db.resource();
+        return resource.condition("Ready").path("observedGeneration").asLong() == resource.generation();
+    }
+
+    private static boolean gone(Workload db) {
+        return db.find(Kind.STEADY_SET, "db").isEmpty();
+    }
+
+    private static boolean complete(Workload db) {
+        return db.all(Kind.CHANGE).stream()
+                .anyMatch(change -> !change.condition("Complete").isMissingNode());
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,98 @@
+package io.steadyset.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Options;
+import io.steadyset.faults.Chronicle.End;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What the user did between two moments at which all was settled, and so what may have happened to pods and claims. */
+final class Round {
+    final List<String> steps = new ArrayList<>();
+    final Set<String> evicted = new HashSet<>();
+    /** Edits that no running pod can take. */
+    int restartingEdits;
+
+    int rolloutRestarts;
+    /** Whether the user had the pods go with their set. */
+    boolean setDeleted;
+
+    boolean resourceDeleted;
+    /** Whether anything but an edit of the resource has touched the pods. */
+    boolean disturbed;
+
+    int fewestReplicas = Integer.MAX_VALUE;
+
+    private final Set<String> deleting = new HashSet<>();
+    private final long since;
+
+    Round(long since) {
+        this.since = since;
+    }
+
+    /** To be called with each spec that is in force for a moment. */
+    void note(JsonNode spec) {
+        fewestReplicas = Math.min(fewestReplicas, spec.path("replicas").asInt());
+        Stream.of("whenScaled", "whenDeleted")
+                .filter(new Options(spec)::deletesClaims)
+                .forEach(deleting::add);
+    }
+
+    List<End> stopped(Chronicle chronicle) {
+        return chronicle.pods.values().stream()
+                .filter(end -> end.version() > since)
+                .toList();
+    }
+
+    /** The pods that were stopped neither by the user's own hand nor by scaling. */
+    List<End> replaced(Chronicle chronicle) {
+        return stopped(chronicle).stream()
+                .filter(end -> !setDeleted && !evicted.contains(end.uid()) && end.ordinal() < fewestReplicas)
+                .toList();
+    }
+
+    void assertNoNeedlessRestart(Chronicle chronicle) {
+        List<End> replaced = replaced(chronicle);
+        for (End end : replaced) {
+            assertThat(replaced.stream()
+                            .filter(other -> other.name().equals(end.name()))
+                            .count())
+                    .as("restarts of %s, against the steps that need one", end)
+                    .isLessThanOrEqualTo(restartingEdits + rolloutRestarts);
+            // A plan cannot name a pod that was away when it was made.
+            assertThat(rolloutRestarts > 0
+                            || chronicle.plans.stream()
+                                    .anyMatch(plan -> plan.version() > since
+                                            && plan.version() < end.version()
+                                            && (plan.pods().contains(end.name()) || end.born() > since)))
+                    .as("a plan said beforehand that %s would restart", end)
+                    .isTrue();
+        }
+        assertThat(chronicle.mounts)
+                .as("every mount there has been")
+                .allMatch(mount -> mount.matches("(\\S+) /(\\S+) \\2-\\1"));
+    }
+
+    /** @param undrainable the ordinal whose drain never succeeds */
+    void assertNoLostVolume(Chronicle chronicle, int undrainable) {
+        chronicle.claims.values().stream().filter(end -> end.version() > since).forEach(end -> {
+            assertThat((deleting.contains("whenScaled") && end.ordinal() >= fewestReplicas)
+                            || (deleting.contains("whenDeleted") && resourceDeleted && setDeleted))
+                    .as("the policy lets %s go", end)
+                    .isTrue();
+            assertThat(end.bound() && end.ordinal() == undrainable)
+                    .as("%s went undrained", end)
+                    .isFalse();
+        });
+    }
+
+    @Override
+    public String toString() {
+        return steps.toString();
+    }
+}

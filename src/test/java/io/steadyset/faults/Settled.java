@@ -1,0 +1,84 @@
+package io.steadyset.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Claim;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Stored;
+import io.steadyset.testing.Workload;
+import java.util.List;
+
+/** What the cluster looks like once a spec has been carried out in full. */
+record Settled(Workload db, SetSpec wanted) {
+
+    void assertOwned() {
+        Stored resource = db.resource();
+        assertThat(resource.condition("Ready").path("observedGeneration").asLong())
+                .as("%s", resource.status())
+                .isEqualTo(resource.generation());
+        assertThat(Json.keys(resource.status())).doesNotContain("ledger", "recreation", "rollout", "bridge", "drain");
+        SetSpec set = assertRunning();
+        assertThat(List.of(
+                        set.replicas(),
+                        set.serviceName(),
+                        set.selector(),
+                        set.ordered(),
+                        set.minReady(),
+                        set.claimNames()))
+                .isEqualTo(List.of(
+                        wanted.replicas(),
+                        wanted.serviceName(),
+                        wanted.selector(),
+                        wanted.ordered(),
+                        wanted.minReady(),
+                        wanted.claimNames()));
+        assertThat(set.claimTemplates().get(0).request())
+                .isEqualTo(wanted.claimTemplates().get(0).request());
+        for (Pod pod : db.pods()) {
+            assertThat(essentials(pod.json())).isEqualTo(essentials(wanted.template()));
+            Claim claim = db.claim("data-" + pod.name());
+            assertThat(claim.capacity().amount())
+                    .isGreaterThanOrEqualTo(
+                            wanted.claimTemplates().get(0).request().amount());
+            assertThat(claim.labels())
+                    .containsAllEntriesOf(wanted.claimTemplates().get(0).metadata("labels"));
+        }
+        assertThat(db.names(Kind.SERVICE)).contains(wanted.serviceName());
+        assertThat(db.all(Kind.SERVICE))
+                .filteredOn(service -> service.label(Keys.OWNER).equals(resource.uid()))
+                .allMatch(service -> Json.strings(service.spec().path("selector"))
+                        .equals(wanted.selector().matchLabels()));
+    }
+
+    /** A set with all its pods, and with nothing left of an operation. */
+    SetSpec assertRunning() {
+        LiveSet set = db.set();
+        SetSpec spec = set.setSpec();
+        assertThat(set.observed() && !set.terminating() && !spec.onDelete() && spec.partition() == 0)
+                .as("%s", set)
+                .isTrue();
+        assertThat(set.finalizers()).isEmpty();
+        assertThat(set.annotation(Keys.REPLACES)).isEmpty();
+        assertThat(db.pods())
+                .hasSize(spec.replicas())
+                .allMatch(pod -> pod.ready()
+                        && pod.ownedBy(set.uid())
+                        && pod.label(Keys.BRIDGE).isEmpty()
+                        && pod.revision().equals(set.updateRevision())
+                        && spec.claimNames().stream().allMatch(claim -> pod.mounts(claim + "-" + pod.name())));
+        return spec;
+    }
+
+    private static List<JsonNode> essentials(JsonNode pod) {
+        return List.of(
+                Json.copy(pod.at("/metadata/labels")).retain("app", "version"),
+                Json.copy(pod.at("/metadata/annotations")).retain("note", "checksum"),
+                Json.copy(pod.at("/spec/containers/0")).retain("image", "env", "resources"));
+    }
+}

@@ -1,0 +1,196 @@
+package io.steadyset.testing;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.cluster.Api;
+import io.steadyset.plan.Json;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.ServerWebSocket;
+import io.vertx.core.http.WebSocketClient;
+import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.core.http.WebSocketConnectOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Stands on loopback between an operator and the real API server, and spoils the requests and watches that a test picks. */
+public final class ApiProxy implements AutoCloseable {
+    private static final Pattern NAMESPACE = Pattern.compile("/namespaces/([^/]+)/");
+    private static final int LARGEST_EVENT = 4 << 20;
+
+    public record Request(String method, String path, boolean dryRun) {
+        /** Events are left out: they are sent on a best effort, and nothing depends on them. */
+        public boolean writes() {
+            return !method.equals("GET") && !path.endsWith("/events");
+        }
+    }
+
+    /** @param code what the operator is told: 200 for the server's own answer, and 0 for nothing */
+    public record Fate(boolean reachesServer, int code) {
+        public static final Fate PASS = new Fate(true, 200);
+        public static final Fate DROP = new Fate(false, 0);
+    }
+
+    public final Path kubeconfig;
+
+    private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+    private final Map<String, Function<Request, Fate>> rules = new ConcurrentHashMap<>();
+    private final Set<String> muted = ConcurrentHashMap.newKeySet();
+    private final Set<ServerWebSocket> watches = ConcurrentHashMap.newKeySet();
+    private final HttpClient requests;
+    private final WebSocketClient sockets;
+    private final int serverPort;
+
+    public ApiProxy(Cluster cluster) {
+        serverPort = cluster.client.getMasterUrl().getPort();
+        requests = vertx.createHttpClient(
+                new HttpClientOptions().setSsl(true).setTrustAll(true).setVerifyHost(false),
+                new PoolOptions().setHttp1MaxSize(32));
+        sockets = vertx.createWebSocketClient(new WebSocketClientOptions()
+                .setSsl(true)
+                .setTrustAll(true)
+                .setVerifyHost(false)
+                .setMaxFrameSize(LARGEST_EVENT)
+                .setMaxMessageSize(LARGEST_EVENT));
+        int port = Programs.freePort();
+        vertx.createHttpServer(new HttpServerOptions()
+                        .setPerMessageWebSocketCompressionSupported(false)
+                        .setPerFrameWebSocketCompressionSupported(false))
+                .requestHandler(request -> {
+                    if (request.headers().contains("Upgrade")) watch(request);
+                    else request.body().onSuccess(body -> forward(request, body));
+                })
+                .listen(port, "127.0.0.1")
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+        kubeconfig = cluster.operatorKubeconfig();
+        Programs.unchecked(() -> {
+            ObjectNode config = (ObjectNode) Json.parse(Files.readString(kubeconfig));
+            config.withObject("/clusters/0").putObject("cluster").put("server", "http://127.0.0.1:" + port);
+            return Files.writeString(kubeconfig, Json.text(config));
+        });
+    }
+
+    public void control(Workload workload, Function<Request, Fate> rule) {
+        rules.put(workload.namespace(), rule);
+    }
+
+    /** The watches tell nothing more of this namespace, until they expire. */
+    public void mute(Workload workload) {
+        muted.add(workload.namespace());
+    }
+
+    /** Ends every watch as a server does whose history no longer reaches back far enough. Returns how many there were. */
+    public int expireWatches() {
+        List<ServerWebSocket> open = List.copyOf(watches);
+        for (ServerWebSocket watch : open) {
+            watches.remove(watch);
+            watch.writeTextMessage(Json.text(Json.object().put("type", "ERROR").set("object", status(410))))
+                    .onComplete(sent -> watch.close());
+        }
+        muted.clear();
+        return open.size();
+    }
+
+    private void forward(HttpServerRequest request, Buffer body) {
+        Matcher namespace = NAMESPACE.matcher(request.path());
+        boolean dryRun = request.uri().contains("dryRun=")
+                || (request.method().equals(HttpMethod.DELETE)
+                        && body.toString().contains("dryRun"));
+        Fate fate = rules.getOrDefault(namespace.find() ? namespace.group(1) : "", any -> Fate.PASS)
+                .apply(new Request(request.method().name(), request.path(), dryRun));
+        if (!fate.reachesServer()) {
+            spoil(request, fate.code());
+            return;
+        }
+        requests.request(request.method(), serverPort, "127.0.0.1", request.uri())
+                .compose(upstream -> {
+                    upstream.headers().setAll(request.headers()).remove("Transfer-Encoding");
+                    return upstream.send(body)
+                            .compose(answer -> answer.body().map(bytes -> {
+                                if (fate.code() != 200) spoil(request, fate.code());
+                                else
+                                    request.response()
+                                            .setStatusCode(answer.statusCode())
+                                            .putHeader("Content-Type", Api.JSON)
+                                            .end(bytes);
+                                return bytes;
+                            }));
+                })
+                .onFailure(unreachable -> spoil(request, 0));
+    }
+
+    private static void spoil(HttpServerRequest request, int code) {
+        if (code == 0) request.connection().close();
+        else
+            request.response()
+                    .setStatusCode(code)
+                    .putHeader("Content-Type", Api.JSON)
+                    .end(Json.text(status(code)));
+    }
+
+    private static ObjectNode status(int code) {
+        return Json.object()
+                .put("apiVersion", "v1")
+                .put("kind", "Status")
+                .put("status", "Failure")
+                .put("code", code)
+                .put(
+                        "reason",
+                        Map.of(403, "Forbidden", 409, "Conflict", 410, "Expired", 429, "TooManyRequests")
+                                .getOrDefault(code, "InternalError"))
+                .put(
+                        "message",
+                        code == 403 ? "it is forbidden: User \"operator\" cannot do that" : "the test answers " + code);
+    }
+
+    private void watch(HttpServerRequest request) {
+        request.pause();
+        sockets.connect(new WebSocketConnectOptions()
+                        .setHost("127.0.0.1")
+                        .setPort(serverPort)
+                        .setURI(request.uri())
+                        .addHeader("Authorization", request.getHeader("Authorization")))
+                .onFailure(unreachable -> spoil(request, 0))
+                .onSuccess(upstream -> {
+                    upstream.pause();
+                    request.toWebSocket().onFailure(gone -> upstream.close()).onSuccess(watch -> {
+                        watches.add(watch);
+                        watch.exceptionHandler(killed -> upstream.close()).closeHandler(closed -> {
+                            watches.remove(watch);
+                            upstream.close();
+                        });
+                        upstream.textMessageHandler(event -> {
+                                    if (watches.contains(watch)
+                                            && (muted.isEmpty()
+                                                    || !muted.contains(Json.parse(event)
+                                                            .at("/object/metadata/namespace")
+                                                            .asText()))) watch.writeTextMessage(event);
+                                })
+                                .exceptionHandler(killed -> watch.close())
+                                .closeHandler(closed -> watch.close())
+                                .resume();
+                    });
+                    request.resume();
+                });
+    }
+
+    @Override
+    public void close() {
+        vertx.close();
+    }
+}
