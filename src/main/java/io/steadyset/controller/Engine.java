@@ -74,7 +74,7 @@ final class Engine {
             Step step = new Recreation(observer, journal).advance(recreation, set);
             // A recreate reads only what its step needs, so the rest is reported on only once it is held up.
             if (!step.hasActed()
-                    && memory.steps == 0
+                    && recreation.equals(status.recreation)
                     && journal.report.snapshot == null
                     && journal.now()
                             .isAfter(Instant.parse(recreation.startedAt()).plus(Report.MOMENT))) observe(set, specs);

@@ -113,6 +113,7 @@ final class StatusJournal implements Journal {
         memory.outbox.onceStored(text, news);
         if (!text.equals(text(before))) resource = new Stored.Any(api.replaceStatus(kind, resource, Json.tree(status)));
         memory.outbox.stored(text);
+        memory.behindSince = null;
         afterCommit.clear();
         metrics.phase(status.phase);
     }

@@ -82,7 +82,9 @@ final class SteadySetPass {
 
         Desired desired = new Desired(
                 resource, engine.normalise(set, () -> Normaliser.statefulSetFields(resource)), status, null);
-        Snapshot snapshot = engine.observe(set, desired.spec());
+        Snapshot snapshot = set != null || status.footprint == null
+                ? engine.observe(set, desired.spec())
+                : engine.observe(null, Retention.lastSpec(status.footprint), desired.spec());
         List<Ailment> ailments = set != null && owned ? new Checkup(api, journal, set, snapshot).run() : List.of();
         journal.report.ailments = ailments;
         Decision decision = engine.decide(snapshot, desired, ailments);

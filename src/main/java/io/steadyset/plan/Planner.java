@@ -8,6 +8,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.DrainOptions;
+import io.steadyset.api.Footprint;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RolloutStatus;
@@ -125,6 +126,18 @@ public final class Planner {
             spec.set("template", back.template());
             draft.problems.add(back.problem());
         });
+        JsonNode orphaned = snapshot.orphanedTemplate();
+        Footprint footprint = desired.status().footprint;
+        if (orphaned != null && footprint != null) {
+            new Restoration(snapshot, orphaned, footprint).applyTo(spec);
+            return complete(from(spec), spec, wholeTemplate, rollback, takeover);
+        }
+        return complete(from, spec, wholeTemplate, rollback, takeover);
+    }
+
+    /** @param wholeTemplate the one that is wanted, of which the set may get only a part for now */
+    private Plan complete(
+            SetSpec from, ObjectNode spec, JsonNode wholeTemplate, Optional<Rollback> rollback, boolean takeover) {
         List<Integer> leaving = keepUntilDrained(from, spec);
         SpecPlanner specs = new SpecPlanner(snapshot, desired, circumstances, draft, from, spec);
         if (live == null && !from.claimTemplates().stream().allMatch(template -> specs.claims.admits(template, from)))

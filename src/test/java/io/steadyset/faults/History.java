@@ -71,7 +71,7 @@ final class History {
         int length = 1 + Math.max(0, random.nextInt(5) - 1);
         if (db.find(Kind.STEADY_SET, "db").isPresent()) {
             editSteadySet(round, length, chronicle);
-        } else if (set.isEmpty() || random.nextBoolean()) {
+        } else if (set.isEmpty() || random.nextInt(3) == 0) {
             user.create(round);
             settleOwned();
         } else {
@@ -100,8 +100,10 @@ final class History {
         settleOwned();
         chronicle.catchUp();
         Status status = db.status();
-        // With nothing else going on, the plan and the counters are exact.
-        boolean alone = round.steps.size() == 1 && !round.disturbed;
+        // With nothing else going on, the plan and the counters are exact. A pod that is being drained may stop before
+        // its restart.
+        boolean alone =
+                round.steps.size() == 1 && !round.disturbed && !(drains && round.fewestReplicas < earlier.replicas);
         int replaced = round.replaced(chronicle).size();
         if (alone && status.plan.serial() == earlier.plan.serial() + 1) {
             assertThat(status.plan.restarts()).as("%s", status.plan).isEqualTo(replaced);

@@ -76,7 +76,13 @@ final class Outcome {
                         .<ObjectNode>set("plannedRestarts", object.status().at("/plan/restarts"))
                         .set(
                                 "conditions",
-                                Json.tree(object.status().path("conditions").findValuesAsText("reason")));
+                                Json.tree(object.status()
+                                        .path("conditions")
+                                        .valueStream()
+                                        .map(each -> each.path("type").asText() + " "
+                                                + each.path("reason").asText())
+                                        .sorted()
+                                        .toList()));
         };
     }
 

@@ -42,6 +42,9 @@ record Settled(Workload db, SetSpec wanted) {
                 .isEqualTo(wanted.claimTemplates().get(0).request());
         for (Pod pod : db.pods()) {
             assertThat(essentials(pod.json())).isEqualTo(essentials(wanted.template()));
+            // With its set goes the record of which annotations were the user's, so one that is removed then stays.
+            assertThat(Json.strings(pod.metadata().path("annotations")))
+                    .containsAllEntriesOf(Json.strings(wanted.template().at("/metadata/annotations")));
             Claim claim = db.claim("data-" + pod.name());
             assertThat(claim.capacity().amount())
                     .isGreaterThanOrEqualTo(
@@ -78,7 +81,6 @@ record Settled(Workload db, SetSpec wanted) {
     private static List<JsonNode> essentials(JsonNode pod) {
         return List.of(
                 Json.copy(pod.at("/metadata/labels")).retain("app", "version"),
-                Json.copy(pod.at("/metadata/annotations")).retain("note", "checksum"),
                 Json.copy(pod.at("/spec/containers/0")).retain("image", "env", "resources"));
     }
 }

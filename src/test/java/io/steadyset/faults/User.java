@@ -74,7 +74,7 @@ final class User {
 
     void actOnSteadySet(Round round) {
         int choice = random.nextInt(100);
-        if (choice < 60) {
+        if (choice < 50) {
             List<Edit> edits = Stream.generate(() -> Edit.any(random, Kubernetes.resizesPods()))
                     .limit(1 + random.nextInt(3))
                     .toList();
@@ -83,26 +83,26 @@ final class User {
             write(
                     round,
                     edits.stream().map(Edit::change).reduce(Consumer::andThen).orElseThrow());
-        } else if (choice < 64) {
+        } else if (choice < 54) {
             step(round, "pause", "");
             write(round, with("/paused", "true"));
-        } else if (choice < 67) {
+        } else if (choice < 57) {
             // What the strategy keeps from a pod reaches it by a restart once the strategy lets it.
             String strategy = random.nextBoolean() ? "{type: OnDelete}" : "{rollingUpdate: {partition: 1}}";
             round.restartingEdits++;
             step(round, "strategy", strategy);
             write(round, with("/updateStrategy", strategy));
-        } else if (choice < 71) {
+        } else if (choice < 63) {
             scale(round);
-        } else if (choice < 74) {
+        } else if (choice < 65) {
             askTheImpossible(round);
-        } else if (choice < 77) {
+        } else if (choice < 69) {
             String propagation = random.nextBoolean() ? "Orphan" : "Background";
             step(round, "delete the set", propagation);
             round.disturbed = true;
             round.setDeleted |= !propagation.equals("Orphan");
             unlessAway(() -> db.delete(Kind.STATEFUL_SET, "db", propagation));
-        } else if (choice < 84) {
+        } else if (choice < 77) {
             String propagation = List.of("Background", "Foreground", "Orphan").get(random.nextInt(3));
             step(round, "delete", propagation);
             round.resourceDeleted = true;

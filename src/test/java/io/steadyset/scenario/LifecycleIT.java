@@ -1,11 +1,20 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
@@ -13,6 +22,7 @@ import io.steadyset.plan.Stored;
 import io.steadyset.testing.Wait;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -155,5 +165,28 @@ class LifecycleIT extends Scenario {
                         "[{metadata: {name: client}, spec: {ports: [{port: 1}], sessionAffinityConfig: {clientIP: {timeoutSeconds: 5}}}}]"));
         db.edit(size("2Gi")).awaitReady();
         assertNoWrites(db);
+    }
+
+    @Test
+    void bringsBackAnOrphanedSetAsItWasBeforeItMakesTheEditsOfTheMeantime() {
+        var pods = running();
+        editWhileTheSetIsAway(app("b").andThen(with("/template/metadata/labels/version", "two")));
+        db.awaitReady();
+        assertThat(db.pods())
+                .allMatch(pod ->
+                        pod.label("app").equals("b") && pod.label("version").equals("two"));
+        assertKept(db, pods);
+
+        editWhileTheSetIsAway(with("/volumeClaimTemplates/0/metadata/name", "store")
+                .andThen(with("/template/spec/containers/0/volumeMounts/0/name", "store")));
+        assertThat(db.awaitStalled(Reason.ClaimFieldImmutable)).contains("leave its data behind");
+        assertKept(db, pods);
+    }
+
+    private void editWhileTheSetIsAway(Consumer<ObjectNode> edit) {
+        db.edit(with("/paused", "true")).awaitPhase(Status.Phase.Paused);
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        Wait.until("the set is away", () -> db.find(Kind.STATEFUL_SET, "db").isEmpty());
+        db.edit(edit, with("/paused", "null"));
     }
 }

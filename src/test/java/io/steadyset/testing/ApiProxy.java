@@ -159,34 +159,29 @@ public final class ApiProxy implements AutoCloseable {
     }
 
     private void watch(HttpServerRequest request) {
-        request.pause();
-        sockets.connect(new WebSocketConnectOptions()
-                        .setHost("127.0.0.1")
-                        .setPort(serverPort)
-                        .setURI(request.uri())
-                        .addHeader("Authorization", request.getHeader("Authorization")))
-                .onFailure(unreachable -> spoil(request, 0))
-                .onSuccess(upstream -> {
-                    upstream.pause();
-                    request.toWebSocket().onFailure(gone -> upstream.close()).onSuccess(watch -> {
-                        watches.add(watch);
-                        watch.exceptionHandler(killed -> upstream.close()).closeHandler(closed -> {
-                            watches.remove(watch);
-                            upstream.close();
-                        });
-                        upstream.textMessageHandler(event -> {
-                                    if (watches.contains(watch)
-                                            && (muted.isEmpty()
-                                                    || !muted.contains(Json.parse(event)
-                                                            .at("/object/metadata/namespace")
-                                                            .asText()))) watch.writeTextMessage(event);
-                                })
-                                .exceptionHandler(killed -> watch.close())
-                                .closeHandler(closed -> watch.close())
-                                .resume();
-                    });
-                    request.resume();
-                });
+        WebSocketConnectOptions target = new WebSocketConnectOptions()
+                .setHost("127.0.0.1")
+                .setPort(serverPort)
+                .setURI(request.uri())
+                .addHeader("Authorization", request.getHeader("Authorization"));
+        request.toWebSocket().onSuccess(watch -> {
+            var upstream = sockets.connect(target)
+                    .onFailure(unreachable -> watch.close())
+                    .onSuccess(server -> server.textMessageHandler(event -> {
+                                if (watches.contains(watch)
+                                        && (muted.isEmpty()
+                                                || !muted.contains(Json.parse(event)
+                                                        .at("/object/metadata/namespace")
+                                                        .asText()))) watch.writeTextMessage(event);
+                            })
+                            .exceptionHandler(killed -> watch.close())
+                            .closeHandler(closed -> watch.close()));
+            watches.add(watch);
+            watch.exceptionHandler(killed -> watch.close()).closeHandler(closed -> {
+                watches.remove(watch);
+                upstream.onSuccess(server -> server.close());
+            });
+        });
     }
 
     @Override
