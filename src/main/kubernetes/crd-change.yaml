@@ -60,9 +60,9 @@ spec:
                     x-kubernetes-int-or-string: true
                 patch:
                   description: >-
-                    A JSON merge patch on the spec: serviceName, podManagementPolicy, selector and
-                    volumeClaimTemplates, and template only beside a new selector or claim template. At
-                    most 128 KiB as JSON.
+                    A JSON merge patch on the spec: serviceName, podManagementPolicy, selector,
+                    revisionHistoryLimit and volumeClaimTemplates, and template only beside a new selector
+                    or claim template. At most 128 KiB as JSON.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                   x-kubernetes-map-type: atomic

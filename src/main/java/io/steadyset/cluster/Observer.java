@@ -57,7 +57,8 @@ public record Observer(Api api, Directory directory) {
                     Map.of(),
                     services(resource),
                     List.of(),
-                    Map.of());
+                    Map.of(),
+                    false);
         Snapshot own = podsAndClaims(resource, set, specs);
         return new Snapshot(
                 own.name(),
@@ -68,7 +69,11 @@ public record Observer(Api api, Directory directory) {
                 classes(set, claimTemplates(specs), own.claims()),
                 services(resource),
                 strangers(resource, specs),
-                templates(resource.namespace(), set, own.pods()));
+                templates(resource.namespace(), set, own.pods()),
+                claimTemplates(specs).stream()
+                                .anyMatch(
+                                        template -> !template.attributesClass().isEmpty())
+                        && !servesAttributesClasses());
     }
 
     /** A snapshot of the pods alone. */
@@ -187,6 +192,17 @@ public record Observer(Api api, Directory directory) {
                 .filter(name -> !name.isEmpty())
                 .distinct()
                 .collect(Collectors.toMap(name -> name, this::storageClass));
+    }
+
+    private boolean servesAttributesClasses() {
+        return api
+                .send("GET", "apis/storage.k8s.io", Api.JSON, null)
+                .path("versions")
+                .findValuesAsText("groupVersion")
+                .stream()
+                .anyMatch(version -> api.send("GET", "apis/" + version, Api.JSON, null)
+                        .findValuesAsText("name")
+                        .contains("volumeattributesclasses"));
     }
 
     private StorageClass storageClass(String name) {

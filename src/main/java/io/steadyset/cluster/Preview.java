@@ -52,6 +52,8 @@ public record Preview(Observer observer, Instant now) {
             Status status = Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);
             // The operator forgets a failure as soon as the template changes.
             status.health.failed = null;
+            // It would first bring a missing set back as it was, and a preview must show what follows that too.
+            if (set == null) status.footprint = null;
             return Planner.plan(
                     snapshot,
                     new Desired(resource, wanted, status, change),

@@ -113,8 +113,8 @@ public abstract class PassReconciler<P extends Handle> {
         try {
             return next(attempt(stored, subject, memory, context), memory);
         } finally {
-            memory.outbox.send();
             shared.busy.remove(set);
+            memory.outbox.send();
         }
     }
 

@@ -35,6 +35,7 @@ import org.jboss.logging.Logger;
 final class StatusJournal implements Journal {
     private static final Logger LOG = Logger.getLogger(StatusJournal.class);
 
+    private static final int STEPS_UNREPORTED = 10;
     private static final Set<String> WAITING = Set.of("AwaitingApproval", "Queued");
 
     final Report report = new Report();
@@ -98,7 +99,9 @@ final class StatusJournal implements Journal {
         boolean postpones = status.phase == Status.Phase.Progressing
                 && !report.step.settled()
                 && afterCommit.isEmpty()
-                && (report.step.hasActed() || clock.instant().isBefore(behind.plus(Report.MOMENT)))
+                && (report.step.hasActed()
+                        ? memory.steps < STEPS_UNREPORTED
+                        : clock.instant().isBefore(behind.plus(Report.MOMENT)))
                 && !text(status).equals(text(before))
                 && withoutProgress(status).equals(withoutProgress(before));
         memory.behindSince = postpones && !report.step.hasActed() ? behind : null;

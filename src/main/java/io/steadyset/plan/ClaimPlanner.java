@@ -252,7 +252,10 @@ final class ClaimPlanner {
             if (!edits.isEmpty()) patch.withObject("/metadata").set(map, edits);
         }
         String attributes = target.attributesClass();
-        if (claim.bound() && !attributes.isEmpty() && !attributes.equals(claim.attributesClass())) {
+        if (claim.bound()
+                && !snapshot.ignoresAttributes()
+                && !attributes.isEmpty()
+                && !attributes.equals(claim.attributesClass())) {
             patch.withObject("/spec").put(ClaimSpec.ATTRIBUTES_CLASS, attributes);
         }
         return patch;

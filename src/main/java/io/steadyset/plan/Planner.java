@@ -128,11 +128,11 @@ public final class Planner {
         });
         JsonNode orphaned = snapshot.orphanedTemplate();
         Footprint footprint = desired.status().footprint;
-        if (orphaned != null && footprint != null) {
-            new Restoration(snapshot, orphaned, footprint).applyTo(spec);
-            return complete(from(spec), spec, wholeTemplate, rollback, takeover);
-        }
-        return complete(from, spec, wholeTemplate, rollback, takeover);
+        Optional<ObjectNode> restored = orphaned == null || footprint == null
+                ? Optional.empty()
+                : new Restoration(snapshot, orphaned, footprint).of(new SetSpec(spec));
+        return complete(
+                restored.map(this::from).orElse(from), restored.orElse(spec), wholeTemplate, rollback, takeover);
     }
 
     /** @param wholeTemplate the one that is wanted, of which the set may get only a part for now */

@@ -17,11 +17,14 @@ import java.util.stream.Stream;
  */
 record Restoration(Snapshot snapshot, JsonNode template, Footprint footprint) {
 
-    /** Takes out of the wanted spec what the pods do not have yet. */
-    void applyTo(ObjectNode spec) {
-        SetSpec wanted = new SetSpec(spec);
-        spec.set("template", template);
-        if (!wanted.selector().matches(wanted.podLabels())) spec.set("selector", footprint.selector());
+    /** The wanted spec without what the pods do not have yet; empty if what they left makes no valid one. */
+    Optional<ObjectNode> of(SetSpec wanted) {
+        ObjectNode spec = Json.copy(wanted.json()).set("template", template);
+        if (!snapshot.standingPods().allMatch(pod -> wanted.selector().matches(pod.labels())))
+            spec.set("selector", footprint.selector());
+        // Whether a rollout goes on is for the next plan to say.
+        if (snapshot.revisions().size() > 1 && !template.equals(wanted.template()))
+            spec.putObject("updateStrategy").put("type", "OnDelete");
 
         Set<String> mounted = InPlace.containers(template.path("spec"))
                 .flatMap(container -> Stream.of("volumeMounts", "volumeDevices")
@@ -37,6 +40,10 @@ record Restoration(Snapshot snapshot, JsonNode template, Footprint footprint) {
                 .filter(name -> wanted.claimTemplate(name).isEmpty())
                 .flatMap(name -> fromClaim(name).stream());
         Json.putUnlessEmpty(spec, SetSpec.CLAIM_TEMPLATES, Json.array(Stream.concat(kept, removed)));
+        SetSpec restored = new SetSpec(spec);
+        return Optional.of(spec)
+                .filter(any -> restored.selector().matches(restored.podLabels())
+                        && restored.claimNames().containsAll(mounted));
     }
 
     private Optional<JsonNode> fromClaim(String name) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param services ours, and those that have a name we want
  * @param strangers pods of other workloads that the wanted selector matches, if it is a new one
  * @param revisions the pod templates of the pods' revisions, oldest first; read only where a pod is not on the set's newest
+ * @param ignoresAttributes whether the cluster keeps a volumeAttributesClassName in a template, but drops it from a claim
  */
 public record Snapshot(
         String name,
@@ -27,7 +28,8 @@ public record Snapshot(
         Map<String, StorageClass> classes,
         List<Stored> services,
         List<String> strangers,
-        Map<String, JsonNode> revisions) {
+        Map<String, JsonNode> revisions,
+        boolean ignoresAttributes) {
 
     public enum StorageClass {
         EXPANDS,
@@ -39,7 +41,7 @@ public record Snapshot(
     /** Enough for a step that needs no plan. */
     public static Snapshot of(
             String name, @Nullable LiveSet set, List<Pod> pods, List<Claim> claims, List<LiveSet> rivals) {
-        return new Snapshot(name, set, pods, claims, rivals, Map.of(), List.of(), List.of(), Map.of());
+        return new Snapshot(name, set, pods, claims, rivals, Map.of(), List.of(), List.of(), Map.of(), false);
     }
 
     public StorageClass storageClass(@Nullable String className) {

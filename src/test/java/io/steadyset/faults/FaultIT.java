@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Order(0)
 @Execution(ExecutionMode.SAME_THREAD)
 class FaultIT {
-    /** A kill is tried at every write, and each other fault at one write in this many. */
+    /** A kill is tried at every write, a lost answer at every write of one operation, and the rest at one write in this many. */
     private static final int STRIDE = Integer.getInteger("faults.stride", 24);
 
     private static final int AT_ONCE = Integer.getInteger("faults.threads", 8);
@@ -107,6 +107,8 @@ class FaultIT {
                 .toList();
         List<Trial> trials = IntStream.range(0, every.size())
                 .filter(index -> fault == Fault.KILL
+                        || (fault == Fault.LOST_ANSWER
+                                && every.get(index).operation.name().equals("grow-and-rename"))
                         || Math.floorMod(index + fault.name().hashCode(), STRIDE) == 0)
                 .mapToObj(every::get)
                 .toList();
@@ -135,6 +137,7 @@ class FaultIT {
                 Scrape scrape = operator.scrape();
                 assertThat(trials)
                         .allSatisfy(trial -> assertThat(trial.counters(scrape))
+                                .as("%s", trial)
                                 .isEqualTo(EXPECTED.get(trial.operation).counters()));
             });
         assertThat(operator.output()).doesNotContainPattern("ERROR \\S+/");

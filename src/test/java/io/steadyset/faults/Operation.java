@@ -15,6 +15,7 @@ import static io.steadyset.testing.Manifests.yaml;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Note;
@@ -23,6 +24,7 @@ import io.steadyset.plan.Stored;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedNodes;
+import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.util.List;
 import java.util.function.Consumer;
@@ -46,6 +48,12 @@ record Operation(
         return List.of(
                 new Operation("create", db -> {}, db -> db.create(steadySet("db", ONE, client)), Operation::ready, 1),
                 new Operation("take-over", plain(deleting), db -> db.create(deleting), Operation::ready, 0),
+                new Operation(
+                        "restore",
+                        owned(ONE).andThen(Operation::orphan),
+                        db -> db.edit(with("/paused", "null"), with("/template/metadata/labels/version", "two")),
+                        Operation::ready,
+                        0),
                 edit("scale-up", ONE, replicas(2), 1),
                 edit("grow-and-rename", replicas(2), size("2Gi").andThen(serviceName("peers")), 0),
                 edit(
@@ -145,6 +153,12 @@ record Operation(
             set.withObject("/metadata/annotations")
                     .put(Keys.WANTED, new Note("0123abcd", "user", yaml("serviceName: peers")).text());
         });
+    }
+
+    private static void orphan(Workload db) {
+        db.edit(with("/paused", "true")).awaitPhase(Status.Phase.Paused);
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        Wait.until("the set is away", () -> db.find(Kind.STATEFUL_SET, "db").isEmpty());
     }
 
     private static void delete(Workload db) {

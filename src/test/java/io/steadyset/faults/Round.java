@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the user did between two moments at which all was settled, and so what may have happened to pods and claims. */
@@ -57,25 +58,28 @@ final class Round {
     }
 
     void assertNoNeedlessRestart(Chronicle chronicle) {
-        List<End> replaced = replaced(chronicle);
-        for (End end : replaced) {
-            assertThat(replaced.stream()
-                            .filter(other -> other.name().equals(end.name()))
-                            .count())
-                    .as("restarts of %s, against the steps that need one", end)
-                    .isLessThanOrEqualTo(restartingEdits + rolloutRestarts);
-            // A plan cannot name a pod that was away when it was made.
-            assertThat(rolloutRestarts > 0
-                            || chronicle.plans.stream()
-                                    .anyMatch(plan -> plan.version() > since
-                                            && plan.version() < end.version()
-                                            && (plan.pods().contains(end.name()) || end.born() > since)))
-                    .as("a plan said beforehand that %s would restart", end)
-                    .isTrue();
-        }
+        replaced(chronicle).stream().collect(Collectors.groupingBy(End::name)).forEach((pod, ends) -> {
+            assertThat(ends)
+                    .as("restarts of %s, against the steps that need one", pod)
+                    .hasSizeLessThanOrEqualTo(restartingEdits + rolloutRestarts);
+            assertThat(ends)
+                    .filteredOn(end -> chronicle.plans.stream().noneMatch(plan -> announces(plan, end)))
+                    .as("restarts that no plan announced, against those that the user asked for")
+                    .hasSizeLessThanOrEqualTo(rolloutRestarts);
+        });
         assertThat(chronicle.mounts)
                 .as("every mount there has been")
                 .allMatch(mount -> mount.matches("(\\S+) /(\\S+) \\2-\\1"));
+    }
+
+    /** A plan to replace pods cannot name one that was away when it was made. */
+    private boolean announces(Chronicle.Plan plan, End end) {
+        return plan.version() > since
+                && plan.version() < end.version()
+                && (plan.pods().contains(end.name())
+                        || (end.born() > since
+                                && plan.json().findValuesAsText("method").stream()
+                                        .anyMatch(Set.of("RollingUpdate", "Replace")::contains)));
     }
 
     /** @param undrainable the ordinal whose drain never succeeds */

@@ -113,7 +113,8 @@ class PlannerPropertiesTest {
                 Map.of("online", Snapshot.StorageClass.EXPANDS),
                 List.of(),
                 List.of(),
-                Map.of());
+                Map.of(),
+                false);
     }
 
     private static List<String> restarts(Plan plan) {

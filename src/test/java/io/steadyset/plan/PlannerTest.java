@@ -1,6 +1,12 @@
 package io.steadyset.plan;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -17,16 +23,7 @@ class PlannerTest {
 
     private static Plan plan(ObjectNode live, ObjectNode wanted) {
         with("/metadata/uid", "u").accept(wanted);
-        Snapshot snapshot = new Snapshot(
-                "db",
-                new LiveSet(asStatefulSet(live)),
-                List.of(),
-                List.of(),
-                List.of(),
-                Map.of(),
-                List.of(),
-                List.of(),
-                Map.of());
+        Snapshot snapshot = Snapshot.of("db", new LiveSet(asStatefulSet(live)), List.of(), List.of(), List.of());
         return Planner.plan(
                 snapshot,
                 new Desired(new Stored.Any(wanted), new SetSpec(wanted.path("spec")), new Status(), null),

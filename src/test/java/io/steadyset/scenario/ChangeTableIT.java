@@ -171,13 +171,15 @@ class ChangeTableIT extends Scenario {
                         "memory"),
                 new Row("QoS class", plain, cpu("100m"), Method.RollingUpdate, 2, "QoS"),
                 new Row(
-                        "resizePolicy",
-                        burstable.andThen(with(
-                                CONTAINER + "/resizePolicy", "[{resourceName: cpu, restartPolicy: RestartContainer}]")),
-                        cpu("200m"),
-                        Method.RollingUpdate,
-                        2,
-                        "resizePolicy"),
+                                "resizePolicy",
+                                burstable.andThen(with(
+                                        CONTAINER + "/resizePolicy",
+                                        "[{resourceName: cpu, restartPolicy: RestartContainer}]")),
+                                cpu("200m"),
+                                Method.RollingUpdate,
+                                2,
+                                "resizePolicy")
+                        .resizing(),
                 new Row(
                         "CPU that env reads",
                         burstable.andThen(with(

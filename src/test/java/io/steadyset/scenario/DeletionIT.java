@@ -1,7 +1,14 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.cpu;
+import static io.steadyset.testing.Manifests.retention;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
@@ -10,6 +17,7 @@ import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
 import io.steadyset.testing.ControlPlane;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
@@ -114,6 +122,7 @@ class DeletionIT extends Scenario {
     @ParameterizedTest
     @CsvSource({"UPDATE, persistentvolumeclaims", "UPDATE, pods/resize", "CREATE, pods/eviction"})
     void endsInTheMiddleOfAnyOperation(String operation, String resource) {
+        assumeTrue(Kubernetes.resizesPods() || !resource.endsWith("resize"));
         running(cpu("100m"), retention("Delete", "Retain"));
         justBefore(write -> write.is(operation, resource), () -> db.delete(Kind.STEADY_SET, "db", "Background"));
         db.edit(size("2Gi"), resource.endsWith("eviction") ? volume("queue") : cpu("200m"))

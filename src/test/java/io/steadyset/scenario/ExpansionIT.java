@@ -242,12 +242,13 @@ class ExpansionIT extends Scenario {
         var pods = running(storageClass("failing"));
         assertThat(db.edit(size("9Gi")).awaitStalled(Reason.ExpansionFailed))
                 .contains("data-db-", "the pool has no room");
-        if (!Kubernetes.atLeast(32)) {
+        if (!Kubernetes.lowersRequests()) {
             // The request cannot be lowered. That is said, and holds up nothing else.
             assertThat(db.edit(size("3Gi"), replicas(3)).awaitStalled(Reason.ExpansionFailed))
                     .contains("the pool has no room");
             Wait.eventually(() -> assertThat(db.requests()).containsExactly("9Gi", "9Gi", "3Gi"));
             db.edit(size("1Gi")).awaitReady();
+            assertNoWrites(db);
             assertKept(db, pods);
             return;
         }
@@ -290,10 +291,11 @@ class ExpansionIT extends Scenario {
         var pods = running();
         db.edit(with("/volumeClaimTemplates/0/spec/volumeAttributesClassName", "gold"))
                 .awaitReady();
-        // Until then the server drops the field, as it does from a plain StatefulSet.
+        // An older server drops the field from a claim, as it does for a plain StatefulSet.
         String stored = Kubernetes.atLeast(34) ? "gold" : "";
         assertThat(db.claims()).extracting(Claim::attributesClass).containsOnly(stored);
-        assertThat(db.set().setSpec().claimTemplates().get(0).attributesClass()).isEqualTo(stored);
+        assertThat(db.set().setSpec().claimTemplates().get(0).attributesClass()).isEqualTo("gold");
+        assertNoWrites(db);
         assertKept(db, pods);
     }
 

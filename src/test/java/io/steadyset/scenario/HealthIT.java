@@ -1,6 +1,13 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.cpu;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +17,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Pod;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;
 import java.time.Duration;
@@ -261,7 +269,8 @@ class HealthIT extends Scenario {
         var pods = running(cpu("100m"), health("{failureLogLines: [fatal]}"));
         kill("db-1", "fatal");
         db.awaitStalled(Reason.ZombiePods);
-        db.edit(cpu("200m")).awaitReady();
+        db.edit(Kubernetes.resizesPods() ? cpu("200m") : with("/template/metadata/labels/version", "two"))
+                .awaitReady();
         assertThat(db.replacedSince(pods)).containsExactly("db-1");
         assertRestarts(1, 1, 0);
     }

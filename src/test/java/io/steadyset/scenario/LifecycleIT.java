@@ -189,4 +189,13 @@ class LifecycleIT extends Scenario {
         Wait.until("the set is away", () -> db.find(Kind.STATEFUL_SET, "db").isEmpty());
         db.edit(edit, with("/paused", "null"));
     }
+
+    @Test
+    void takesAWithdrawnCanaryNoFurtherWhenItsSetComesBack() {
+        var pods = running(replicas(3), with("/updateStrategy", "{rollingUpdate: {partition: 2}}"));
+        db.edit(image("app:2")).awaitReady();
+        editWhileTheSetIsAway(image("app:1").andThen(with("/updateStrategy", "null")));
+        db.awaitReady();
+        assertThat(db.replacedSince(pods)).containsExactly("db-2");
+    }
 }

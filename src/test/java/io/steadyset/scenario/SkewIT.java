@@ -53,7 +53,8 @@ class SkewIT extends Scenario {
         assertThat(db.set().owners()).isEmpty();
         assertKept(db, pods);
 
-        assertThat(run.apply(steadySet("db", size("2Gi"), with("/deletionPolicy", "Delete")), "apply -f -"))
+        assertThat(run.apply(
+                        steadySet("db", size("2Gi"), replicas(3), with("/deletionPolicy", "Delete")), "apply -f -"))
                 .contains("created");
         db.awaitReady();
         assertThat(run.apply(Json.object(), "delete sset/db")).contains("deleted");

@@ -1,6 +1,17 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,6 +21,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.OneOff;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.SimulatedStorage;
@@ -167,10 +179,18 @@ class WebhookIT extends Scenario {
         Wait.eventually(
                 () -> assertThat(db.kubectl("events", "--for=statefulset/db")).contains("ExpansionFailed"));
         String failed = db.awaitChange(db.names(Kind.CHANGE).get(0), "Failed").name();
-        apply(labelled(replicas(1), storageClass("failing"), size("2Gi"))).orThrow();
+        String lower = Kubernetes.lowersRequests() ? "2Gi" : "1Gi";
+        apply(labelled(replicas(1), storageClass("failing"), size(lower))).orThrow();
         Wait.until(
                 "only the failed one is left",
-                () -> db.capacities().equals(List.of("2Gi"))
+                () -> db.set()
+                                .setSpec()
+                                .claimTemplates()
+                                .get(0)
+                                .request()
+                                .text()
+                                .equals(lower)
+                        && db.capacities().equals(List.of(lower))
                         && db.names(Kind.CHANGE).equals(List.of(failed)));
     }
 
@@ -301,7 +321,7 @@ class WebhookIT extends Scenario {
                         && db.set().annotation(Keys.REPLACES).isEmpty());
         apply(labelled(replicas(1), storageClass("held"))).orThrow();
         awaitCleanedUp();
-        assertThat(db.requests()).containsExactly("1073741825");
+        assertThat(db.requests()).containsExactly(Kubernetes.lowersRequests() ? "1073741825" : "9Gi");
     }
 
     private static String trusted(String configuration) {

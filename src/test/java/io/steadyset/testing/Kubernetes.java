@@ -49,6 +49,10 @@ public final class Kubernetes {
         return atLeast(33);
     }
 
+    public static boolean lowersRequests() {
+        return atLeast(32);
+    }
+
     /** Empty where there is nothing to install it with. */
     public static Optional<String> kubectl(String version) {
         return installer()
