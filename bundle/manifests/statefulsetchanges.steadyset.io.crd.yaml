@@ -64,7 +64,7 @@ spec:
                 description: "A StatefulSet that has an owner reference is refused unless this is true."
                 type: "boolean"
               patch:
-                description: "A JSON merge patch on the spec: serviceName, podManagementPolicy, selector and volumeClaimTemplates, and template only beside a new selector or claim template. At most 128 KiB as JSON."
+                description: "A JSON merge patch on the spec: serviceName, podManagementPolicy, selector, revisionHistoryLimit and volumeClaimTemplates, and template only beside a new selector or claim template. At most 128 KiB as JSON."
                 type: "object"
                 x-kubernetes-map-type: "atomic"
                 x-kubernetes-preserve-unknown-fields: true

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param pods the UID of each pod, by name, when the old set was recorded
  * @param finalizers the old set's own, which it may lose while it terminates
  * @param saved the old set as it was last seen, terminating
+ * @param applied the replacement's annotation of that name, without which its new fields would pass for another tool's
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @RegisterForReflection
@@ -29,7 +30,8 @@ public record RecreationStatus(
         String template,
         Map<String, String> pods,
         List<String> finalizers,
-        @Nullable ObjectNode saved) {
+        @Nullable ObjectNode saved,
+        @Nullable String applied) {
 
     public enum Phase {
         Preparing,
@@ -47,15 +49,32 @@ public record RecreationStatus(
     }
 
     public RecreationStatus in(Phase next) {
-        return new RecreationStatus(next, startedAt, cause, changes, relabel, uid, template, pods, finalizers, saved);
+        return new RecreationStatus(
+                next, startedAt, cause, changes, relabel, uid, template, pods, finalizers, saved, applied);
     }
 
     public RecreationStatus saving(ObjectNode set) {
-        return new RecreationStatus(phase, startedAt, cause, changes, relabel, uid, template, pods, finalizers, set);
+        return new RecreationStatus(
+                phase, startedAt, cause, changes, relabel, uid, template, pods, finalizers, set, applied);
+    }
+
+    public RecreationStatus applying(String annotation) {
+        return new RecreationStatus(
+                phase, startedAt, cause, changes, relabel, uid, template, pods, finalizers, saved, annotation);
     }
 
     public RecreationStatus withoutChanges() {
         return new RecreationStatus(
-                phase, startedAt, Cause.Other, changes.objectNode(), null, uid, template, pods, finalizers, saved);
+                phase,
+                startedAt,
+                Cause.Other,
+                changes.objectNode(),
+                null,
+                uid,
+                template,
+                pods,
+                finalizers,
+                saved,
+                null);
     }
 }

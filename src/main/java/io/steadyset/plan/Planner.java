@@ -72,6 +72,23 @@ public final class Planner {
         return new LiveSet(set);
     }
 
+    /** The live set's record of which fields are the user's, for a replacement that has this template. Empty if it has none. */
+    public static Optional<String> appliedFor(JsonNode template, LiveSet live, LiveSet target) {
+        if (live.annotation(Keys.APPLIED).isEmpty()) return Optional.empty();
+        ObjectNode applied = Applied.on(live).json();
+        if (template.equals(target.setSpec().template())) {
+            for (String key : List.of("template", Rollback.WRITTEN))
+                Json.put(applied, key, Applied.on(target).json().path(key));
+        } else {
+            Json.put(
+                    applied,
+                    "template",
+                    TemplateMerge.widened(
+                            applied.path("template"), live.setSpec().template(), template));
+        }
+        return Optional.of(Json.text(applied));
+    }
+
     /** The desired spec is the live one with the change applied, so there is nothing to merge and nothing to own. */
     private Plan planOneOff() {
         ObjectNode spec = Json.copy(desired.spec().json());

@@ -23,8 +23,7 @@ record Restoration(Snapshot snapshot, JsonNode template, Footprint footprint) {
         if (!snapshot.standingPods().allMatch(pod -> wanted.selector().matches(pod.labels())))
             spec.set("selector", footprint.selector());
         // Whether a rollout goes on is for the next plan to say.
-        if (snapshot.revisions().size() > 1 && !template.equals(wanted.template()))
-            spec.putObject("updateStrategy").put("type", "OnDelete");
+        if (snapshot.revisions().size() > 1) spec.putObject("updateStrategy").put("type", "OnDelete");
 
         Set<String> mounted = InPlace.containers(template.path("spec"))
                 .flatMap(container -> Stream.of("volumeMounts", "volumeDevices")

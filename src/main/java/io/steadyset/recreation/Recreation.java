@@ -20,6 +20,7 @@ import io.steadyset.cluster.Step;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Plan;
+import io.steadyset.plan.Planner;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
@@ -73,7 +74,7 @@ public final class Recreation {
         boolean inPlace = plan.pods().inPlace() != null
                 || (plan.pods().replace().isEmpty() && set.setSpec().template().equals(target.template()));
         ObjectNode changes = Replacement.changes(set.setSpec(), target, inPlace);
-        RecreationStatus recreation = new RecreationStatus(
+        RecreationStatus bare = new RecreationStatus(
                 Phase.Preparing,
                 before == null ? journal.now().toString() : before.startedAt(),
                 plan.sparingCause(),
@@ -85,7 +86,12 @@ public final class Recreation {
                 set.finalizers().stream()
                         .filter(name -> !name.equals(Keys.GUARD) && !COLLECTORS_FINALIZERS.contains(name))
                         .toList(),
+                null,
                 null);
+        RecreationStatus recreation = Planner.appliedFor(
+                        Replacement.spec(set, bare).template(), set, requireNonNull(plan.target()))
+                .map(bare::applying)
+                .orElse(bare);
         journal.status().recreation = recreation;
 
         String fields = String.join(", ", Json.keys(set.setSpec().immutableChangesTo(target)));

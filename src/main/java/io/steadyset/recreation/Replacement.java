@@ -55,6 +55,7 @@ public final class Replacement {
             Json.put(metadata, field, old.metadata().path(field));
         Json.putUnlessEmpty(metadata, "finalizers", Json.tree(recreation.finalizers()));
         metadata.withObject("/annotations").put(Keys.REPLACES, recreation.uid());
+        if (recreation.applied() != null) metadata.withObject("/annotations").put(Keys.APPLIED, recreation.applied());
         ObjectNode spec = Json.copy(spec(old, recreation).json());
         // Until it has found its revisions, the controller must not take any pod for outdated.
         spec.putObject("updateStrategy").put("type", "OnDelete");

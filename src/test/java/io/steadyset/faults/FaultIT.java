@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,7 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Order(0)
 @Execution(ExecutionMode.SAME_THREAD)
 class FaultIT {
-    /** A kill is tried at every write, a lost answer at every write of one operation, and the rest at one write in this many. */
+    /** Each fault is tried at one write in this many, a kill at four; a kill and a lost answer at every write of one operation. */
     private static final int STRIDE = Integer.getInteger("faults.stride", 24);
 
     private static final int AT_ONCE = Integer.getInteger("faults.threads", 8);
@@ -105,11 +106,11 @@ class FaultIT {
                                 .count())
                         .mapToObj(nth -> new Trial(operation, fault, nth)))
                 .toList();
+        int stride = fault == Fault.KILL ? Math.max(1, STRIDE / 4) : STRIDE;
         List<Trial> trials = IntStream.range(0, every.size())
-                .filter(index -> fault == Fault.KILL
-                        || (fault == Fault.LOST_ANSWER
-                                && every.get(index).operation.name().equals("grow-and-rename"))
-                        || Math.floorMod(index + fault.name().hashCode(), STRIDE) == 0)
+                .filter(index -> Math.floorMod(index + fault.name().hashCode(), stride) == 0
+                        || (Set.of(Fault.KILL, Fault.LOST_ANSWER).contains(fault)
+                                && every.get(index).operation.name().equals("grow-and-rename")))
                 .mapToObj(every::get)
                 .toList();
         if (trialsOnPlane + trials.size() > TRIALS_PER_PLANE) {

@@ -183,6 +183,7 @@ final class History {
     /** The second of two provoked passes finds nothing to write. */
     private void assertIdle() {
         provokePass();
+        settleOwned();
         int before = writes.get();
         provokePass();
         assertThat(writes.get()).as("writes to a settled resource").isEqualTo(before);

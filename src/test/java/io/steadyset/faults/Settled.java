@@ -66,6 +66,7 @@ record Settled(Workload db, SetSpec wanted) {
         assertThat(set.observed() && !set.terminating() && !spec.onDelete() && spec.partition() == 0)
                 .as("%s", set)
                 .isTrue();
+        assertThat(set.count("availableReplicas")).isEqualTo(spec.replicas());
         assertThat(set.finalizers()).isEmpty();
         assertThat(set.annotation(Keys.REPLACES)).isEmpty();
         assertThat(db.pods())

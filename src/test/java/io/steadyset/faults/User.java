@@ -101,6 +101,9 @@ final class User {
             step(round, "delete the set", propagation);
             round.disturbed = true;
             round.setDeleted |= !propagation.equals("Orphan");
+            // It may cut an in-place update short. The pods that are left behind are then rolled, by a plan that says
+            // so.
+            if (round.steps.stream().anyMatch(earlier -> earlier.startsWith("edit"))) round.restartingEdits++;
             unlessAway(() -> db.delete(Kind.STATEFUL_SET, "db", propagation));
         } else if (choice < 77) {
             String propagation = List.of("Background", "Foreground", "Orphan").get(random.nextInt(3));

@@ -1,6 +1,12 @@
 package io.steadyset.recreation;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -34,7 +40,8 @@ class ReplacementTest {
                 "",
                 Map.of(),
                 List.of(),
-                old.json());
+                old.json(),
+                null);
         RecreationStatus stored = Json.MAPPER.convertValue(Json.parse(Json.text(status)), Status.class).recreation;
 
         ObjectNode expected = Json.copy(old.spec());

@@ -1,6 +1,15 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,7 +20,10 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.WriteGate;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class RecreationIT extends Scenario {
@@ -273,5 +285,24 @@ class RecreationIT extends Scenario {
         allow.run();
         db.awaitReady();
         assertKept(db, pods);
+    }
+
+    @Test
+    void takesBackWhatARecreateAddedToTheTemplateWhenTheNextEditIsAlreadyThere() {
+        var pods = running();
+        ObjectNode start = steadySet("db").withObject("/spec");
+        for (Consumer<ObjectNode> edit :
+                List.of(volume("queue"), app("b").andThen(with("/template/metadata/labels/version", "two")))) {
+            AtomicBoolean reverted = new AtomicBoolean();
+            justBefore(WriteGate.Write::createsTheSet, () -> {
+                db.edit(spec -> spec.setAll(start));
+                reverted.set(true);
+            });
+            db.edit(edit);
+            Wait.until("the edit is taken back", reverted::get);
+            db.awaitReady();
+            assertThat(db.set().setSpec().template().toString()).doesNotContain("queue", "version");
+            assertKept(db, pods);
+        }
     }
 }
