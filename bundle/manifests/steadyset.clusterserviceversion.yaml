@@ -434,8 +434,8 @@ spec:
                     cpu: "1"
                     memory: "384Mi"
                   requests:
-                    cpu: "20m"
-                    memory: "160Mi"
+                    cpu: "50m"
+                    memory: "128Mi"
                 securityContext:
                   allowPrivilegeEscalation: false
                   capabilities:

@@ -55,8 +55,8 @@ spec:
           # docs/figures.md has the measurements behind these.
           resources:
             requests:
-              cpu: 20m
-              memory: 160Mi
+              cpu: 50m
+              memory: 128Mi
             limits:
               cpu: "1"
               memory: 384Mi

@@ -89,6 +89,9 @@ public record Normaliser(Api api) {
                         : created(resource, resource.name() + "-dry-run", Json.copy(written.json()));
         // This template is valid only beside the new selector or claims, which no update can carry.
         if (!immutable.sameStructure(current)) return immutable;
+        if (written.withImmutableOf(current).equals(live.spec()))
+            return new SetSpec(current.withImmutableOf(immutable));
+
         ObjectNode update = live.json().deepCopy();
         update.withObject("/metadata").remove("resourceVersion");
         update.set("spec", written.withImmutableOf(current));

@@ -221,9 +221,11 @@ public record Observer(Api api, Directory directory) {
 
     private List<Stored> services(Stored resource) {
         Map<String, Stored> found = new TreeMap<>();
-        api.list(Kind.SERVICE, resource.namespace(), Keys.OWNER + "=" + resource.uid()).stream()
-                .map(Stored.Any::new)
-                .forEach(service -> found.put(service.name(), service));
+        // A resource that is not stored yet owns none.
+        if (!resource.uid().isEmpty())
+            api.list(Kind.SERVICE, resource.namespace(), Keys.OWNER + "=" + resource.uid()).stream()
+                    .map(Stored.Any::new)
+                    .forEach(service -> found.put(service.name(), service));
         for (String name : ServicePlanner.names(resource)) {
             if (!found.containsKey(name))
                 api.get(Kind.SERVICE, resource.namespace(), name)

@@ -152,7 +152,9 @@ final class Report {
                 && live != null
                 && (status.origin != null || live.owners().isEmpty())) {
             count(status, live, snapshot);
-            if (status.recreation == null && status.rollout == null) restartPending(put, live, snapshot);
+            // While a resource is queued, the hold on the set is another one's.
+            if (status.recreation == null && status.rollout == null && !reason.equals("Queued"))
+                restartPending(put, live, snapshot);
         }
         if (claims != null) claimsOversized(put, claims);
         status.conditions = List.copyOf(conditions.values());

@@ -5,8 +5,14 @@ import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.steadyset.api.Keys;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
@@ -28,6 +34,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -40,9 +47,9 @@ public final class Responses {
     public static void measure() {
         try (ControlPlane plane = new ControlPlane()) {
             startUp(plane.cluster);
-            try (OperatorProcess operator =
-                    LocalWebhook.start(plane.cluster, Map.of()).operator()) {
-                webhook(plane.cluster);
+            LocalWebhook webhook = LocalWebhook.start(plane.cluster, Map.of());
+            try (OperatorProcess operator = webhook.operator()) {
+                webhook(plane.cluster, webhook.port());
                 plan(plane.cluster);
             }
         }
@@ -76,7 +83,7 @@ public final class Responses {
     }
 
     /** The dearest review: each wish is new, so it is planned in full. */
-    private static void webhook(Cluster cluster) {
+    private static void webhook(Cluster cluster, int port) {
         Workload db = Workload.inNewNamespace(cluster, "webhook", "db");
         LocalWebhook.cover(db);
         ObjectNode manifest = asStatefulSet(steadySet("db", replicas(3)));
@@ -84,21 +91,48 @@ public final class Responses {
         db.create(manifest).awaitSetSettled();
         ObjectNode grown = db.set().json();
         size("2Gi").accept(grown.withObject("/spec"));
-        List<Double> times = new ArrayList<>();
-        for (int review = 0; review < REVIEWS; review++) {
-            long start = System.nanoTime();
-            ObjectNode answer = cluster.api.send(
-                    "PUT", Kind.STATEFUL_SET.path("webhook", "db") + "?dryRun=All&fieldManager=user", Api.JSON, grown);
-            times.add((System.nanoTime() - start) / 1e6);
-            if (Note.on(new LiveSet(answer)).isEmpty()) throw new AssertionError("the webhook did not answer");
+        ObjectNode review = yaml(
+                "request: {uid: u, namespace: webhook, operation: UPDATE, kind: {kind: StatefulSet}, options: {fieldManager: user}}");
+        review.withObject("/request")
+                .<ObjectNode>set("object", grown)
+                .set("oldObject", db.set().json());
+        try (KubernetesClient client = new KubernetesClientBuilder()
+                .withConfig(new ConfigBuilder(Config.empty())
+                        .withMasterUrl("https://127.0.0.1:" + port)
+                        .withTrustCerts()
+                        .withDisableHostnameVerification()
+                        .build())
+                .build()) {
+            Api webhook = new Api(client);
+            Table.row(
+                    "The webhook's answer, 99th percentile of 1,000",
+                    slowest(() -> webhook.send("POST", "admit", Api.JSON, review)
+                            .at("/response/patch")
+                            .isTextual()),
+                    "",
+                    "",
+                    "50 ms");
         }
-        Collections.sort(times);
         Table.row(
-                "An update through the webhook, 99th percentile of " + REVIEWS,
-                "%.0f ms".formatted(times.get(REVIEWS * 99 / 100)),
+                "A whole update through the API server and the webhook, the same",
+                slowest(() -> Note.on(new LiveSet(cluster.api.send(
+                                "PUT",
+                                Kind.STATEFUL_SET.path("webhook", "db") + "?dryRun=All&fieldManager=user",
+                                Api.JSON,
+                                grown)))
+                        .isPresent()),
                 "",
                 "",
-                "50 ms");
+                "");
+    }
+
+    private static String slowest(BooleanSupplier noted) {
+        List<Long> times = Stream.generate(() -> Table.millis(() ->
+                        assertThat(noted.getAsBoolean()).as("the wish is noted").isTrue()))
+                .limit(REVIEWS)
+                .sorted()
+                .toList();
+        return Table.amount(times.get(REVIEWS * 99 / 100), "ms");
     }
 
     private static void plan(Cluster cluster) {

@@ -20,13 +20,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Time and memory as sets are added, beside the StatefulSet controller of the same cluster; then idleness, and other people's objects. */
 public final class Scale {
@@ -59,15 +63,16 @@ public final class Scale {
     private void grow() {
         try (Sight sight = new Sight(plane.cluster)) {
             addUpTo(100);
-            long fewMillis = sight.timeGrowth(sets, "2Gi");
+            Map<String, Long> few = costs(() -> sight.timeGrowth(sets, "2Gi"));
             long fewMebibytes = peak();
             addUpTo(200);
             sight.timeGrowth(sets, "3Gi");
             besideController();
             addUpTo(1000);
-            long manyMillis = sight.timeGrowth(sets, "4Gi");
+            Map<String, Long> many = costs(() -> sight.timeGrowth(sets, "4Gi"));
             besideController();
-            Table.ratio("Growing 1,000 sets, beside 100", manyMillis, fewMillis, "ms", 10);
+            many.forEach((what, millis) ->
+                    Table.ratio("Growing 1,000 sets, beside 100: " + what, millis, few.get(what), "ms", 10));
             Table.ratio("Peak RSS with 1,000 sets, beside 100", peak(), fewMebibytes, "MiB", 10);
             Table.row(
                     "Anonymous memory with 1,000 sets",
@@ -76,6 +81,30 @@ public final class Scale {
                     "",
                     "");
         }
+    }
+
+    /** All share the same cores, so the CPU times say whose the elapsed time is. */
+    private Map<String, Long> costs(LongSupplier timed) {
+        Map<String, LongSupplier> clocks = new LinkedHashMap<>();
+        clocks.put("the operator's CPU", () -> cpu(operator.handle()));
+        clocks.put("the API server's CPU", () -> cpu(plane.process("kube-apiserver")));
+        clocks.put("etcd's CPU", () -> cpu(plane.process("etcd")));
+        clocks.put(
+                "the controllers' CPU",
+                () -> Stream.of("statefulset", "kube-controller-manager", "kube-scheduler")
+                        .map(plane::process)
+                        .mapToLong(Scale::cpu)
+                        .sum());
+        clocks.put("the benchmark's own CPU", () -> cpu(ProcessHandle.current()));
+        Map<String, Long> before = clocks.keySet().stream()
+                .collect(Collectors.toMap(what -> what, what -> clocks.get(what).getAsLong()));
+        Map<String, Long> costs = new LinkedHashMap<>(Map.of("elapsed", timed.getAsLong()));
+        clocks.forEach((what, clock) -> costs.put(what, clock.getAsLong() - before.get(what)));
+        return costs;
+    }
+
+    private static long cpu(ProcessHandle process) {
+        return process.info().totalCpuDuration().orElseThrow().toMillis();
     }
 
     private void addUpTo(int count) {
@@ -95,7 +124,7 @@ public final class Scale {
     private void idle() {
         Wait.throughout(Duration.ofSeconds(5), () -> {});
         int writes = plane.audit.writes("").size();
-        Duration cpu = operator.handle().info().totalCpuDuration().orElseThrow();
+        long cpu = cpu(operator.handle());
         Programs.unchecked(() -> new CountDownLatch(1).await(IDLE.toSeconds(), TimeUnit.SECONDS));
         Table.row(
                 "Writes in five idle minutes with 1,000 sets",
@@ -105,15 +134,7 @@ public final class Scale {
                 "0");
         Table.row(
                 "CPU meanwhile",
-                Table.amount(
-                        operator.handle()
-                                        .info()
-                                        .totalCpuDuration()
-                                        .orElseThrow()
-                                        .minus(cpu)
-                                        .toMillis()
-                                / IDLE.toSeconds(),
-                        "millicores"),
+                Table.amount((cpu(operator.handle()) - cpu) / IDLE.toSeconds(), "millicores"),
                 "",
                 "",
                 "");
