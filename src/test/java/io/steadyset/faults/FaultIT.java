@@ -47,7 +47,8 @@ class FaultIT {
     private static OperatorProcess operator;
     private static int trialsOnPlane;
 
-    private record Expected(List<ApiProxy.Request> writes, Map<String, String> outcome, List<Long> counters) {}
+    private record Expected(
+            List<ApiProxy.Request> writes, Map<String, String> outcome, List<Long> counters, long events) {}
 
     @BeforeAll
     static void runEachOperationWithNoFault() {
@@ -68,7 +69,8 @@ class FaultIT {
         Scrape scrape = operator.scrape();
 
         trials.forEach(trial -> EXPECTED.put(
-                trial.operation, new Expected(List.copyOf(trial.writes), trial.outcome(), trial.counters(scrape))));
+                trial.operation,
+                new Expected(List.copyOf(trial.writes), trial.outcome(), trial.counters(scrape), trial.events())));
     }
 
     private static void startPlane() {
@@ -140,6 +142,12 @@ class FaultIT {
                         .allSatisfy(trial -> assertThat(trial.counters(scrape))
                                 .as("%s", trial)
                                 .isEqualTo(EXPECTED.get(trial.operation).counters()));
+                // An Event is sent once, so one that falls into an outage is lost.
+                if (!fault.cutsOff())
+                    assertThat(trials)
+                            .allSatisfy(trial -> assertThat(trial.events())
+                                    .as("%s", trial)
+                                    .isEqualTo(EXPECTED.get(trial.operation).events()));
             });
         assertThat(operator.output()).doesNotContainPattern("ERROR \\S+/");
         long struck = trials.stream().filter(Trial::wasStruck).count();

@@ -86,16 +86,19 @@ final class Trial {
         return Outcome.of(db, uidsBefore);
     }
 
-    /** Events that go with a status, and unless the resource has gone: restarts avoided, made and unexpected, and operations that succeeded or failed. */
-    List<Long> counters(Scrape scrape) {
-        String namespace = "resource_namespace=\"" + db.namespace() + "\"";
-        long events = db.all(Kind.EVENT).stream()
+    /** Those that go with a status. */
+    long events() {
+        return db.all(Kind.EVENT).stream()
                 .filter(event -> Set.of("Expanded", "Recreated", "UpdatedInPlace", "RestartsAvoided")
                         .contains(event.json().path("reason").asText()))
                 .count();
-        if (db.all(Kind.STEADY_SET).isEmpty() && db.all(Kind.CHANGE).isEmpty()) return List.of(events);
+    }
+
+    /** Restarts avoided, made and unexpected, and operations that succeeded or failed. They go with the resource. */
+    List<Long> counters(Scrape scrape) {
+        String namespace = "resource_namespace=\"" + db.namespace() + "\"";
+        if (db.all(Kind.STEADY_SET).isEmpty() && db.all(Kind.CHANGE).isEmpty()) return List.of();
         return List.of(
-                events,
                 scrape.sum("steadyset_pod_restarts_avoided_total", namespace),
                 scrape.sum("steadyset_pod_restarts_total", namespace),
                 scrape.sum("steadyset_pod_restarts_unexpected_total", namespace),
