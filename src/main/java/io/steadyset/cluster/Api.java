@@ -100,7 +100,7 @@ public final class Api {
         return patch(kind, object, patch);
     }
 
-    /** A merge patch of labels or annotations, which holds whatever else of the object has changed. */
+    /** A merge patch of metadata, which holds whatever else of the object has changed. */
     public ObjectNode patchMetadata(Kind kind, Stored object, ObjectNode metadata) {
         return merge(
                 kind, object, Json.object().set("metadata", metadata.deepCopy().put("uid", object.uid())));

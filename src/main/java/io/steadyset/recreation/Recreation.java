@@ -237,15 +237,13 @@ public final class Recreation {
                 Optional<Step> relabelling = relabel(set, saved, snapshot);
                 if (relabelling.isPresent()) return relabelling.get();
             }
-            LiveSet restored =
-                    set.setSpec().onDelete() && !wanted.onDelete() ? restore(set, wanted, "updateStrategy") : set;
+            if (set.setSpec().onDelete() && !wanted.onDelete()) restore(set, wanted, "updateStrategy");
             // Last, or the field managers would be overwritten again. An empty entry clears the list.
-            ObjectNode patch = Json.object();
-            patch.withObject("/metadata/annotations").putNull(Keys.REPLACES);
             JsonNode managers = saved.metadata().path("managedFields");
-            patch.withObject("/metadata")
+            ObjectNode metadata = Json.object()
                     .set("managedFields", managers.isEmpty() ? Json.array(Stream.of(Json.object())) : managers);
-            api.patch(Kind.STATEFUL_SET, restored, patch);
+            metadata.putObject("annotations").putNull(Keys.REPLACES);
+            api.patchMetadata(Kind.STATEFUL_SET, set, metadata);
         }
 
         long kept = snapshot.standingPods()
@@ -272,11 +270,10 @@ public final class Recreation {
     }
 
     /** The template differs from the start only if an admission webhook changed it on create. */
-    private LiveSet restore(LiveSet set, SetSpec wanted, String field) {
+    private void restore(LiveSet set, SetSpec wanted, String field) {
         ObjectNode update = set.json().deepCopy();
         update.withObject("/spec").set(field, wanted.json().path(field));
-        LiveSet updated = new LiveSet(api.replace(Kind.STATEFUL_SET, update));
-        if (updated.generation() > set.generation()) return updated;
+        if (new LiveSet(api.replace(Kind.STATEFUL_SET, update)).generation() > set.generation()) return;
         throw new Refusal(Problem.of(
                 Reason.RequestRefused,
                 field,
