@@ -83,13 +83,15 @@ public record Normaliser(Api api) {
     /** An update is the truer rehearsal: it has the set's own name, and needs no room in a quota. */
     private SetSpec updated(Stored resource, SetSpec written, LiveSet live) {
         SetSpec current = live.setSpec();
-        SetSpec immutable =
+        Optional<SetSpec> rehearsed =
                 current.immutableChangesTo(withUsualDefaults(written)).isEmpty()
-                        ? current
-                        : created(resource, resource.name() + "-dry-run", Json.copy(written.json()));
+                        ? Optional.empty()
+                        : Optional.of(created(resource, resource.name() + "-dry-run", Json.copy(written.json())));
+        SetSpec immutable = rehearsed.orElse(current);
         // This template is valid only beside the new selector or claims, which no update can carry.
         if (!immutable.sameStructure(current)) return immutable;
-        if (written.withImmutableOf(current).equals(live.spec()))
+        // What a create has made of the rest may show already that it is as it was.
+        if (rehearsed.orElse(written).withImmutableOf(current).equals(live.spec()))
             return new SetSpec(current.withImmutableOf(immutable));
 
         ObjectNode update = live.json().deepCopy();

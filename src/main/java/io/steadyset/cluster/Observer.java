@@ -70,10 +70,7 @@ public record Observer(Api api, Directory directory) {
                 services(resource),
                 strangers(resource, specs),
                 templates(resource.namespace(), set, own.pods()),
-                claimTemplates(specs).stream()
-                                .anyMatch(
-                                        template -> !template.attributesClass().isEmpty())
-                        && !servesAttributesClasses());
+                lacksAttributes(claimTemplates(specs), own.claims()) && !servesAttributesClasses());
     }
 
     /** A snapshot of the pods alone. */
@@ -192,6 +189,14 @@ public record Observer(Api api, Directory directory) {
                 .filter(name -> !name.isEmpty())
                 .distinct()
                 .collect(Collectors.toMap(name -> name, this::storageClass));
+    }
+
+    private static boolean lacksAttributes(List<ClaimTemplate> templates, List<Claim> claims) {
+        return templates.stream()
+                .filter(template -> !template.attributesClass().isEmpty())
+                .anyMatch(template -> claims.stream()
+                        .anyMatch(claim -> claim.name().startsWith(template.name() + "-")
+                                && !claim.attributesClass().equals(template.attributesClass())));
     }
 
     private boolean servesAttributesClasses() {
