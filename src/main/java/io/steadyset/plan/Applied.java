@@ -2,6 +2,7 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 
@@ -22,6 +23,14 @@ record Applied(ObjectNode json) {
         values.remove(Json.texts(json.path(map)));
         wanted.forEach(values::put);
         Json.putUnlessEmpty(json, map, Json.tree(new TreeSet<>(wanted.keySet())));
+    }
+
+    /** With what the record on another object says of the pod template. */
+    Applied withTemplateOf(Stored other) {
+        ObjectNode mixed = json.deepCopy();
+        ObjectNode theirs = on(other).json;
+        for (String key : List.of("template", Rollback.WRITTEN)) Json.put(mixed, key, theirs.path(key));
+        return new Applied(mixed);
     }
 
     void writeTo(ObjectNode object) {

@@ -64,10 +64,7 @@ public final class Planner {
                 && !target.annotation(Keys.APPLIED).isEmpty()) {
             // Until the template is applied, the new outline would pass off the fields that are to go as another
             // tool's.
-            Applied applied = Applied.on(target);
-            for (String key : List.of("template", Rollback.WRITTEN))
-                Json.put(applied.json(), key, Applied.on(live).json().path(key));
-            applied.writeTo(set);
+            Applied.on(target).withTemplateOf(live).writeTo(set);
         }
         return new LiveSet(set);
     }
@@ -75,17 +72,13 @@ public final class Planner {
     /** The live set's record of which fields are the user's, for a replacement that has this template. Empty if it has none. */
     public static Optional<String> appliedFor(JsonNode template, LiveSet live, LiveSet target) {
         if (live.annotation(Keys.APPLIED).isEmpty()) return Optional.empty();
+        if (template.equals(target.setSpec().template()))
+            return Optional.of(Json.text(Applied.on(live).withTemplateOf(target).json()));
         ObjectNode applied = Applied.on(live).json();
-        if (template.equals(target.setSpec().template())) {
-            for (String key : List.of("template", Rollback.WRITTEN))
-                Json.put(applied, key, Applied.on(target).json().path(key));
-        } else {
-            Json.put(
-                    applied,
-                    "template",
-                    TemplateMerge.widened(
-                            applied.path("template"), live.setSpec().template(), template));
-        }
+        Json.put(
+                applied,
+                "template",
+                TemplateMerge.widened(applied.path("template"), live.setSpec().template(), template));
         return Optional.of(Json.text(applied));
     }
 
