@@ -8,6 +8,9 @@ import java.util.stream.Stream;
 
 /** An answer other than success, or with code 0 no answer at all. */
 public final class ApiError extends RuntimeException {
+    /** How the server words it when a role is missing. */
+    public static final String NO_ROLE = "forbidden: User";
+
     private static final int LONGEST_CAUSE = 600;
 
     private final int code;
@@ -43,7 +46,7 @@ public final class ApiError extends RuntimeException {
 
     /** A role is missing, or not loaded yet. That says nothing about the request itself. */
     public boolean unauthorised() {
-        return code == 403 && says("forbidden: User");
+        return code == 403 && says(NO_ROLE);
     }
 
     /** Not found, and not because an object is missing. */

@@ -21,6 +21,7 @@ final class Facilities {
     final DrainCaller caller;
     final Watches watches;
     final Clock clock = Clock.systemUTC();
+    final Turns<Memory> turns = new Turns<>(clock);
     /** The sets that a pass is at work on, so that there is one at a time across both kinds. */
     final Set<Watches.Topic> busy = ConcurrentHashMap.newKeySet();
 

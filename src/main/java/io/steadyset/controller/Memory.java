@@ -18,6 +18,10 @@ final class Memory {
     int conflicts;
     int steps;
 
+    /** The resource as it is stored, while its status has a recreate that must be finished. */
+    @Nullable
+    Stored recreating;
+
     /** Since when the stored status has been behind in matters of progress alone. */
     @Nullable
     Instant behindSince;

@@ -1,5 +1,6 @@
 package io.steadyset.controller;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
@@ -85,22 +86,43 @@ public abstract class PassReconciler<P extends Handle> {
         ResourceID id = ResourceID.fromResource(primary);
         Memory memory = memories.computeIfAbsent(id, any -> new Memory(shared.caller));
         try {
-            Optional<Duration> next = shared.api
-                    .get(kind, primary.getMetadata().getNamespace(), id.getName())
-                    .map(Stored.Any::new)
-                    .filter(stored -> stored.uid().equals(primary.getMetadata().getUid()))
-                    .flatMap(stored -> alone(id, stored, memory, context));
+            boolean mayRun = memory.recreating != null || shared.turns.take(memory, () -> triggers.wake(id));
+            return mayRun ? inTurn(id, primary, memory, context) : Optional.of(Turns.LONGEST.multipliedBy(6));
+        } finally {
+            if (!watched.test(id)) forget(id);
+        }
+    }
+
+    private Optional<Duration> inTurn(ResourceID id, P primary, Memory memory, Context<P> context) {
+        boolean keepsTurn = false;
+        try {
+            Optional<Duration> next = read(primary, memory).flatMap(stored -> alone(id, stored, memory, context));
             memory.conflicts = 0;
+            keepsTurn = memory.recreating != null;
             return next;
         } catch (ApiError e) {
+            keepsTurn = memory.recreating != null && e.outdated();
             if (e.outdated()) return Optional.of(backOff(Duration.ofMillis(5), memory.conflicts++));
             if (e.code() == 403) shared.access.doubtPermissions();
             else if (e.code() != 0)
                 LOG.warnf("%s/%s: %s", primary.getMetadata().getNamespace(), id.getName(), Names.printable(e.brief()));
             return Optional.of(backOff(Duration.ofMillis(500), memory.failures++));
         } finally {
-            if (!watched.test(id)) forget(id);
+            if (keepsTurn) shared.turns.advance();
+            else shared.turns.leave(memory);
         }
+    }
+
+    /** No edit bears on a recreate, so its many passes need not read back what the last one wrote and the watch confirms. */
+    private Optional<Stored> read(P primary, Memory memory) {
+        ObjectMeta seen = primary.getMetadata();
+        return Optional.ofNullable(memory.recreating)
+                .filter(last -> memory.failures + memory.conflicts == 0
+                        && last.resourceVersion().equals(seen.getResourceVersion()))
+                .or(() -> shared.api
+                        .get(kind, seen.getNamespace(), seen.getName())
+                        .map(Stored.Any::new))
+                .filter(stored -> stored.uid().equals(seen.getUid()));
     }
 
     private Optional<Duration> alone(ResourceID id, Stored stored, Memory memory, Context<P> context) {
@@ -157,7 +179,7 @@ public abstract class PassReconciler<P extends Handle> {
     private Optional<Duration> next(Report report, Memory memory) {
         // The next pass sets the timer after which a finished change is deleted.
         if (report.outcome != null) return Optional.of(Duration.ZERO);
-        if (report.problems.stream().anyMatch(problem -> problem.message().contains("forbidden: User")))
+        if (report.problems.stream().anyMatch(problem -> problem.message().contains(ApiError.NO_ROLE)))
             shared.access.doubtPermissions();
         memory.failures = report.problems.isEmpty() ? 0 : memory.failures + 1;
         memory.steps = report.step.hasActed() ? memory.steps + 1 : 0;
@@ -175,7 +197,7 @@ public abstract class PassReconciler<P extends Handle> {
     }
 
     private void forget(ResourceID id) {
-        memories.remove(id);
+        Optional.ofNullable(memories.remove(id)).ifPresent(shared.turns::leave);
         triggers.forget(id);
         shared.metrics.forget(kind, id.getNamespace().orElse(""), id.getName());
     }

@@ -49,6 +49,8 @@ final class StatusJournal implements Journal {
     private final Kind kind;
     private final Stored subject;
     private Stored resource;
+    /** The text of the status as it is stored. */
+    private String stored;
 
     StatusJournal(
             Api api, Clock clock, ResourceMetrics metrics, Memory memory, Kind kind, Stored resource, Stored subject) {
@@ -59,8 +61,9 @@ final class StatusJournal implements Journal {
         this.clock = clock;
         this.metrics = metrics;
         this.resource = resource;
-        this.status = stored();
-        memory.outbox.stored(text(status));
+        this.status = read(resource.status());
+        this.stored = text(status);
+        noteStored();
     }
 
     @Override
@@ -81,7 +84,7 @@ final class StatusJournal implements Journal {
     @Override
     public void commit() {
         report.writeTo(status, subject, now());
-        store(stored());
+        store(text(status));
     }
 
     @Override
@@ -94,7 +97,7 @@ final class StatusJournal implements Journal {
     /** The last commit of a pass. Most steps are over before anyone could read of them, so mere progress waits for a moment. */
     void close() {
         report.writeTo(status, subject, now());
-        Status before = stored();
+        String current = text(status);
         Instant behind = requireNonNullElse(memory.behindSince, clock.instant());
         boolean postpones = status.phase == Status.Phase.Progressing
                 && !report.step.settled()
@@ -102,36 +105,42 @@ final class StatusJournal implements Journal {
                 && (report.step.hasActed()
                         ? memory.steps < STEPS_UNREPORTED
                         : clock.instant().isBefore(behind.plus(Report.MOMENT)))
-                && !text(status).equals(text(before))
-                && withoutProgress(status).equals(withoutProgress(before));
+                && !current.equals(stored)
+                && withoutProgress(current).equals(withoutProgress(stored));
         memory.behindSince = postpones && !report.step.hasActed() ? behind : null;
         report.postponed = postpones;
-        if (!postpones) store(before);
+        if (!postpones) store(current);
     }
 
-    private void store(Status before) {
-        String text = text(status);
+    private void store(String current) {
         List<Runnable> news = new ArrayList<>(afterCommit);
+        Status before = read(resource.status());
         status.conditions.forEach(condition -> newsOf(condition, before).ifPresent(news::add));
-        memory.outbox.onceStored(text, news);
-        if (!text.equals(text(before))) resource = new Stored.Any(api.replaceStatus(kind, resource, Json.tree(status)));
-        memory.outbox.stored(text);
+        memory.outbox.onceStored(current, news);
+        if (!current.equals(stored)) resource = new Stored.Any(api.replaceStatus(kind, resource, Json.parse(current)));
+        stored = current;
+        noteStored();
         memory.behindSince = null;
         afterCommit.clear();
         metrics.phase(status.phase);
+    }
+
+    private void noteStored() {
+        memory.outbox.stored(stored);
+        memory.recreating = status.recreation != null && status.recreation.committed() ? resource : null;
     }
 
     private static String text(Status status) {
         return Json.text(Json.tree(status));
     }
 
-    private static String withoutProgress(Status status) {
-        ObjectNode tree = Json.copy(Json.tree(status)).remove(List.of("replicas", "readyReplicas", "updatedReplicas"));
+    private static JsonNode withoutProgress(String status) {
+        ObjectNode tree = Json.parseOrEmpty(status).remove(List.of("replicas", "readyReplicas", "updatedReplicas"));
         for (JsonNode condition : tree.path("conditions")) {
             if (Set.of("Ready", "Reconciling").contains(condition.path("type").asText()))
                 ((ObjectNode) condition).remove(List.of("reason", "message"));
         }
-        return Json.text(tree);
+        return tree;
     }
 
     @Override
@@ -170,8 +179,8 @@ final class StatusJournal implements Journal {
                     Names.few(tally.lost()) + " went away during a change that was planned to keep them");
     }
 
-    private Status stored() {
-        return Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);
+    private static Status read(JsonNode status) {
+        return Json.MAPPER.convertValue(Json.copy(status), Status.class);
     }
 
     private Optional<Runnable> newsOf(Condition now, Status before) {

@@ -41,14 +41,17 @@ final class Triggers<P extends Handle> extends AbstractEventSource<Void, P> impl
         }
     }
 
+    void wake(ResourceID resource) {
+        getEventHandler().handleEvent(new Event(resource));
+    }
+
     private synchronized List<ResourceID> followersOf(Topic topic) {
         return List.copyOf(followers.getOrDefault(topic, Set.of()));
     }
 
     @Override
     public void start() {
-        watches.listen(topic ->
-                followersOf(topic).forEach(resource -> getEventHandler().handleEvent(new Event(resource))));
+        watches.listen(topic -> followersOf(topic).forEach(this::wake));
         super.start();
     }
 
