@@ -144,6 +144,7 @@ final class History {
             if (status.phase == Status.Phase.AwaitingApproval) db.approve(status.plan.id());
             new Settled(db, new SetSpec(user.spec)).assertOwned();
         });
+        if (!user.recordLost) new Settled(db, new SetSpec(user.spec)).assertNoOtherAnnotations();
         assertThat(db.resource().spec()).as("the spec is the user's").isEqualTo(user.spec);
     }
 
@@ -177,6 +178,7 @@ final class History {
             assertThat(set.label(Keys.OWNER)).isEmpty();
             new Settled(db, set.setSpec()).assertRunning();
         });
+        round.setDeleted |= round.cascades && db.find(Kind.STATEFUL_SET, "db").isEmpty();
         user.spec.remove(List.of("paused", "updateStrategy"));
     }
 

@@ -24,7 +24,6 @@ import io.steadyset.plan.Stored;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedNodes;
-import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.util.List;
 import java.util.function.Consumer;
@@ -50,7 +49,7 @@ record Operation(
                 new Operation("take-over", plain(deleting), db -> db.create(deleting), Operation::ready, 0),
                 new Operation(
                         "restore",
-                        owned(ONE).andThen(Operation::orphan),
+                        owned(ONE).andThen(Workload::orphanByHand),
                         db -> db.edit(with("/paused", "null"), with("/template/metadata/labels/version", "two")),
                         Operation::ready,
                         0),
@@ -66,6 +65,13 @@ record Operation(
                         replicas(2).andThen(cpu("100m")),
                         cpu("200m").andThen(with("/template/metadata/labels/version", "two")),
                         Kubernetes.resizesPods() ? 0 : 2),
+                new Operation(
+                        "held-recreate",
+                        owned(with("/updateStrategy", "{rollingUpdate: {partition: 1}}"))
+                                .andThen(Operation::holdInPreparing),
+                        db -> db.edit(with("/updateStrategy", "null")),
+                        Operation::ready,
+                        1),
                 edit("selector", ONE, app("b"), 0),
                 edit("add-volume", replicas(2), volume("queue"), 2),
                 edit(
@@ -155,10 +161,10 @@ record Operation(
         });
     }
 
-    private static void orphan(Workload db) {
-        db.edit(with("/paused", "true")).awaitPhase(Status.Phase.Paused);
-        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
-        Wait.until("the set is away", () -> db.find(Kind.STATEFUL_SET, "db").isEmpty());
+    private static void holdInPreparing(Workload db) {
+        db.edit(image("app:2")).awaitReady();
+        db.edit(serviceName("peers"))
+                .await("held", status -> status.recreation != null && status.phase == Status.Phase.Stalled);
     }
 
     private static void delete(Workload db) {

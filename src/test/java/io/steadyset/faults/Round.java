@@ -24,6 +24,8 @@ final class Round {
     boolean setDeleted;
 
     boolean resourceDeleted;
+    /** Whether that deletion may take the set along. */
+    boolean cascades;
     /** Whether anything but an edit of the resource has touched the pods. */
     boolean disturbed;
 

@@ -42,7 +42,7 @@ record Settled(Workload db, SetSpec wanted) {
                 .isEqualTo(wanted.claimTemplates().get(0).request());
         for (Pod pod : db.pods()) {
             assertThat(essentials(pod.json())).isEqualTo(essentials(wanted.template()));
-            // With its set goes the record of which annotations were the user's, so one that is removed then stays.
+
             assertThat(Json.strings(pod.metadata().path("annotations")))
                     .containsAllEntriesOf(Json.strings(wanted.template().at("/metadata/annotations")));
             Claim claim = db.claim("data-" + pod.name());
@@ -57,6 +57,15 @@ record Settled(Workload db, SetSpec wanted) {
                 .filteredOn(service -> service.label(Keys.OWNER).equals(resource.uid()))
                 .allMatch(service -> Json.strings(service.spec().path("selector"))
                         .equals(wanted.selector().matchLabels()));
+    }
+
+    /** The user's tools add one to a template, and no other. */
+    void assertNoOtherAnnotations() {
+        assertThat(db.pods())
+                .allSatisfy(pod -> assertThat(Json.keys(
+                                Json.copy(pod.metadata().path("annotations")).without(Keys.RESTARTED_AT)))
+                        .as("annotations of %s", pod.name())
+                        .isEqualTo(Json.keys(wanted.template().at("/metadata/annotations"))));
     }
 
     /** A set with all its pods, and with nothing left of an operation. */

@@ -14,9 +14,7 @@ import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Pod;
-import io.steadyset.plan.Stored;
 import io.steadyset.testing.Edit;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Programs;
@@ -34,6 +32,9 @@ import java.util.stream.Stream;
 final class User {
     /** The manifest's spec: what the SteadySet has, or would have. */
     ObjectNode spec;
+
+    /** With a set goes the record of which annotations were the user's, so one that is removed then may stay. */
+    boolean recordLost;
 
     private final Workload db;
     private final Stage stage;
@@ -64,7 +65,8 @@ final class User {
                 annotations.remove(Keys.RESTARTED_AT);
         });
         // Pods that were left with no set may be behind the manifest.
-        if (plain.isEmpty() && !db.pods().isEmpty()) round.restartingEdits++;
+        recordLost = plain.isEmpty() && !db.pods().isEmpty();
+        if (recordLost) round.restartingEdits++;
         step(round, plain.isPresent() ? "take over" : "create", "");
         ObjectNode manifest = steadySet("db").set("spec", spec.deepCopy());
         manifest.withObject("/metadata").set("labels", labels);
@@ -99,6 +101,7 @@ final class User {
         } else if (choice < 69) {
             String propagation = random.nextBoolean() ? "Orphan" : "Background";
             step(round, "delete the set", propagation);
+            recordLost = true;
             round.disturbed = true;
             round.setDeleted |= !propagation.equals("Orphan");
             // It may cut an in-place update short. The pods that are left behind are then rolled, by a plan that says
@@ -109,7 +112,7 @@ final class User {
             String propagation = List.of("Background", "Foreground", "Orphan").get(random.nextInt(3));
             step(round, "delete", propagation);
             round.resourceDeleted = true;
-            round.setDeleted |= !propagation.equals("Orphan");
+            round.cascades = !propagation.equals("Orphan");
             db.delete(Kind.STEADY_SET, "db", propagation);
         } else {
             disturb(round);
@@ -132,13 +135,7 @@ final class User {
                 .get(random.nextInt(4));
         String name = "change-" + serial++;
         step(round, "change", change);
-        ObjectNode resource = OneOff.of(
-                        new Stored.Any(yaml("metadata: {name: db, namespace: " + db.namespace() + "}")),
-                        name,
-                        yaml(change))
-                .json();
-        resource.withObject("/metadata").set("labels", labels);
-        db.cluster().api.create(Kind.CHANGE, resource);
+        db.createChange(name, yaml(change), labels);
         if (choice == 0) {
             hesitate();
             step(round, "withdraw", name);

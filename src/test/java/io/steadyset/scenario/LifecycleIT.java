@@ -184,10 +184,7 @@ class LifecycleIT extends Scenario {
     }
 
     private void editWhileTheSetIsAway(Consumer<ObjectNode> edit) {
-        db.edit(with("/paused", "true")).awaitPhase(Status.Phase.Paused);
-        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
-        Wait.until("the set is away", () -> db.find(Kind.STATEFUL_SET, "db").isEmpty());
-        db.edit(edit, with("/paused", "null"));
+        db.orphanByHand().edit(edit, with("/paused", "null"));
     }
 
     @Test

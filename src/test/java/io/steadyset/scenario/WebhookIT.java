@@ -113,6 +113,12 @@ class WebhookIT extends Scenario {
                 Stream.concat(Stream.of("apply", "-f", "-"), Stream.of(flags)).toArray(String[]::new));
     }
 
+    private void awaitTemplateSize(String size) {
+        Wait.eventually(() -> assertThat(
+                        db.set().setSpec().claimTemplates().get(0).request().text())
+                .isEqualTo(size));
+    }
+
     private void awaitCleanedUp() {
         Wait.until(
                 "the note and the change have gone",
@@ -128,9 +134,7 @@ class WebhookIT extends Scenario {
         var pods = db.identities();
         assertThat(apply(labelled(size("2Gi")), how).orThrow())
                 .contains("Warning: SteadySet applies volumeClaimTemplates");
-        Wait.eventually(() -> assertThat(
-                        db.set().setSpec().claimTemplates().get(0).request().text())
-                .isEqualTo("2Gi"));
+        awaitTemplateSize("2Gi");
         Wait.until("it is done", () -> db.set().annotation(Keys.WANTED).isEmpty());
 
         apply(labelled(size("1Gi"), app("b")), how).orThrow();
@@ -181,16 +185,10 @@ class WebhookIT extends Scenario {
         String failed = db.awaitChange(db.names(Kind.CHANGE).get(0), "Failed").name();
         String lower = Kubernetes.lowersRequests() ? "2Gi" : "1Gi";
         apply(labelled(replicas(1), storageClass("failing"), size(lower))).orThrow();
+        awaitTemplateSize(lower);
         Wait.until(
                 "only the failed one is left",
-                () -> db.set()
-                                .setSpec()
-                                .claimTemplates()
-                                .get(0)
-                                .request()
-                                .text()
-                                .equals(lower)
-                        && db.capacities().equals(List.of(lower))
+                () -> db.capacities().equals(List.of(lower))
                         && db.names(Kind.CHANGE).equals(List.of(failed)));
     }
 
@@ -309,16 +307,9 @@ class WebhookIT extends Scenario {
     void aRollbackEndsAChangeThatTheDriverNeverFinishes() {
         runningPlain(labelled(replicas(1), storageClass("held")));
         apply(labelled(replicas(1), storageClass("held"), size("9Gi"))).orThrow();
+        awaitTemplateSize("9Gi");
         Wait.until(
-                "the set is recreated",
-                () -> db.set()
-                                .setSpec()
-                                .claimTemplates()
-                                .get(0)
-                                .request()
-                                .text()
-                                .equals("9Gi")
-                        && db.set().annotation(Keys.REPLACES).isEmpty());
+                "the recreate is over", () -> db.set().annotation(Keys.REPLACES).isEmpty());
         apply(labelled(replicas(1), storageClass("held"))).orThrow();
         awaitCleanedUp();
         assertThat(db.requests()).containsExactly(Kubernetes.lowersRequests() ? "1073741825" : "9Gi");

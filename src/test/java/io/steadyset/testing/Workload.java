@@ -305,13 +305,21 @@ public record Workload(Cluster cluster, String namespace, String name) {
     }
 
     public void createChange(String changeName, ObjectNode spec) {
+        createChange(changeName, spec, Json.object());
+    }
+
+    public void createChange(String changeName, ObjectNode spec, ObjectNode labels) {
+        ObjectNode set = Json.object();
+        set.putObject("metadata").put("name", name).put("namespace", namespace).set("labels", labels);
         cluster.api.create(
-                Kind.CHANGE,
-                OneOff.of(
-                                new Stored.Any(
-                                        Manifests.yaml("metadata: {name: " + name + ", namespace: " + namespace + "}")),
-                                changeName,
-                                spec)
-                        .json());
+                Kind.CHANGE, OneOff.of(new Stored.Any(set), changeName, spec).json());
+    }
+
+    /** Pauses the SteadySet, so that the set stays away, and deletes the set around its pods. */
+    public Workload orphanByHand() {
+        edit(Manifests.with("/paused", "true")).awaitPhase(Status.Phase.Paused);
+        delete(Kind.STATEFUL_SET, name, "Orphan");
+        Wait.until("the set is away", () -> find(Kind.STATEFUL_SET, name).isEmpty());
+        return this;
     }
 }
