@@ -68,7 +68,8 @@ public final class SimulatedStorage {
                 """.formatted(name, name.equals("online"), expands)));
     }
 
-    void sync(PersistentVolumeClaim model) {
+    /** Returns whether there was nothing to do. */
+    boolean sync(PersistentVolumeClaim model) {
         boolean bound = "Bound".equals(model.getStatus().getPhase());
         if (model.isMarkedForDeletion()
                 || (bound
@@ -79,7 +80,7 @@ public final class SimulatedStorage {
                                         .get("storage")
                                         .compareTo(
                                                 model.getStatus().getCapacity().get("storage"))
-                                <= 0)) return;
+                                <= 0)) return true;
         Claim claim = new Claim((ObjectNode) Json.tree(model));
         String driver = requireNonNullElse(claim.storageClass(), "");
         BigDecimal unit = driver.startsWith("rounding") ? GIB : BigDecimal.ONE;
@@ -90,6 +91,7 @@ public final class SimulatedStorage {
                 : driver.startsWith("rounding") ? bytes.divide(GIB) + "Gi" : bytes.toPlainString();
         if (bound) resize(claim, driver, size);
         else if (!provisioned.contains(claim.uid()) && !driver.isEmpty()) provision(claim, driver, size);
+        return false;
     }
 
     private void provision(Claim claim, String driver, String size) {

@@ -2,23 +2,23 @@ package io.steadyset.testing;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.steadyset.cluster.ApiError;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** Runs the two simulated parts, the nodes and the storage driver, on each change and once a second. */
+/** Runs the two simulated parts, the nodes and the storage driver, on each change, and once a second for an object that they are not done with. */
 final class Simulation implements AutoCloseable {
     final SimulatedNodes nodes;
 
-    private final ExecutorService worker = Executors.newSingleThreadExecutor(task -> {
+    private final ScheduledExecutorService worker = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "simulation");
         thread.setDaemon(true);
         return thread;
@@ -27,39 +27,37 @@ final class Simulation implements AutoCloseable {
 
     Simulation(Cluster cluster) {
         nodes = new SimulatedNodes(cluster);
-        var pods = follow(cluster, io.fabric8.kubernetes.api.model.Pod.class, nodes::sync);
+        var pods = follow(cluster, io.fabric8.kubernetes.api.model.Pod.class, pod -> {
+            nodes.sync(pod);
+            return true;
+        });
         SimulatedStorage storage = new SimulatedStorage(cluster, pods);
         follow(cluster, PersistentVolumeClaim.class, storage::sync);
     }
 
-    private <T extends HasMetadata> SharedIndexInformer<T> follow(Cluster cluster, Class<T> type, Consumer<T> sync) {
+    /** @param sync returns whether it is done with the object */
+    private <T extends HasMetadata> SharedIndexInformer<T> follow(Cluster cluster, Class<T> type, Predicate<T> sync) {
         SharedIndexInformer<T> informer =
-                cluster.client.resources(type).inAnyNamespace().runnableInformer(1000);
+                cluster.client.resources(type).inAnyNamespace().runnableInformer(0);
         Set<String> queued = ConcurrentHashMap.newKeySet();
-        informer.addEventHandler(new ResourceEventHandler<T>() {
-            @Override
-            public void onAdd(T object) {
-                String key = informer.getStore().getKey(object);
-                if (!queued.add(key)) return;
-                worker.execute(() -> {
-                    queued.remove(key);
-                    try {
-                        Optional.ofNullable(informer.getStore().getByKey(key)).ifPresent(sync);
-                    } catch (ApiError e) {
-                        if (!e.outdated() && e.code() != 0)
-                            System.err.println("simulation: " + key + ": " + e.getMessage());
-                    }
-                });
-            }
-
-            @Override
-            public void onUpdate(T before, T object) {
-                onAdd(object);
-            }
-
-            @Override
-            public void onDelete(T object, boolean unknown) {}
-        });
+        Set<String> open = ConcurrentHashMap.newKeySet();
+        Consumer<String> enqueue = key -> {
+            if (!queued.add(key)) return;
+            worker.execute(() -> {
+                queued.remove(key);
+                open.add(key);
+                try {
+                    T object = informer.getStore().getByKey(key);
+                    if (object == null || sync.test(object)) open.remove(key);
+                } catch (ApiError e) {
+                    if (!e.outdated() && e.code() != 0)
+                        System.err.println("simulation: " + key + ": " + e.getMessage());
+                }
+            });
+        };
+        informer.addEventHandler(
+                Workload.onEach(object -> enqueue.accept(informer.getStore().getKey(object))));
+        var unused = worker.scheduleWithFixedDelay(() -> open.forEach(enqueue), 1, 1, TimeUnit.SECONDS);
         informers.add(informer.run());
         return informer;
     }
