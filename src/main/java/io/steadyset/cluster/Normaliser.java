@@ -57,7 +57,8 @@ public record Normaliser(Api api) {
         }
     }
 
-    public SetSpec normalise(Stored resource, ObjectNode written, @Nullable LiveSet live) {
+    /** @param known what an update is known to make of the mutable fields, if that was asked before */
+    public SetSpec normalise(Stored resource, ObjectNode written, @Nullable LiveSet live, @Nullable SetSpec known) {
         written.put(
                 "replicas",
                 resource.spec()
@@ -70,7 +71,7 @@ public record Normaliser(Api api) {
         try {
             return live == null
                     ? created(resource, resource.name(), written)
-                    : updated(resource, new SetSpec(written), live);
+                    : updated(resource, new SetSpec(written), live, known);
         } catch (ApiError e) {
             if (!e.refused()) throw e;
             throw new Refusal(
@@ -80,18 +81,20 @@ public record Normaliser(Api api) {
         }
     }
 
-    /** An update is the truer rehearsal: it has the set's own name, and needs no room in a quota. */
-    private SetSpec updated(Stored resource, SetSpec written, LiveSet live) {
+    /**
+     * An update is the truer rehearsal: it has the set's own name, needs no room in a quota, and is what
+     * every later process will ask, whatever a webhook adds to creates alone.
+     */
+    private SetSpec updated(Stored resource, SetSpec written, LiveSet live, @Nullable SetSpec known) {
         SetSpec current = live.setSpec();
-        Optional<SetSpec> rehearsed =
+        SetSpec immutable =
                 current.immutableChangesTo(withUsualDefaults(written)).isEmpty()
-                        ? Optional.empty()
-                        : Optional.of(created(resource, resource.name() + "-dry-run", Json.copy(written.json())));
-        SetSpec immutable = rehearsed.orElse(current);
+                        ? current
+                        : created(resource, resource.name() + "-dry-run", Json.copy(written.json()));
         // This template is valid only beside the new selector or claims, which no update can carry.
         if (!immutable.sameStructure(current)) return immutable;
-        // What a create has made of the rest may show already that it is as it was.
-        if (rehearsed.orElse(written).withImmutableOf(current).equals(live.spec()))
+        if (known != null) return new SetSpec(known.withImmutableOf(immutable));
+        if (written.withImmutableOf(current).equals(live.spec()))
             return new SetSpec(current.withImmutableOf(immutable));
 
         ObjectNode update = live.json().deepCopy();

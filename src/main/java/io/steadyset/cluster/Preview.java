@@ -46,7 +46,7 @@ public record Preview(Observer observer, Instant now) {
             Map<Cause, String> refusals,
             Supplier<ObjectNode> written) {
         try {
-            SetSpec wanted = new Normaliser(observer.api()).normalise(resource, written.get(), set);
+            SetSpec wanted = new Normaliser(observer.api()).normalise(resource, written.get(), set, null);
             Snapshot snapshot =
                     observer.observe(resource, set, set == null ? List.of(wanted) : List.of(set.setSpec(), wanted));
             Status status = Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);

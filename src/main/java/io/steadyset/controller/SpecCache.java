@@ -1,6 +1,5 @@
 package io.steadyset.controller;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Reason;
 import io.steadyset.cluster.Api;
@@ -20,45 +19,49 @@ final class SpecCache {
     /** A policy that refused the spec may be gone by then. */
     private static final Duration REFUSAL_LIFETIME = Duration.ofSeconds(30);
 
-    private String asked = "";
-    private String askedBeside = "";
+    private String question = "";
+    /** The mutable part of the question, if the answer is that of an update. */
+    private String updateAsked = "";
+
     private String normalised = "";
     private @Nullable Refusal refusal;
     private Instant refusedAt = Instant.EPOCH;
 
     SetSpec spec(Api api, Stored resource, ObjectNode written, @Nullable LiveSet live, Instant now) {
-        String question = Json.digest(List.of(
-                resource.uid(), written, resource.spec().path("dataVolume").toString()));
         // What the server makes of a spec changes with its version and its webhooks. That shows in the live set.
-        String beside = live == null ? "" : live.uid() + lasting(live.spec());
-        boolean repeats = question.equals(asked) && beside.equals(askedBeside);
+        ObjectNode beside =
+                live == null ? Json.object() : Json.copy(live.spec()).remove(List.of("replicas", "updateStrategy"));
+        List<String> context =
+                List.of(resource.uid(), resource.spec().path("dataVolume").toString());
+        String asked = Json.digest(List.of(context, written, beside, live == null ? "" : live.uid()));
         if (refusal != null
-                && repeats
+                && asked.equals(question)
                 && refusal.problem().reason() == Reason.InvalidSpec
                 && now.isBefore(refusedAt.plus(REFUSAL_LIFETIME))) throw refusal;
-        if (refusal != null || !(repeats || (question.equals(asked) && isCarriedOutIn(live)))) {
+        if (refusal != null || !asked.equals(question)) {
+            String update = Json.digest(List.of(context, mutable(written), mutable(beside)));
             try {
-                normalised = Json.text(
-                        new Normaliser(api).normalise(resource, written, live).json());
+                SetSpec answer = new Normaliser(api)
+                        .normalise(
+                                resource,
+                                written,
+                                live,
+                                update.equals(updateAsked) ? new SetSpec(Json.parse(normalised)) : null);
+                normalised = Json.text(answer.json());
+                updateAsked = live != null && answer.sameStructure(live.setSpec()) ? update : "";
                 refusal = null;
             } catch (Refusal e) {
                 refusal = e;
                 refusedAt = now;
             }
+            question = asked;
         }
-        asked = question;
-        askedBeside = beside;
         if (refusal != null) throw refusal;
         ObjectNode spec = (ObjectNode) Json.parse(normalised);
         return new SetSpec(spec.put("replicas", resource.spec().path("replicas").asInt(1)));
     }
 
-    /** A set that has become just what the server said is no reason to ask again. */
-    private boolean isCarriedOutIn(@Nullable LiveSet live) {
-        return live != null && lasting(live.spec()).equals(lasting(Json.parse(normalised)));
-    }
-
-    private static String lasting(JsonNode spec) {
-        return Json.digest(Json.copy(spec).remove(List.of("replicas", "updateStrategy")));
+    private static ObjectNode mutable(ObjectNode spec) {
+        return Json.copy(spec).remove(SetSpec.IMMUTABLE);
     }
 }

@@ -71,6 +71,18 @@ abstract class Scenario {
                 CLUSTER, name.substring(0, Math.min(name.length(), 45)) + "-" + NAMESPACES.incrementAndGet(), "db");
     }
 
+    /** An operator for the resources that {@link #createOwn} makes in this test, and no others. */
+    final OperatorProcess ownOperator() {
+        return new OperatorProcess(
+                        CLUSTER.operatorKubeconfig(), Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace()))
+                .awaitHealthy();
+    }
+
+    final Workload createOwn(Workload workload, ObjectNode manifest) {
+        manifest.withObject("/metadata/labels").put(OWN_OPERATOR, db.namespace());
+        return workload.create(manifest);
+    }
+
     /** Creates the SteadySet, waits until it is ready, and returns its pods. */
     @SafeVarargs
     final Map<String, Workload.Identity> running(Consumer<ObjectNode>... edits) {
