@@ -70,6 +70,11 @@ public final class Status {
         }
     }
 
+    /** Whether pods are waiting for the operator's next step: without a set, closed for a drain, or held back. */
+    public boolean underWay() {
+        return (recreation != null && recreation.committed()) || drain != null || rollout != null;
+    }
+
     public Optional<Condition> condition(String type) {
         return conditions.stream()
                 .filter(condition -> condition.type().equals(type))

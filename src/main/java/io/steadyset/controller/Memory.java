@@ -18,6 +18,10 @@ final class Memory {
     int conflicts;
     int steps;
 
+    /** Whether the stored status has an operation under way; null until it has been read. */
+    @Nullable
+    Boolean underWay;
+
     /** The resource as it is stored, while its status has a recreate that must be finished. */
     @Nullable
     Stored recreating;

@@ -86,8 +86,7 @@ public abstract class PassReconciler<P extends Handle> {
         ResourceID id = ResourceID.fromResource(primary);
         Memory memory = memories.computeIfAbsent(id, any -> new Memory(shared.caller));
         try {
-            boolean mayRun = memory.recreating != null || shared.turns.take(memory, () -> triggers.wake(id));
-            return mayRun ? inTurn(id, primary, memory, context) : Optional.of(Turns.LONGEST.multipliedBy(6));
+            return inTurn(id, primary, memory, context);
         } finally {
             if (!watched.test(id)) forget(id);
         }
@@ -96,6 +95,10 @@ public abstract class PassReconciler<P extends Handle> {
     private Optional<Duration> inTurn(ResourceID id, P primary, Memory memory, Context<P> context) {
         boolean keepsTurn = false;
         try {
+            if (!mayRun(id, primary, memory)) {
+                keepsTurn = true;
+                return Optional.of(Turns.LONGEST.multipliedBy(6));
+            }
             Optional<Duration> next = read(primary, memory).flatMap(stored -> alone(id, stored, memory, context));
             memory.conflicts = 0;
             keepsTurn = memory.recreating != null;
@@ -111,6 +114,16 @@ public abstract class PassReconciler<P extends Handle> {
             if (keepsTurn) shared.turns.advance();
             else shared.turns.leave(memory);
         }
+    }
+
+    /** What is under way does not stand in line, even if an earlier process began it. */
+    private boolean mayRun(ResourceID id, P primary, Memory memory) {
+        if (Boolean.TRUE.equals(memory.underWay) || shared.turns.take(memory, () -> triggers.wake(id))) return true;
+        if (memory.underWay == null)
+            memory.underWay = read(primary, memory)
+                    .filter(stored -> StatusJournal.read(stored.status()).underWay())
+                    .isPresent();
+        return memory.underWay;
     }
 
     /** No edit bears on a recreate, so its many passes need not read back what the last one wrote and the watch confirms. */

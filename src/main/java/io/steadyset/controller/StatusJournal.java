@@ -127,6 +127,7 @@ final class StatusJournal implements Journal {
 
     private void noteStored() {
         memory.outbox.stored(stored);
+        memory.underWay = status.underWay();
         memory.recreating = status.recreation != null && status.recreation.committed() ? resource : null;
     }
 
@@ -179,7 +180,7 @@ final class StatusJournal implements Journal {
                     Names.few(tally.lost()) + " went away during a change that was planned to keep them");
     }
 
-    private static Status read(JsonNode status) {
+    static Status read(JsonNode status) {
         return Json.MAPPER.convertValue(Json.copy(status), Status.class);
     }
 

@@ -7,36 +7,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.cluster.Kind;
+import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TurnsIT extends Scenario {
+    private static final Consumer<ObjectNode> RECREATE = with("/podManagementPolicy", "OrderedReady");
 
     @Test
     void takesEightSetsAwayAtOnceAndGoesOnPastThoseThatAreHeldUp() {
-        Map<String, String> settings = Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=turns");
-        try (OperatorProcess operator = new OperatorProcess(CLUSTER.operatorKubeconfig(), settings).awaitHealthy()) {
-            List<Workload> all = IntStream.range(0, 9)
-                    .mapToObj(index -> db.sibling("db" + index))
-                    .toList();
-            for (Workload each : all) {
-                ObjectNode manifest = steadySet(each.name(), replicas(1));
-                manifest.withObject("/metadata/labels").put(OWN_OPERATOR, "turns");
-                each.create(manifest);
-            }
-            all.forEach(Workload::awaitReady);
+        try (OperatorProcess operator = ownOperator()) {
+            List<Workload> all = slowToDelete(9);
             var pods = all.stream().map(Workload::identities).toList();
-            all.forEach(each ->
-                    each.modify(Kind.STATEFUL_SET, each.name(), with("/metadata/finalizers", "[example.com/backup]")));
 
             Instant start = Instant.now();
-            all.forEach(each -> each.edit(with("/podManagementPolicy", "OrderedReady")));
+            all.forEach(each -> each.edit(RECREATE));
             Wait.until(
                     "all are held up",
                     () -> all.stream().allMatch(each -> each.set().terminating()));
@@ -48,12 +39,53 @@ class TurnsIT extends Scenario {
                                     .asText())
                             .isAfter(start.plusSeconds(7)));
 
-            for (Workload each : all) {
-                each.await("saved", status -> status.recreation.saved() != null);
-                each.modify(Kind.STATEFUL_SET, each.name(), with("/metadata/finalizers", "null"));
-            }
+            all.forEach(TurnsIT::release);
             all.forEach(Workload::awaitReady);
             assertThat(all.stream().map(Workload::identities)).isEqualTo(pods);
         }
+    }
+
+    @Test
+    void finishesTheDrainAndTheRecreateOfAnEarlierProcessAheadOfTheLine() {
+        try (OperatorProcess operator = ownOperator();
+                FakeQueue queue = new FakeQueue()) {
+            List<Workload> all = slowToDelete(18);
+            Workload recreated = all.get(17);
+            List<Workload> line = all.subList(0, 17);
+            createOwn(db, steadySet("db", queue.drain())).awaitReady();
+            queue.stats.put(1, FakeQueue.Reply.length(7));
+            db.edit(replicas(1)).await("draining", status -> status.drain != null);
+            recreated
+                    .edit(RECREATE)
+                    .await("saved", status -> status.recreation != null && status.recreation.saved() != null);
+
+            operator.close();
+            queue.stats.clear();
+            release(recreated);
+            line.forEach(each -> each.edit(RECREATE));
+            operator.start();
+            recreated.await("recreated", status -> status.recreation == null);
+            Wait.until("the drained pod is gone", () -> db.pods().size() == 1);
+            assertThat(line)
+                    .as("some are still in line")
+                    .anyMatch(each -> !each.set().terminating());
+        }
+    }
+
+    /** Sets whose recreate keeps its turn for as long as it may. */
+    private List<Workload> slowToDelete(int count) {
+        List<Workload> all = IntStream.range(0, count)
+                .mapToObj(index -> db.sibling("db" + index))
+                .map(each -> createOwn(each, steadySet(each.name(), replicas(1))))
+                .toList();
+        all.forEach(Workload::awaitReady);
+        all.forEach(each ->
+                each.modify(Kind.STATEFUL_SET, each.name(), with("/metadata/finalizers", "[example.com/backup]")));
+        return all;
+    }
+
+    private static void release(Workload workload) {
+        workload.await("saved", status -> status.recreation.saved() != null);
+        workload.modify(Kind.STATEFUL_SET, workload.name(), with("/metadata/finalizers", "null"));
     }
 }
