@@ -155,9 +155,9 @@ public final class Responses {
 
     /** Both programs exit with 1 for this file. */
     private static long millis(Supplier<Programs.Result> program) {
-        long start = System.nanoTime();
-        Programs.Result result = program.get();
-        if (result.exit() != 1) throw new AssertionError(result.output());
-        return (System.nanoTime() - start) / 1_000_000;
+        return Table.millis(() -> {
+            Programs.Result result = program.get();
+            if (result.exit() != 1) throw new AssertionError(result.output());
+        });
     }
 }

@@ -16,19 +16,15 @@ import io.steadyset.testing.Parallel;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,11 +35,14 @@ public final class Scale {
 
     private final ControlPlane plane;
     private final OperatorProcess operator;
+    private final Usage usage;
     private final List<Workload> sets = new ArrayList<>();
+    private int gibibytes = 1;
 
     private Scale(ControlPlane plane, OperatorProcess operator) {
         this.plane = plane;
         this.operator = operator;
+        this.usage = new Usage(plane, operator);
     }
 
     public static void measure() {
@@ -62,61 +61,59 @@ public final class Scale {
 
     private void grow() {
         try (Sight sight = new Sight(plane.cluster)) {
-            addUpTo(100);
-            Map<String, Long> few = costs(() -> sight.timeGrowth(sets, "2Gi"));
+            addUpTo(100, sight);
+            Map<String, Long> few = medianGrowth(sets, 5, sight);
             long fewMebibytes = peak();
-            addUpTo(200);
-            sight.timeGrowth(sets, "3Gi");
+            long fewAbsence = sight.longestAbsence();
+            addUpTo(200, sight);
             besideController();
-            addUpTo(1000);
-            Map<String, Long> many = costs(() -> sight.timeGrowth(sets, "4Gi"));
+            addUpTo(1000, sight);
+            Map<String, Long> many = medianGrowth(sets, 1, sight);
             besideController();
-            many.forEach((what, millis) ->
-                    Table.ratio("Growing 1,000 sets, beside 100: " + what, millis, few.get(what), "ms", 10));
+            many.forEach((what, millis) -> Table.ratio(
+                    "Growing 1,000 sets, beside 100: " + what,
+                    millis,
+                    few.get(what),
+                    "ms",
+                    Usage.isOurs(what) ? 10 : 0));
+            Table.ratio("The longest that a set was away meanwhile", sight.longestAbsence(), fewAbsence, "ms", 0);
+            medianGrowth(sets.subList(0, 100), 3, sight)
+                    .forEach((what, millis) -> Table.ratio(
+                            "Growing 100 of the 1,000, beside 100 alone: " + what, millis, few.get(what), "ms", 0));
             Table.ratio("Peak RSS with 1,000 sets, beside 100", peak(), fewMebibytes, "MiB", 10);
             Table.row(
                     "Anonymous memory with 1,000 sets",
-                    Table.amount(mebibytes(operator.handle(), "RssAnon"), "MiB"),
-                    Table.amount(mebibytes(plane.process("statefulset"), "RssAnon"), "MiB"),
+                    Table.amount(Usage.mebibytes(operator.handle(), "RssAnon"), "MiB"),
+                    Table.amount(Usage.mebibytes(plane.process("statefulset"), "RssAnon"), "MiB"),
                     "",
                     "");
         }
     }
 
-    /** All share the same cores, so the CPU times say whose the elapsed time is. */
-    private Map<String, Long> costs(LongSupplier timed) {
-        Map<String, LongSupplier> clocks = new LinkedHashMap<>();
-        clocks.put("the operator's CPU", () -> cpu(operator.handle()));
-        clocks.put("the API server's CPU", () -> cpu(plane.process("kube-apiserver")));
-        clocks.put("etcd's CPU", () -> cpu(plane.process("etcd")));
-        clocks.put(
-                "the controllers' CPU",
-                () -> Stream.of("statefulset", "kube-controller-manager", "kube-scheduler")
-                        .map(plane::process)
-                        .mapToLong(Scale::cpu)
-                        .sum());
-        clocks.put("the benchmark's own CPU", () -> cpu(ProcessHandle.current()));
-        Map<String, Long> before = clocks.keySet().stream()
-                .collect(Collectors.toMap(what -> what, what -> clocks.get(what).getAsLong()));
-        Map<String, Long> costs = new LinkedHashMap<>(Map.of("elapsed", timed.getAsLong()));
-        clocks.forEach((what, clock) -> costs.put(what, clock.getAsLong() - before.get(what)));
-        return costs;
+    private Map<String, Long> medianGrowth(List<Workload> some, int runs, Sight sight) {
+        return Stream.generate(() -> usage.of(() -> sight.timeGrowth(some, nextSize())))
+                .limit(runs)
+                .sorted(Comparator.comparing(used -> used.get(Usage.ELAPSED)))
+                .toList()
+                .get(runs / 2);
     }
 
-    private static long cpu(ProcessHandle process) {
-        return process.info().totalCpuDuration().orElseThrow().toMillis();
+    private String nextSize() {
+        return ++gibibytes + "Gi";
     }
 
-    private void addUpTo(int count) {
+    /** All are then grown once, since a set's first recreate has one more object to make. */
+    private void addUpTo(int count, Sight sight) {
         sets.addAll(Fleet.create(plane.cluster, "load", sets.size(), count, name -> steadySet(name, replicas(1))));
         sets.forEach(Workload::awaitReady);
+        sight.timeGrowth(sets, nextSize());
     }
 
     private void besideController() {
         Table.ratio(
                 "Peak RSS with " + Table.amount(sets.size(), "sets") + ", beside the StatefulSet controller",
                 peak(),
-                mebibytes(plane.process("statefulset"), "VmHWM"),
+                Usage.mebibytes(plane.process("statefulset"), "VmHWM"),
                 "MiB",
                 1.5);
     }
@@ -124,20 +121,18 @@ public final class Scale {
     private void idle() {
         Wait.throughout(Duration.ofSeconds(5), () -> {});
         int writes = plane.audit.writes("").size();
-        long cpu = cpu(operator.handle());
-        Programs.unchecked(() -> new CountDownLatch(1).await(IDLE.toSeconds(), TimeUnit.SECONDS));
+        Map<String, Long> used = usage.of(() -> Table.millis(
+                () -> Programs.unchecked(() -> new CountDownLatch(1).await(IDLE.toSeconds(), TimeUnit.SECONDS))));
+
         Table.row(
                 "Writes in five idle minutes with 1,000 sets",
                 "" + (plane.audit.writes("").size() - writes),
                 "",
                 "",
                 "0");
-        Table.row(
-                "CPU meanwhile",
-                Table.amount((cpu(operator.handle()) - cpu) / IDLE.toSeconds(), "millicores"),
-                "",
-                "",
-                "");
+        used.remove(Usage.ELAPSED);
+        used.forEach((whose, millis) ->
+                Table.row("Meanwhile, " + whose, Table.amount(millis / IDLE.toSeconds(), "millicores"), "", "", ""));
     }
 
     /** One process sees them arrive, and the next one lists them at its start. */
@@ -192,13 +187,6 @@ public final class Scale {
 
     private long peak() {
         scrape();
-        return mebibytes(operator.handle(), "VmHWM");
-    }
-
-    private static long mebibytes(ProcessHandle process, String field) {
-        return Programs.unchecked(() -> Files.readAllLines(Path.of("/proc/" + process.pid() + "/status"))).stream()
-                .filter(line -> line.startsWith(field + ":"))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
-                .sum();
+        return Usage.mebibytes(operator.handle(), "VmHWM");
     }
 }

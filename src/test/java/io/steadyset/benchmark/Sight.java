@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -28,12 +29,15 @@ import java.util.stream.IntStream;
 /** Watches that wake a waiting thread at once, so that no polling interval ends up in a measurement. */
 final class Sight implements AutoCloseable {
     private final Map<String, Semaphore> changes = new ConcurrentHashMap<>();
+    private final Map<String, Long> deletedAt = new ConcurrentHashMap<>();
+    private final AtomicLong longestAbsence = new AtomicLong();
     private final SharedIndexInformer<StatefulSet> sets;
     private final SharedIndexInformer<Pod> pods;
     private final SharedIndexInformer<PersistentVolumeClaim> claims;
 
     Sight(Cluster cluster) {
         sets = follow(cluster, StatefulSet.class, name -> name);
+        sets.addEventHandler(Workload.onEach(this::noteAbsence));
         pods = follow(cluster, Pod.class, Ordinals::stem);
         claims = follow(
                 cluster,
@@ -108,6 +112,18 @@ final class Sight implements AutoCloseable {
         });
         all.forEach(Workload::awaitReady);
         return millis;
+    }
+
+    /** The longest that any set's pods had no controller since the last call, in milliseconds. */
+    long longestAbsence() {
+        return longestAbsence.getAndSet(0) / 1_000_000;
+    }
+
+    private void noteAbsence(StatefulSet set) {
+        String key = sets.getStore().getKey(set);
+        if (set.isMarkedForDeletion()) deletedAt.putIfAbsent(key, System.nanoTime());
+        else if (set.getStatus().getObservedGeneration() != null && deletedAt.containsKey(key))
+            longestAbsence.accumulateAndGet(System.nanoTime() - deletedAt.remove(key), Math::max);
     }
 
     private Semaphore changesOf(String namespace, String set) {

@@ -16,13 +16,14 @@ public final class Table {
         System.out.println("| " + String.join(" | ", cells) + " |");
     }
 
+    /** @param target 0 for none */
     static void ratio(String measure, long ours, long theirs, String unit, double target) {
         row(
                 measure,
                 amount(ours, unit),
                 amount(theirs, unit),
                 String.format(Locale.ROOT, "%.2f times", (double) ours / theirs),
-                target + " times");
+                target == 0 ? "" : target + " times");
     }
 
     static String amount(long value, String unit) {
