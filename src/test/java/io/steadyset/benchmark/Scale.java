@@ -13,7 +13,6 @@ import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Parallel;
-import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.time.Duration;
@@ -21,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -31,7 +29,6 @@ import java.util.stream.Stream;
 /** Time and memory as sets are added, beside the StatefulSet controller of the same cluster; then idleness, and other people's objects. */
 public final class Scale {
     private static final int STRANGERS = 10_000;
-    private static final Duration IDLE = Duration.ofMinutes(5);
 
     private final ControlPlane plane;
     private final OperatorProcess operator;
@@ -53,7 +50,6 @@ public final class Scale {
             Scale scale = new Scale(plane, operator);
             var unused = prometheus.scheduleWithFixedDelay(scale::scrape, 30, 30, TimeUnit.SECONDS);
             scale.grow();
-            scale.idle();
             prometheus.shutdownNow();
             scale.strangers();
         }
@@ -65,6 +61,7 @@ public final class Scale {
             Map<String, Long> few = medianGrowth(sets, 5, sight);
             long fewMebibytes = peak();
             long fewAbsence = sight.longestAbsence();
+            Map<String, Long> fewIdle = usage.idle(Duration.ofMinutes(1));
             addUpTo(200, sight);
             besideController();
             addUpTo(1000, sight);
@@ -77,9 +74,12 @@ public final class Scale {
                     "ms",
                     Usage.isOurs(what) ? 10 : 0));
             Table.ratio("The longest that a set was away meanwhile", sight.longestAbsence(), fewAbsence, "ms", 0);
-            medianGrowth(sets.subList(0, 100), 3, sight)
-                    .forEach((what, millis) -> Table.ratio(
-                            "Growing 100 of the 1,000, beside 100 alone: " + what, millis, few.get(what), "ms", 0));
+            Table.ratio(
+                    "Growing 100 of the 1,000, beside 100 alone",
+                    medianGrowth(sets.subList(0, 100), 3, sight).get(Usage.ELAPSED),
+                    few.get(Usage.ELAPSED),
+                    "ms",
+                    0);
             Table.ratio("Peak RSS with 1,000 sets, beside 100", peak(), fewMebibytes, "MiB", 10);
             Table.row(
                     "Anonymous memory with 1,000 sets",
@@ -87,6 +87,7 @@ public final class Scale {
                     Table.amount(Usage.mebibytes(plane.process("statefulset"), "RssAnon"), "MiB"),
                     "",
                     "");
+            idle(fewIdle);
         }
     }
 
@@ -118,21 +119,22 @@ public final class Scale {
                 1.5);
     }
 
-    private void idle() {
+    private void idle(Map<String, Long> few) {
         Wait.throughout(Duration.ofSeconds(5), () -> {});
         int writes = plane.audit.writes("").size();
-        Map<String, Long> used = usage.of(() -> Table.millis(
-                () -> Programs.unchecked(() -> new CountDownLatch(1).await(IDLE.toSeconds(), TimeUnit.SECONDS))));
-
+        Map<String, Long> many = usage.idle(Duration.ofMinutes(5));
         Table.row(
                 "Writes in five idle minutes with 1,000 sets",
                 "" + (plane.audit.writes("").size() - writes),
                 "",
                 "",
                 "0");
-        used.remove(Usage.ELAPSED);
-        used.forEach((whose, millis) ->
-                Table.row("Meanwhile, " + whose, Table.amount(millis / IDLE.toSeconds(), "millicores"), "", "", ""));
+        many.forEach((whose, millicores) -> Table.row(
+                "Idle with 1,000 sets, beside 100: " + whose,
+                Table.amount(millicores, "millicores"),
+                Table.amount(few.get(whose), "millicores"),
+                "",
+                ""));
     }
 
     /** One process sees them arrive, and the next one lists them at its start. */

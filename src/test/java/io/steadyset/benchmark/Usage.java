@@ -5,8 +5,11 @@ import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -20,6 +23,15 @@ record Usage(ControlPlane plane, OperatorProcess operator) {
         Map<String, Long> before = cpu();
         Map<String, Long> used = new LinkedHashMap<>(Map.of(ELAPSED, timed.getAsLong()));
         cpu().forEach((whose, millis) -> used.put(whose, millis - before.get(whose)));
+        return used;
+    }
+
+    /** What each process uses while nothing is edited, in millicores. */
+    Map<String, Long> idle(Duration time) {
+        Map<String, Long> used = of(() -> Table.millis(
+                () -> Programs.unchecked(() -> new CountDownLatch(1).await(time.toSeconds(), TimeUnit.SECONDS))));
+        long elapsed = used.remove(ELAPSED);
+        used.replaceAll((whose, millis) -> 1000 * millis / elapsed);
         return used;
     }
 
@@ -37,11 +49,9 @@ record Usage(ControlPlane plane, OperatorProcess operator) {
     private Map<String, Long> cpu() {
         Map<String, Long> millis = new LinkedHashMap<>();
         millis.put(OPERATOR, cpu(operator.handle()));
-        millis.put("the API server's CPU", cpu(plane.process("kube-apiserver")));
-        millis.put("etcd's CPU", cpu(plane.process("etcd")));
         millis.put(
-                "the controllers' CPU",
-                Stream.of("statefulset", "kube-controller-manager", "kube-scheduler")
+                "the control plane's CPU",
+                Stream.of("kube-apiserver", "etcd", "statefulset", "kube-controller-manager", "kube-scheduler")
                         .map(plane::process)
                         .mapToLong(Usage::cpu)
                         .sum());
