@@ -435,7 +435,7 @@ spec:
                     memory: "384Mi"
                   requests:
                     cpu: "50m"
-                    memory: "128Mi"
+                    memory: "192Mi"
                 securityContext:
                   allowPrivilegeEscalation: false
                   capabilities:
