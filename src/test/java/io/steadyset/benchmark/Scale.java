@@ -17,17 +17,19 @@ import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Time and memory as sets are added, beside the StatefulSet controller of the same cluster; then idleness, and other people's objects. */
 public final class Scale {
+    /** The same work at either size, so that a slow spell of the machine is as likely to fall into one as the other. */
+    static final int GROWTHS_PER_SIZE = 1000;
+
     private static final int STRANGERS = 10_000;
 
     private final ControlPlane plane;
@@ -58,14 +60,14 @@ public final class Scale {
     private void grow() {
         try (Sight sight = new Sight(plane.cluster)) {
             addUpTo(100, sight);
-            Map<String, Long> few = medianGrowth(sets, 5, sight);
+            Map<String, Long> few = meanGrowth(sets, sight);
             long fewMebibytes = peak();
             long fewAbsence = sight.longestAbsence();
             Map<String, Long> fewIdle = usage.idle(Duration.ofMinutes(1));
             addUpTo(200, sight);
             besideController();
             addUpTo(1000, sight);
-            Map<String, Long> many = medianGrowth(sets, 1, sight);
+            Map<String, Long> many = meanGrowth(sets, sight);
             besideController();
             many.forEach((what, millis) -> Table.ratio(
                     "Growing 1,000 sets, beside 100: " + what,
@@ -76,7 +78,7 @@ public final class Scale {
             Table.ratio("The longest that a set was away meanwhile", sight.longestAbsence(), fewAbsence, "ms", 0);
             Table.ratio(
                     "Growing 100 of the 1,000, beside 100 alone",
-                    medianGrowth(sets.subList(0, 100), 3, sight).get(Usage.ELAPSED),
+                    meanGrowth(sets.subList(0, 100), sight).get(Usage.ELAPSED),
                     few.get(Usage.ELAPSED),
                     "ms",
                     0);
@@ -91,12 +93,14 @@ public final class Scale {
         }
     }
 
-    private Map<String, Long> medianGrowth(List<Workload> some, int runs, Sight sight) {
-        return Stream.generate(() -> usage.of(() -> sight.timeGrowth(some, nextSize())))
-                .limit(runs)
-                .sorted(Comparator.comparing(used -> used.get(Usage.ELAPSED)))
-                .toList()
-                .get(runs / 2);
+    private Map<String, Long> meanGrowth(List<Workload> some, Sight sight) {
+        int runs = GROWTHS_PER_SIZE / some.size();
+        Map<String, Long> used = new LinkedHashMap<>();
+        for (int run = 0; run < runs; run++)
+            usage.of(() -> sight.timeGrowth(some, nextSize()))
+                    .forEach((what, millis) -> used.merge(what, millis, Long::sum));
+        used.replaceAll((what, millis) -> millis / runs);
+        return used;
     }
 
     private String nextSize() {
