@@ -98,6 +98,11 @@ final class SteadySetPass {
             return claims.settled() ? Settling.of(set, snapshot) : claims;
         }
 
+        // Before the intent is stored, which fails if the resource has been deleted since it was read.
+        if (target.ownedBy(resource.uid())
+                && (set == null
+                        || !set.ownedBy(resource.uid())
+                        || desired.options().deletesClaims("whenDeleted"))) new Witness(api, resource).ensure();
         status.origin = plan.origin();
         Retention.note(status, (set != null ? set : target).setSpec());
         Step step = step(engine.begin(snapshot, decision), snapshot, plan, target);
@@ -118,9 +123,6 @@ final class SteadySetPass {
         retention.voidOutdatedStamps(snapshot, set.setSpec());
         if (retention.afterScaling(snapshot, set.setSpec(), target.setSpec()))
             return Step.acted("ScalingDown", "deleting claims");
-        // The witness also has to outlast a set that someone deletes by hand, where claims would go with the resource.
-        if (set.ownedBy(resource.uid()) && new Options(resource.spec()).deletesClaims("whenDeleted"))
-            new Witness(api, resource).ensure();
         // A drain can take hours, so everything else goes on beside it.
         Optional<Step> draining = drain.advance(plan.leaving(), set, snapshot);
         if (draining.filter(Step::hasActed).isPresent()) return draining.get();

@@ -9,10 +9,11 @@ import io.steadyset.plan.Stored;
 import java.util.Optional;
 
 /**
- * Remembers {@code --cascade=orphan} while the StatefulSet is away. The garbage collector strips
- * its references from a SteadySet's dependents and lifts the {@code orphan} finalizer without waiting
- * for us. In the middle of a recreate there is no set to show that this happened, so the SteadySet
- * gets one more dependent: an empty ControllerRevision, the most inert object there is.
+ * Remembers {@code --cascade=orphan}. The garbage collector strips its references from a SteadySet's
+ * dependents and lifts the {@code orphan} finalizer without waiting for us. A set that is away, or that
+ * gains its reference a moment later, does not show that this happened, so the SteadySet gets one more
+ * dependent beforehand: an empty ControllerRevision, the most inert object there is. Released versions
+ * did not always make it, so it is looked for again before a recreate and wherever claims are at stake.
  */
 public record Witness(Api api, Stored resource) {
 

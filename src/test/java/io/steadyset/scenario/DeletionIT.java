@@ -22,6 +22,7 @@ import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.testing.WriteGate;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -53,13 +54,31 @@ class DeletionIT extends Scenario {
     @ValueSource(strings = {"Background", "Foreground", "Orphan"})
     void endsAsAskedWhenDeletedWhileTheSetIsAway(String cascade) {
         var pods = running();
-        justBefore(WriteGate.Write::createsTheSet, () -> {
-            db.delete(Kind.STEADY_SET, "db", cascade);
-            Wait.until("the collector is done", () -> db.resource().finalizers().equals(List.of(Keys.FINALIZER)));
-        });
+        justBefore(WriteGate.Write::createsTheSet, () -> deleteAndLetTheCollectorFinish(cascade));
         db.edit(with("/podManagementPolicy", "OrderedReady")).awaitGone();
         if (cascade.equals("Orphan")) assertHandedBack(pods);
         else assertDeleted();
+    }
+
+    @Test
+    void handsBackWhenOrphanedWhileASetThatWasDeletedByHandComesBack() {
+        var pods = running();
+        justBefore(WriteGate.Write::createsTheSet, () -> deleteAndLetTheCollectorFinish("Orphan"));
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        db.awaitGone();
+        assertHandedBack(pods);
+    }
+
+    @Test
+    void handsBackWhenOrphanedWhileTheSetGainsItsOwnerReference() {
+        var pods = running(with("/deletionPolicy", "Orphan"));
+        justBefore(write -> write.is("UPDATE", "statefulsets"), () -> {
+            // The collector orphans only what it has seen, and nothing shows when it has.
+            Wait.throughout(Duration.ofSeconds(2), () -> {});
+            deleteAndLetTheCollectorFinish("Orphan");
+        });
+        db.edit(with("/deletionPolicy", "Delete")).awaitGone();
+        assertHandedBack(pods);
     }
 
     @Test
@@ -129,6 +148,11 @@ class DeletionIT extends Scenario {
                 .awaitGone();
         assertThat(db.pods()).isEmpty();
         assertClaims();
+    }
+
+    private void deleteAndLetTheCollectorFinish(String cascade) {
+        db.delete(Kind.STEADY_SET, "db", cascade);
+        Wait.until("the collector is done", () -> db.resource().finalizers().equals(List.of(Keys.FINALIZER)));
     }
 
     private void assertDeleted() {
