@@ -49,6 +49,11 @@ public final class ApiError extends RuntimeException {
         return code == 403 && says(NO_ROLE);
     }
 
+    /** The only kind of refusal that is a reason to ask for something else, or to count a failure. */
+    public boolean refusedOnItsMerits() {
+        return refused() && !unauthorised();
+    }
+
     /** Not found, and not because an object is missing. */
     public boolean noSuchPath() {
         return code == 404 && !says("\" not found");

@@ -47,10 +47,13 @@ public final class Expansion {
      * @param patches for the caller to make now
      * @param blocked whether patches are needed that the server refuses
      */
-    public record Next(List<ClaimPlan> patches, boolean blocked, Step step) {}
+    public record Next(List<ClaimPlan> patches, boolean blocked, Step step) {
+        private static final Next BLOCKED = new Next(List.of(), true, Step.SETTLED);
+    }
 
     public Next advance(List<ClaimPlan> claims) {
         if (claims.stream().noneMatch(ClaimPlan::needsPatch)) return watch(claims);
+        ExpansionStatus before = journal.status().expansion;
         if (!underWayFor(claims)) {
             journal.status().expansion = null;
             record(Phase.Validating, claims);
@@ -61,7 +64,12 @@ public final class Expansion {
         } catch (Refusal refusal) {
             journal.report(refusal.problem());
             record(Phase.Failed, claims);
-            return new Next(List.of(), true, Step.SETTLED);
+            return Next.BLOCKED;
+        } catch (ApiError e) {
+            if (!e.unauthorised()) throw e;
+            journal.report(refusal(claims.get(accepted.size()), e));
+            journal.status().expansion = before;
+            return Next.BLOCKED;
         }
         List<ClaimPlan> patches =
                 accepted.stream().filter(ClaimPlan::needsPatch).toList();
@@ -101,7 +109,7 @@ public final class Expansion {
             api.dryRun().patch(Kind.CLAIM, plan.claim(), plan.patch());
             return plan;
         } catch (ApiError e) {
-            if (!e.refused()) throw e;
+            if (!e.refusedOnItsMerits()) throw e;
             // Older clusters never lower a request. The claim then keeps it, and nothing else is held up.
             if (plan.lowers()) return rehearse(plan.keepingRequest());
             throw new Refusal(refusal(plan, e));

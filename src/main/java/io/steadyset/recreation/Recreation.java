@@ -202,7 +202,7 @@ public final class Recreation {
             api.create(Kind.STATEFUL_SET, replacement.json());
         } catch (ApiError e) {
             if (e.namespaceTerminating()) return supersede(recreation, "the namespace is being deleted");
-            if (!e.refused() || recreation.changes().isEmpty() || recreation.relabel() != null) throw e;
+            if (!e.refusedOnItsMerits() || recreation.changes().isEmpty() || recreation.relabel() != null) throw e;
             // A policy has changed since the rehearsal. The pods need a set more than they need the change.
             api.dryRun()
                     .create(

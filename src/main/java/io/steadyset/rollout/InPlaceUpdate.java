@@ -52,7 +52,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
             try {
                 api.dryRun().patchMetadata(Kind.POD, pod, inPlace.metadata());
             } catch (ApiError e) {
-                if (!e.refused() || e.unauthorised()) throw e;
+                if (!e.refusedOnItsMerits()) throw e;
                 refusals.putIfAbsent(Cause.PodMetadata, e.brief());
             }
         }
@@ -121,7 +121,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
         } catch (ApiError e) {
             if (e.noSuchPath()) return Optional.of("this cluster cannot resize pods");
             // A missing role is to be reported, and is no reason to restart a pod.
-            if (e.refused() && !e.unauthorised()) return Optional.of(e.brief());
+            if (e.refusedOnItsMerits()) return Optional.of(e.brief());
             throw e;
         }
     }
