@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** What watches saw happen in a namespace. All kinds share one etcd, so resource versions give the order. */
 final class Chronicle implements AutoCloseable {
     /** An object, at the first version in which it was on its way out. */
-    record End(String name, String uid, long born, long version, boolean bound) {
+    record End(String name, String uid, long born, long version, boolean bound, List<String> owners) {
         int ordinal() {
             return Ordinals.of(name);
         }
@@ -64,6 +64,7 @@ final class Chronicle implements AutoCloseable {
             }
         });
         follow("", "v1", Kind.CLAIM, claim -> noteEnd(claims, claim));
+        follow("apps", "v1", Kind.STATEFUL_SET, set -> {});
         for (Kind kind : List.of(Kind.STEADY_SET, Kind.CHANGE)) {
             follow(Keys.GROUP, "v1alpha1", kind, resource -> {
                 JsonNode plan = resource.status().path("plan");
@@ -74,7 +75,7 @@ final class Chronicle implements AutoCloseable {
 
     /** Waits for the watches to reach the present, and returns its version. */
     long catchUp() {
-        List<Stored> now = Stream.of(Kind.POD, Kind.CLAIM, Kind.STEADY_SET, Kind.CHANGE)
+        List<Stored> now = Stream.of(Kind.POD, Kind.CLAIM, Kind.STATEFUL_SET, Kind.STEADY_SET, Kind.CHANGE)
                 .flatMap(kind -> db.all(kind).stream())
                 .toList();
         Set<String> uids = now.stream().map(Stored::uid).collect(Collectors.toSet());
@@ -93,6 +94,11 @@ final class Chronicle implements AutoCloseable {
         return seen.values().stream().max(Long::compare).orElse(0L);
     }
 
+    /** Of an object that has gone, the version at which it did. */
+    long lastVersion(String uid) {
+        return seen.get(uid);
+    }
+
     private void noteEnd(Map<String, End> ends, Stored object) {
         born.putIfAbsent(object.uid(), version(object));
         if (object.terminating())
@@ -103,7 +109,8 @@ final class Chronicle implements AutoCloseable {
                             object.uid(),
                             born.get(object.uid()),
                             version(object),
-                            object.status().path("phase").asText().equals("Bound")));
+                            object.status().path("phase").asText().equals("Bound"),
+                            object.metadata().path("ownerReferences").findValuesAsText("uid")));
     }
 
     private static long version(Stored object) {

@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 final class Round {
     final List<String> steps = new ArrayList<>();
     final Set<String> evicted = new HashSet<>();
+    /** The sets that the user deleted around their pods, unless a recreate had begun to. */
+    final Set<String> orphaned = new HashSet<>();
     /** Edits that no running pod can take. */
     int restartingEdits;
 
@@ -56,7 +58,14 @@ final class Round {
     List<End> replaced(Chronicle chronicle) {
         return stopped(chronicle).stream()
                 .filter(end -> !setDeleted && !evicted.contains(end.uid()) && end.ordinal() < fewestReplicas)
+                .filter(end -> !missedByTheCollector(end, chronicle))
                 .toList();
+    }
+
+    /** A pod that is created or adopted as the user orphans its set can keep its reference, and goes once the set has. */
+    private boolean missedByTheCollector(End end, Chronicle chronicle) {
+        return end.owners().stream()
+                .anyMatch(set -> orphaned.contains(set) && chronicle.lastVersion(set) < end.version());
     }
 
     void assertNoNeedlessRestart(Chronicle chronicle) {

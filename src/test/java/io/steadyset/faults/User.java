@@ -15,6 +15,7 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Pod;
+import io.steadyset.plan.Stored;
 import io.steadyset.testing.Edit;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Programs;
@@ -107,7 +108,11 @@ final class User {
             // It may cut an in-place update short. The pods that are left behind are then rolled, by a plan that says
             // so.
             if (round.steps.stream().anyMatch(earlier -> earlier.startsWith("edit"))) round.restartingEdits++;
-            unlessAway(() -> db.delete(Kind.STATEFUL_SET, "db", propagation));
+            unlessAway(() -> {
+                Stored set = db.delete(Kind.STATEFUL_SET, "db", propagation);
+                if (propagation.equals("Orphan") && !set.finalizers().contains(Keys.GUARD))
+                    round.orphaned.add(set.uid());
+            });
         } else if (choice < 77) {
             String propagation = List.of("Background", "Foreground", "Orphan").get(random.nextInt(3));
             step(round, "delete", propagation);

@@ -107,12 +107,13 @@ public record Workload(Cluster cluster, String namespace, String name) {
                 object -> object.withObject("/metadata/annotations").put(Keys.APPROVE, id));
     }
 
-    public void delete(Kind kind, String objectName, String propagation) {
-        cluster.api.send(
+    /** Returns the answer, which is the object if a finalizer keeps it. */
+    public Stored delete(Kind kind, String objectName, String propagation) {
+        return new Stored.Any(cluster.api.send(
                 "DELETE",
                 kind.path(namespace, objectName),
                 Api.JSON,
-                Json.object().put("propagationPolicy", propagation));
+                Json.object().put("propagationPolicy", propagation)));
     }
 
     public void deleteAndWait(String propagation) {
