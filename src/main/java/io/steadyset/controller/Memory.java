@@ -26,6 +26,10 @@ final class Memory {
     @Nullable
     Stored recreating;
 
+    /** The UID of the resource whose witness has been seen to. */
+    @Nullable
+    String witnessed;
+
     /** Since when the stored status has been behind in matters of progress alone. */
     @Nullable
     Instant behindSince;

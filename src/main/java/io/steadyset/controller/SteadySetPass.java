@@ -63,6 +63,10 @@ final class SteadySetPass {
     }
 
     private Step follow(@Nullable LiveSet set) {
+        if (!resource.uid().equals(engine.memory.witnessed)) {
+            if (!new Witness(api, resource).inTime()) return Step.acted("Deleting", "the resource is being deleted");
+            engine.memory.witnessed = resource.uid();
+        }
         boolean owned = set != null && Ownership.owns(resource, set);
         Optional<OneOff> busy = owned
                 ? Optional.empty()
@@ -98,11 +102,6 @@ final class SteadySetPass {
             return claims.settled() ? Settling.of(set, snapshot) : claims;
         }
 
-        // Before the intent is stored, which fails if the resource has been deleted since it was read.
-        if (target.ownedBy(resource.uid())
-                && (set == null
-                        || !set.ownedBy(resource.uid())
-                        || desired.options().deletesClaims("whenDeleted"))) new Witness(api, resource).ensure();
         status.origin = plan.origin();
         Retention.note(status, (set != null ? set : target).setSpec());
         Step step = step(engine.begin(snapshot, decision), snapshot, plan, target);
@@ -123,6 +122,9 @@ final class SteadySetPass {
         retention.voidOutdatedStamps(snapshot, set.setSpec());
         if (retention.afterScaling(snapshot, set.setSpec(), target.setSpec()))
             return Step.acted("ScalingDown", "deleting claims");
+        // Where claims would go with the resource, the witness is not optional.
+        if (set.ownedBy(resource.uid()) && new Options(resource.spec()).deletesClaims("whenDeleted"))
+            new Witness(api, resource).ensure();
         // A drain can take hours, so everything else goes on beside it.
         Optional<Step> draining = drain.advance(plan.leaving(), set, snapshot);
         if (draining.filter(Step::hasActed).isPresent()) return draining.get();

@@ -31,14 +31,6 @@ public record Pod(ObjectNode json) implements Stored {
         return Set.of("Succeeded", "Failed").contains(status().path("phase").asText());
     }
 
-    /** Whether it is a minute past its grace period, as on a node that is gone. */
-    public boolean failsToStop(Instant now) {
-        return terminating()
-                && Instant.parse(metadata().path("deletionTimestamp").asText())
-                        .plusSeconds(60)
-                        .isBefore(now);
-    }
-
     public boolean ready() {
         return running() && !condition("Ready").isMissingNode();
     }

@@ -56,6 +56,14 @@ public interface Stored {
         return metadata().hasNonNull("deletionTimestamp");
     }
 
+    /** Whether it is a minute past its deletion and grace period, as a pod is on a node that is gone. */
+    default boolean failsToStop(Instant now) {
+        return terminating()
+                && Instant.parse(metadata().path("deletionTimestamp").asText())
+                        .plusSeconds(60)
+                        .isBefore(now);
+    }
+
     default Map<String, String> labels() {
         return Json.strings(metadata().path("labels"));
     }

@@ -116,7 +116,7 @@ public final class Recreation {
                     .create(Kind.STATEFUL_SET, Replacement.of(set, recreation).json());
             return Optional.of(Step.acted(REASON, "the StatefulSet has gone meanwhile"));
         } catch (ApiError e) {
-            if (e.refused()) {
+            if (e.refusedOnItsMerits()) {
                 journal.report(e.problem(fields));
                 return Optional.empty();
             }

@@ -21,6 +21,7 @@ import io.steadyset.plan.Plan;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.Stored;
 import io.steadyset.plan.Tally;
 import java.util.EnumMap;
 import java.util.List;
@@ -99,7 +100,10 @@ public record InPlaceUpdate(Api api, Journal journal) {
                     .forEach(pod -> patch(pod, patches, set.updateRevision()));
         } catch (ApiError e) {
             // A deletion must end. The set's own strategy then brings the change to these pods.
-            if (!e.refused() || !journal.resource().terminating()) throw e;
+            Stored resource = journal.resource();
+            boolean givesUp =
+                    e.unauthorised() ? resource.failsToStop(journal.now()) : e.refused() && resource.terminating();
+            if (!givesUp) throw e;
         }
         return enter(rollout.in(Phase.Restoring));
     }

@@ -16,15 +16,16 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
+import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.testing.WriteGate;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,13 +73,44 @@ class DeletionIT extends Scenario {
     @Test
     void handsBackWhenOrphanedWhileTheSetGainsItsOwnerReference() {
         var pods = running(with("/deletionPolicy", "Orphan"));
-        justBefore(write -> write.is("UPDATE", "statefulsets"), () -> {
-            // The collector orphans only what it has seen, and nothing shows when it has.
-            Wait.throughout(Duration.ofSeconds(2), () -> {});
-            deleteAndLetTheCollectorFinish("Orphan");
-        });
+        justBefore(write -> write.is("UPDATE", "statefulsets"), () -> deleteAndLetTheCollectorFinish("Orphan"));
         db.edit(with("/deletionPolicy", "Delete")).awaitGone();
         assertHandedBack(pods);
+    }
+
+    @Test
+    void keepsTheClaimsWhenOrphanedWithNeitherASetNorAnOperator() {
+        try (OperatorProcess operator = ownOperator()) {
+            createOwn(db, steadySet("db", with("/deletionPolicy", "Orphan"), retention("Delete", "Retain")))
+                    .awaitReady();
+            operator.close();
+            db.edit(with("/deletionPolicy", "Delete")).delete(Kind.STATEFUL_SET, "db", "Background");
+            Wait.until("the pods are gone", () -> db.pods().isEmpty());
+            deleteAndLetTheCollectorFinish("Orphan");
+            operator.start();
+            db.awaitGone();
+        }
+        assertClaims("data-db-0", "data-db-1");
+    }
+
+    @Test
+    void finishesAnInPlaceUpdateBeforeItHandsBackThoughARoleIsMissingForAMoment() {
+        try (ApiProxy proxy = new ApiProxy(CLUSTER);
+                OperatorProcess operator = ownOperator(proxy.kubeconfig)) {
+            createOwn(db, steadySet("db")).awaitReady();
+            var pods = db.identities();
+            AtomicInteger patches = new AtomicInteger();
+            proxy.control(db, request -> {
+                if (!request.writes() || request.dryRun() || !request.path().contains("/pods/"))
+                    return ApiProxy.Fate.PASS;
+                if (patches.incrementAndGet() == 1) deleteAndLetTheCollectorFinish("Orphan");
+                return patches.get() <= 2 ? new ApiProxy.Fate(false, 403) : ApiProxy.Fate.PASS;
+            });
+            db.edit(with("/template/metadata/labels/version", "two")).awaitGone();
+            assertHandedBack(pods);
+            assertThat(db.pods()).allMatch(pod -> pod.label("version").equals("two"));
+            assertThat(operator.output()).doesNotContain("ERROR " + db.namespace() + "/");
+        }
     }
 
     @Test

@@ -15,6 +15,7 @@ import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.testing.WriteGate;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -73,8 +74,11 @@ abstract class Scenario {
 
     /** An operator for the resources that {@link #createOwn} makes in this test, and no others. */
     final OperatorProcess ownOperator() {
-        return new OperatorProcess(
-                        CLUSTER.operatorKubeconfig(), Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace()))
+        return ownOperator(CLUSTER.operatorKubeconfig());
+    }
+
+    final OperatorProcess ownOperator(Path kubeconfig) {
+        return new OperatorProcess(kubeconfig, Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace()))
                 .awaitHealthy();
     }
 
