@@ -107,9 +107,14 @@ public final class Scale {
         return ++gibibytes + "Gi";
     }
 
-    /** All are then grown once, since a set's first recreate has one more object to make. */
+    /** All are then grown once, untimed. For the new ones that is a leap, past the default growth factor. */
     private void addUpTo(int count, Sight sight) {
-        sets.addAll(Fleet.create(plane.cluster, "load", sets.size(), count, name -> steadySet(name, replicas(1))));
+        sets.addAll(Fleet.create(
+                plane.cluster,
+                "load",
+                sets.size(),
+                count,
+                name -> steadySet(name, replicas(1), with("/expansion", "{maxGrowthFactor: 100}"))));
         sets.forEach(Workload::awaitReady);
         sight.timeGrowth(sets, nextSize());
     }
