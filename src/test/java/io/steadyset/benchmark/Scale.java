@@ -41,7 +41,7 @@ public final class Scale {
     private Scale(ControlPlane plane, OperatorProcess operator) {
         this.plane = plane;
         this.operator = operator;
-        this.usage = new Usage(plane, operator);
+        this.usage = Usage.of(plane, operator);
     }
 
     public static void measure() {
@@ -193,7 +193,7 @@ public final class Scale {
     }
 
     private void scrape() {
-        operator.get("/q/metrics").then().statusCode(200).extract().asByteArray();
+        Usage.scrape(operator);
     }
 
     private long peak() {

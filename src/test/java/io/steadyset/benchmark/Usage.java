@@ -7,16 +7,36 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 
 /** What the processes of a run use. All share the same cores, so their CPU times say whose the elapsed time is. */
-record Usage(ControlPlane plane, OperatorProcess operator) {
+record Usage(Map<String, ProcessHandle> owners) {
     static final String ELAPSED = "elapsed";
     private static final String OPERATOR = "the operator's CPU";
+
+    static Usage of(ControlPlane plane) {
+        Map<String, ProcessHandle> owners = new LinkedHashMap<>();
+        owners.put("the API server's CPU", plane.process("kube-apiserver"));
+        owners.put("etcd's CPU", plane.process("etcd"));
+        owners.put("the StatefulSet controller's CPU", plane.process("statefulset"));
+        owners.put("the other controllers' CPU", plane.process("kube-controller-manager"));
+        owners.put("the scheduler's CPU", plane.process("kube-scheduler"));
+        return new Usage(owners);
+    }
+
+    static Usage of(ControlPlane plane, OperatorProcess operator) {
+        Map<String, ProcessHandle> owners = new LinkedHashMap<>(Map.of(OPERATOR, operator.handle()));
+        owners.putAll(of(plane).owners);
+        return new Usage(owners);
+    }
+
+    List<ProcessHandle> processes() {
+        return List.copyOf(owners.values());
+    }
 
     /** The time that {@code timed} returns, and each process's CPU time meanwhile, in milliseconds. */
     Map<String, Long> of(LongSupplier timed) {
@@ -46,16 +66,13 @@ record Usage(ControlPlane plane, OperatorProcess operator) {
                 .sum();
     }
 
+    static void scrape(OperatorProcess operator) {
+        operator.get("/q/metrics").then().statusCode(200).extract().asByteArray();
+    }
+
     private Map<String, Long> cpu() {
         Map<String, Long> millis = new LinkedHashMap<>();
-        millis.put(OPERATOR, cpu(operator.handle()));
-        millis.put(
-                "the control plane's CPU",
-                Stream.of("kube-apiserver", "etcd", "statefulset", "kube-controller-manager", "kube-scheduler")
-                        .map(plane::process)
-                        .mapToLong(Usage::cpu)
-                        .sum());
-        millis.put("the benchmark's own CPU", cpu(ProcessHandle.current()));
+        owners.forEach((whose, process) -> millis.put(whose, cpu(process)));
         return millis;
     }
 

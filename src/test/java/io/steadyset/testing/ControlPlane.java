@@ -78,7 +78,8 @@ public final class ControlPlane implements AutoCloseable {
         controller(
                 "kube-controller-manager",
                 "kube-controller-manager",
-                "--pvclaimbinder-sync-period=5s",
+                // Each sync visits every volume, which a measurement would feel. 15 s is the default.
+                "--pvclaimbinder-sync-period=" + (split ? "15s" : "5s"),
                 "--flex-volume-plugin-dir=plugins",
                 "--controllers=garbagecollector,namespace,serviceaccount,persistentvolume-binder,pvc-protection,pv-protection,"
                         + "resourcequota,disruption,endpointslice,clusterrole-aggregation"

@@ -1,6 +1,6 @@
 package io.steadyset.tools;
 
-import io.steadyset.benchmark.Floor;
+import io.steadyset.benchmark.Linearity;
 import io.steadyset.benchmark.Operations;
 import io.steadyset.benchmark.Responses;
 import io.steadyset.benchmark.Scale;
@@ -20,12 +20,15 @@ public final class Benchmark {
                 Operations::measure,
                 "scale",
                 Scale::measure,
+                "linear",
+                Linearity::ofTheOperator,
                 "floor",
-                Floor::measure);
-        List<String> wanted =
-                arguments.length > 0 ? List.of(arguments) : List.of("responses", "operations", "scale", "floor");
+                Linearity::ofBareCalls);
+        List<String> wanted = arguments.length > 0
+                ? List.of(arguments)
+                : List.of("responses", "operations", "scale", "linear", "floor");
         if (!parts.keySet().containsAll(wanted)) {
-            System.err.println("The parts are responses, operations, scale and floor.");
+            System.err.println("The parts are responses, operations, scale, linear and floor.");
             System.exit(2);
         }
         Table.head();
