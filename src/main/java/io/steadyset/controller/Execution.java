@@ -12,6 +12,7 @@ import io.steadyset.expansion.Expansion;
 import io.steadyset.plan.InPlace;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.Planner;
 import io.steadyset.plan.Selector;
@@ -63,8 +64,14 @@ final class Execution {
         this.target = requireNonNull(plan.target());
     }
 
+    /**
+     * Nothing makes a create depend on the resource, so it may land after that has gone. The garbage collector
+     * would then take the set and the pods that it has adopted. So where there are any, the reference follows in an update.
+     */
     Step create() {
-        workflow.accept(new Work(api, plan.services(), List.of(), target));
+        ObjectNode set = target.json().deepCopy();
+        if (snapshot.hasOrphans()) Ownership.mark(set, journal.resource(), false);
+        workflow.accept(new Work(api, plan.services(), List.of(), new LiveSet(set)));
         journal.announce("Created", "Created StatefulSet " + target.name());
         return Step.acted("Creating", "creating the StatefulSet");
     }

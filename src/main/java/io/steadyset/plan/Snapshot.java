@@ -60,9 +60,13 @@ public record Snapshot(
 
     /** With no set, the newest pod template that an earlier one left with its pods. */
     public @Nullable JsonNode orphanedTemplate() {
-        return set == null && standingPods().anyMatch(pod -> !pod.controlled())
+        return set == null && hasOrphans()
                 ? revisions.values().stream().reduce((older, newer) -> newer).orElse(null)
                 : null;
+    }
+
+    public boolean hasOrphans() {
+        return standingPods().anyMatch(pod -> !pod.controlled());
     }
 
     /** Pods that are not on their way out. */

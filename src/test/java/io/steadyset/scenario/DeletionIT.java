@@ -70,6 +70,20 @@ class DeletionIT extends Scenario {
         assertHandedBack(pods);
     }
 
+    /** The plugin's release lifts the finalizer of an operator that is slow to, and so does a new leader. */
+    @Test
+    void keepsThePodsWhenTheirSetComesBackOnlyAfterTheResourceHasGone() {
+        var pods = running();
+        justBefore(WriteGate.Write::createsTheSet, () -> {
+            deleteAndLetTheCollectorFinish("Orphan");
+            db.modify(Kind.STEADY_SET, "db", with("/metadata/finalizers", "null"));
+        });
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        db.awaitGone();
+        assertKept(db, pods);
+        assertThat(db.set().owners()).isEmpty();
+    }
+
     @Test
     void handsBackWhenOrphanedWhileTheSetGainsItsOwnerReference() {
         var pods = running(with("/deletionPolicy", "Orphan"));

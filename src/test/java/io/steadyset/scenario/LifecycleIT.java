@@ -148,6 +148,9 @@ class LifecycleIT extends Scenario {
         db.delete(Kind.STATEFUL_SET, "db", "Orphan");
         Wait.eventually(() -> assertThat(db.set().uid()).isNotEqualTo(uid));
         assertKept(db, pods);
+        Wait.until(
+                "it is the resource's again",
+                () -> db.set().ownedBy(db.resource().uid()));
     }
 
     @Test
