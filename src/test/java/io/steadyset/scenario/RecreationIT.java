@@ -18,6 +18,8 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
+import io.steadyset.testing.ApiProxy;
+import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.WriteGate;
 import java.util.List;
@@ -285,6 +287,27 @@ class RecreationIT extends Scenario {
         allow.run();
         db.awaitReady();
         assertKept(db, pods);
+    }
+
+    @Test
+    void keepsTheTemplateBackWhileARoleForTheRecreateIsMissing() {
+        try (ApiProxy proxy = new ApiProxy(CLUSTER);
+                OperatorProcess operator = ownOperator(proxy.kubeconfig)) {
+            createOwn(db, steadySet("db")).awaitReady();
+            var pods = db.identities();
+            JsonNode template = db.set().setSpec().template();
+            proxy.control(
+                    db,
+                    request -> request.method().equals("DELETE") ? new ApiProxy.Fate(false, 403) : ApiProxy.Fate.PASS);
+            db.edit(serviceName("peers"), image("app:2")).awaitStalled(Reason.RequestRefused);
+            assertThat(db.set().setSpec().template()).isEqualTo(template);
+            assertKept(db, pods);
+
+            proxy.control(db, request -> ApiProxy.Fate.PASS);
+            db.awaitReady();
+            assertThat(db.pods()).hasSize(2).allMatch(pod -> pod.subdomain().equals("peers"));
+            assertThat(operator.output()).doesNotContain("ERROR " + db.namespace() + "/");
+        }
     }
 
     @Test
