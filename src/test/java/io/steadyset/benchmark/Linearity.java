@@ -4,17 +4,20 @@ import static io.steadyset.testing.Manifests.asStatefulSet;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.steadySet;
 
+import io.steadyset.testing.AuditLog;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Parallel;
 import io.steadyset.testing.Workload;
-import java.util.LinkedHashMap;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /**
@@ -25,10 +28,38 @@ public final class Linearity {
     /** As many as the operator recreates at a time. */
     private static final int AT_ONCE = 8;
 
+    /** Go collects an idle heap this often. */
+    private static final Duration IDLE = Duration.ofMinutes(2);
+
     private Linearity() {}
 
     /** @param growth grows every set once more, and returns how long that took */
-    private record Side(Usage usage, LongSupplier growth) {}
+    private record Side(AuditLog audit, Usage usage, LongSupplier growth) {}
+
+    /** The means over some growths: of their time, of the time until the next could start, and of what was used in that. */
+    private record Mean(long millis, Map<String, Long> used, long requests) {
+
+        static Mean of(Side side, BooleanSupplier enough) {
+            long before = side.audit.count();
+            List<Long> times = new ArrayList<>();
+            Map<String, Long> used = side.usage.of(() -> Table.millis(() -> {
+                do times.add(side.growth.getAsLong());
+                while (!enough.getAsBoolean());
+            }));
+            used.replaceAll((what, millis) -> millis / times.size());
+            return new Mean(
+                    times.stream().mapToLong(Long::longValue).sum() / times.size(),
+                    used,
+                    (side.audit.count() - before) / times.size());
+        }
+
+        /** The CPU time of all processes, less what they would have used anyway. */
+        long net(Map<String, Long> idleMillicores) {
+            return idleMillicores.keySet().stream()
+                    .mapToLong(one -> used.get(one) - idleMillicores.get(one) * used.get(Usage.ELAPSED) / 1000)
+                    .sum();
+        }
+    }
 
     public static void ofTheOperator() {
         var prometheus = Executors.newSingleThreadScheduledExecutor();
@@ -40,7 +71,7 @@ public final class Linearity {
             for (OperatorProcess operator : List.of(small, large)) {
                 var unused = prometheus.scheduleAtFixedRate(() -> Usage.scrape(operator), 60, 60, TimeUnit.SECONDS);
             }
-            compare("Growing 1,000 sets, beside 100: ", few.steadySets(100, small), many.steadySets(1000, large), 10);
+            compare("Growing 1,000 sets, beside 100", few.steadySets(100, small), many.steadySets(1000, large), 10);
         } finally {
             prometheus.shutdownNow();
         }
@@ -50,38 +81,46 @@ public final class Linearity {
     public static void ofBareCalls() {
         try (Site few = new Site();
                 Site many = new Site()) {
-            compare("The same as bare calls: ", few.plainSets(100), many.plainSets(1000), 0);
+            compare("Growing 1,000 sets by bare calls, beside 100", few.plainSets(100), many.plainSets(1000), 0);
         }
     }
 
     private static void compare(String title, Side few, Side many, double target) {
         try (var unused = new Alternation(few.usage.processes(), many.usage.processes())) {
-            round(few, many);
-            List<Map<String, Long>> used = round(few, many);
-            used.get(1).forEach((what, millis) -> {
-                // Each side runs for half of the time that passes.
-                int share = what.equals(Usage.ELAPSED) ? 2 : 1;
-                Table.ratio(
-                        title + what,
-                        millis / share,
-                        used.get(0).get(what) / share,
-                        "ms",
-                        Usage.isOurs(what) ? target : 0);
-            });
+            together(few, many);
+            List<Mean> means = together(few, many);
+            Mean small = means.get(0);
+            Mean large = means.get(1);
+            // Each side runs for half of the time that passes.
+            Table.ratio(title, large.millis / 2, small.millis / 2, "ms", target);
+            if (small.requests > 0)
+                Table.ratio("The operator's requests", large.requests, small.requests, "requests", 0);
+            few.usage
+                    .owners()
+                    .keySet()
+                    .forEach(whose -> Table.ratio(
+                            whose,
+                            large.used.get(whose),
+                            small.used.get(whose),
+                            "ms",
+                            whose.equals(Usage.OPERATOR) ? target : 0));
+
+            var idle = CompletableFuture.supplyAsync(() -> many.usage.idle(IDLE));
+            Map<String, Long> smallIdle = few.usage.idle(IDLE);
+            Map<String, Long> largeIdle = idle.join();
+            Table.ratio("All of them when idle", sum(largeIdle), sum(smallIdle), "millicores", 0);
+            Table.ratio("All of them in the growth, less that", large.net(largeIdle), small.net(smallIdle), "ms", 0);
         }
     }
 
-    /** What the mean growth of the few uses, and what the one of the many does. */
-    private static List<Map<String, Long>> round(Side few, Side many) {
-        var large = CompletableFuture.supplyAsync(() -> many.usage.of(many.growth));
-        Map<String, Long> small = new LinkedHashMap<>();
-        int runs = 0;
-        do {
-            few.usage.of(few.growth).forEach((what, millis) -> small.merge(what, millis, Long::sum));
-            runs++;
-        } while (!large.isDone());
-        for (var entry : small.entrySet()) entry.setValue(entry.getValue() / runs);
-        return List.of(small, large.join());
+    private static long sum(Map<String, Long> amounts) {
+        return amounts.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** The growths of the few for as long as the one of the many takes. */
+    private static List<Mean> together(Side few, Side many) {
+        var large = CompletableFuture.supplyAsync(() -> Mean.of(many, () -> true));
+        return List.of(Mean.of(few, large::isDone), large.join());
     }
 
     private static final class Site implements AutoCloseable {
@@ -96,13 +135,13 @@ public final class Linearity {
         Side steadySets(int count, OperatorProcess operator) {
             List<Workload> sets = Fleet.create(plane.cluster, "load", 0, count, name -> steadySet(name, replicas(1)));
             sets.forEach(Workload::awaitReady);
-            return new Side(Usage.of(plane, operator), () -> sight.timeGrowth(sets, nextSize()));
+            return new Side(plane.audit, Usage.of(plane, operator), () -> sight.timeGrowth(sets, nextSize()));
         }
 
         Side plainSets(int count) {
             List<Workload> sets =
                     Fleet.create(plane.cluster, "load", 0, count, name -> asStatefulSet(steadySet(name, replicas(1))));
-            return new Side(Usage.of(plane), () -> {
+            return new Side(plane.audit, Usage.of(plane), () -> {
                 String size = nextSize();
                 long millis = Table.millis(
                         () -> Parallel.forEach(sets, AT_ONCE, db -> new BareCalls(sight, db).grow(1, size)));

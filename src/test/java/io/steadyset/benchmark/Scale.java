@@ -17,7 +17,6 @@ import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -25,23 +24,18 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
-/** Time and memory as sets are added, beside the StatefulSet controller of the same cluster; then idleness, and other people's objects. */
+/** Memory as sets are added, beside the StatefulSet controller of the same cluster; then idleness, and other people's objects. */
 public final class Scale {
-    /** The same work at either size, so that a slow spell of the machine is as likely to fall into one as the other. */
-    static final int GROWTHS_PER_SIZE = 1000;
-
     private static final int STRANGERS = 10_000;
 
     private final ControlPlane plane;
     private final OperatorProcess operator;
-    private final Usage usage;
     private final List<Workload> sets = new ArrayList<>();
     private int gibibytes = 1;
 
     private Scale(ControlPlane plane, OperatorProcess operator) {
         this.plane = plane;
         this.operator = operator;
-        this.usage = Usage.of(plane, operator);
     }
 
     public static void measure() {
@@ -60,26 +54,19 @@ public final class Scale {
     private void grow() {
         try (Sight sight = new Sight(plane.cluster)) {
             addUpTo(100, sight);
-            Map<String, Long> few = meanGrowth(sets, sight);
+            // The peak goes on rising for a while.
+            for (int run = 0; run < 10; run++) sight.timeGrowth(sets, nextSize());
             long fewMebibytes = peak();
             long fewAbsence = sight.longestAbsence();
-            Map<String, Long> fewIdle = usage.idle(Duration.ofMinutes(1));
             addUpTo(200, sight);
             besideController();
             addUpTo(1000, sight);
-            Map<String, Long> many = meanGrowth(sets, sight);
+            sight.timeGrowth(sets, nextSize());
             besideController();
-            many.forEach((what, millis) -> Table.ratio(
-                    "Growing 1,000 sets, beside 100: " + what,
-                    millis,
-                    few.get(what),
-                    "ms",
-                    Usage.isOurs(what) ? 10 : 0));
-            Table.ratio("The longest that a set was away meanwhile", sight.longestAbsence(), fewAbsence, "ms", 0);
             Table.ratio(
-                    "Growing 100 of the 1,000, beside 100 alone",
-                    meanGrowth(sets.subList(0, 100), sight).get(Usage.ELAPSED),
-                    few.get(Usage.ELAPSED),
+                    "The longest that a set is away as 1,000 grow, beside 100",
+                    sight.longestAbsence(),
+                    fewAbsence,
                     "ms",
                     0);
             Table.ratio("Peak RSS with 1,000 sets, beside 100", peak(), fewMebibytes, "MiB", 10);
@@ -89,25 +76,15 @@ public final class Scale {
                     Table.amount(Usage.mebibytes(plane.process("statefulset"), "RssAnon"), "MiB"),
                     "",
                     "");
-            idle(fewIdle);
+            idle();
         }
-    }
-
-    private Map<String, Long> meanGrowth(List<Workload> some, Sight sight) {
-        int runs = GROWTHS_PER_SIZE / some.size();
-        Map<String, Long> used = new LinkedHashMap<>();
-        for (int run = 0; run < runs; run++)
-            usage.of(() -> sight.timeGrowth(some, nextSize()))
-                    .forEach((what, millis) -> used.merge(what, millis, Long::sum));
-        used.replaceAll((what, millis) -> millis / runs);
-        return used;
     }
 
     private String nextSize() {
         return ++gibibytes + "Gi";
     }
 
-    /** All are then grown once, untimed. For the new ones that is a leap, past the default growth factor. */
+    /** All are then grown once. For the new ones that is a leap, past the default growth factor. */
     private void addUpTo(int count, Sight sight) {
         sets.addAll(Fleet.create(
                 plane.cluster,
@@ -128,22 +105,17 @@ public final class Scale {
                 1.5);
     }
 
-    private void idle(Map<String, Long> few) {
+    private void idle() {
         Wait.throughout(Duration.ofSeconds(5), () -> {});
         int writes = plane.audit.writes("").size();
-        Map<String, Long> many = usage.idle(Duration.ofMinutes(5));
+        long millicores = Usage.of(plane, operator).idle(Duration.ofMinutes(5)).get(Usage.OPERATOR);
         Table.row(
                 "Writes in five idle minutes with 1,000 sets",
                 "" + (plane.audit.writes("").size() - writes),
                 "",
                 "",
                 "0");
-        many.forEach((whose, millicores) -> Table.row(
-                "Idle with 1,000 sets, beside 100: " + whose,
-                Table.amount(millicores, "millicores"),
-                Table.amount(few.get(whose), "millicores"),
-                "",
-                ""));
+        Table.row("The operator's CPU meanwhile", Table.amount(millicores, "millicores"), "", "", "");
     }
 
     /** One process sees them arrive, and the next one lists them at its start. */

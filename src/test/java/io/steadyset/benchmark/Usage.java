@@ -16,15 +16,15 @@ import java.util.function.LongSupplier;
 /** What the processes of a run use. All share the same cores, so their CPU times say whose the elapsed time is. */
 record Usage(Map<String, ProcessHandle> owners) {
     static final String ELAPSED = "elapsed";
-    private static final String OPERATOR = "the operator's CPU";
+    static final String OPERATOR = "The operator's CPU";
 
     static Usage of(ControlPlane plane) {
         Map<String, ProcessHandle> owners = new LinkedHashMap<>();
-        owners.put("the API server's CPU", plane.process("kube-apiserver"));
+        owners.put("The API server's CPU", plane.process("kube-apiserver"));
         owners.put("etcd's CPU", plane.process("etcd"));
-        owners.put("the StatefulSet controller's CPU", plane.process("statefulset"));
-        owners.put("the other controllers' CPU", plane.process("kube-controller-manager"));
-        owners.put("the scheduler's CPU", plane.process("kube-scheduler"));
+        owners.put("The StatefulSet controller's CPU", plane.process("statefulset"));
+        owners.put("The other controllers' CPU", plane.process("kube-controller-manager"));
+        owners.put("The scheduler's CPU", plane.process("kube-scheduler"));
         return new Usage(owners);
     }
 
@@ -53,10 +53,6 @@ record Usage(Map<String, ProcessHandle> owners) {
         long elapsed = used.remove(ELAPSED);
         used.replaceAll((whose, millis) -> 1000 * millis / elapsed);
         return used;
-    }
-
-    static boolean isOurs(String what) {
-        return what.equals(ELAPSED) || what.equals(OPERATOR);
     }
 
     static long mebibytes(ProcessHandle process, String field) {

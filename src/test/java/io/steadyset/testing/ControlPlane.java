@@ -30,11 +30,11 @@ public final class ControlPlane implements AutoCloseable {
         this(false);
     }
 
-    /** @param split whether the StatefulSet controller gets a process of its own, called {@code statefulset} */
+    /** @param split for measuring: the StatefulSet controller gets a process called {@code statefulset}, and reads are audited too */
     public ControlPlane(boolean split) {
         int etcd = Programs.freePort();
         int port = Programs.freePort();
-        Programs.unchecked(() -> configure(port));
+        Programs.unchecked(() -> configure(port, split));
         start(
                 "etcd",
                 "--data-dir=etcd",
@@ -118,7 +118,7 @@ public final class ControlPlane implements AutoCloseable {
         Wait.until("the API server is ready; see " + folder, () -> cluster.client.raw("/readyz") != null);
     }
 
-    private Path configure(int port) throws Exception {
+    private Path configure(int port, boolean auditsReads) throws Exception {
         String token = UUID.randomUUID().toString();
         Files.writeString(folder.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
         KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
@@ -130,8 +130,8 @@ public final class ControlPlane implements AutoCloseable {
                 apiVersion: audit.k8s.io/v1
                 kind: Policy
                 omitStages: [RequestReceived]
-                rules: [{level: Metadata, userGroups: ["system:serviceaccounts"], verbs: [create, update, patch, delete]}]
-                """);
+                rules: [{level: Metadata, userGroups: ["system:serviceaccounts"], verbs: [create, update, patch, delete%s]}]
+                """.formatted(auditsReads ? ", get, list" : ""));
         return Files.writeString(
                 folder.resolve("kubeconfig"), """
                 apiVersion: v1
