@@ -6,6 +6,8 @@ import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.controller.LocalFinish;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +16,9 @@ import java.time.Instant;
 record Release(Connection connection, LocalFinish finish, Screen screen, boolean dryRun) {
     /** A live operator goes first: it can cancel a drain, and it keeps the counters. */
     private static final Duration HEAD_START = Duration.ofSeconds(2);
+
+    /** As long as one of its requests may take. */
+    private static final Duration LONG_HEAD_START = Duration.ofSeconds(10);
 
     void of(Kind kind, Stored resource) {
         String title = kind.title() + " " + resource.namespace() + "/" + resource.name();
@@ -29,7 +34,11 @@ record Release(Connection connection, LocalFinish finish, Screen screen, boolean
         options.putObject("preconditions").put("uid", resource.uid());
         connection.api().send("DELETE", kind.path(resource), Api.JSON, options);
 
-        Instant ourTurn = Instant.now().plus(resource.status().has("drain") ? HEAD_START.multipliedBy(5) : HEAD_START);
+        Instant ourTurn = Instant.now()
+                .plus(
+                        resource.status().has("drain") || mayBeGainingASet(kind, resource)
+                                ? LONG_HEAD_START
+                                : HEAD_START);
         PluginCommand.await(title + " to go", Duration.ofMinutes(12), () -> {
             Stored now = connection
                     .api()
@@ -47,5 +56,12 @@ record Release(Connection connection, LocalFinish finish, Screen screen, boolean
             return finish.step(connection.observer(), kind, now).settled();
         });
         screen.line("Removed " + title + "; its StatefulSet goes on as a plain one.");
+    }
+
+    /** A create or a takeover that is in flight would land after our hand-back, which finds nothing to write. */
+    private boolean mayBeGainingASet(Kind kind, Stored resource) {
+        if (kind != Kind.STEADY_SET || resource.status().has("recreation")) return false;
+        LiveSet set = connection.observer().set(resource);
+        return set == null || !Ownership.owns(resource, set);
     }
 }

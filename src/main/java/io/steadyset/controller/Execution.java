@@ -64,14 +64,8 @@ final class Execution {
         this.target = requireNonNull(plan.target());
     }
 
-    /**
-     * Nothing makes a create depend on the resource, so it may land after that has gone. The garbage collector
-     * would then take the set and the pods that it has adopted. So where there are any, the reference follows in an update.
-     */
     Step create() {
-        ObjectNode set = target.json().deepCopy();
-        if (snapshot.hasOrphans()) Ownership.mark(set, journal.resource(), false);
-        workflow.accept(new Work(api, plan.services(), List.of(), new LiveSet(set)));
+        workflow.accept(new Work(api, plan.services(), List.of(), snapshot.hasOrphans() ? unreferenced() : target));
         journal.announce("Created", "Created StatefulSet " + target.name());
         return Step.acted("Creating", "creating the StatefulSet");
     }
@@ -113,9 +107,17 @@ final class Execution {
     Step takeOver(LiveSet set) {
         ObjectNode spec = Json.copy(set.spec());
         Json.put(spec, SetSpec.RETENTION, target.spec().path(SetSpec.RETENTION));
-        workflow.accept(new Work(api, List.of(), List.of(), Planner.partly(set, target, spec)));
+        workflow.accept(new Work(api, List.of(), List.of(), Planner.partly(set, unreferenced(), spec)));
         journal.announce("TakenOver", "Took over StatefulSet " + set.name());
         return Step.acted("TakingOver", "taking over the StatefulSet");
+    }
+
+    /**
+     * The write that makes running pods ours may land after the resource has gone, and the garbage collector would
+     * then take them. So the owner reference follows in a write of its own, which a hand-back makes fail.
+     */
+    private LiveSet unreferenced() {
+        return new LiveSet(Ownership.marked(target, journal.resource(), false));
     }
 
     private Optional<Step> recreate(LiveSet set) {

@@ -42,13 +42,19 @@ public final class Ownership {
         Json.putUnlessEmpty(object.withObject("/metadata"), "ownerReferences", owners);
     }
 
+    /** The same on a copy. */
+    public static ObjectNode marked(Stored object, Stored resource, boolean reference) {
+        ObjectNode copy = object.json().deepCopy();
+        mark(copy, resource, reference);
+        return copy;
+    }
+
     /**
      * A copy of a plain StatefulSet that the planner takes for the resource's own, with its template as
      * its last writer left it. For previews only.
      */
     public static LiveSet asIfOwned(LiveSet set, Stored resource) {
-        ObjectNode copy = set.json().deepCopy();
-        mark(copy, resource, false);
+        ObjectNode copy = marked(set, resource, false);
         JsonNode written = Json.parseOrEmpty(set.annotation("kubectl.kubernetes.io/last-applied-configuration"))
                 .at("/spec/template");
         // With no digests in the outline, each annotation in the manifest wins, as it does in an apply.
@@ -65,8 +71,7 @@ public final class Ownership {
 
     /** A copy of the object with nothing of ours on it. */
     public static ObjectNode released(Stored object, Stored resource) {
-        ObjectNode copy = object.json().deepCopy();
-        mark(copy, resource, false);
+        ObjectNode copy = marked(object, resource, false);
         copy.withObject("/metadata/labels").remove(Keys.OWNER);
         copy.withObject("/metadata/annotations").remove(Keys.APPLIED);
         return copy;

@@ -132,18 +132,29 @@ public record Deletion(Api api, Journal journal, Drain drain) {
 
     /** A foreground deletion does not wait for us, so the references go as soon as the policy is Orphan, paused or not. */
     public Step disown(Snapshot snapshot, LiveSet set) {
-        String uid = journal.resource().uid();
+        Stored resource = journal.resource();
         snapshot.services().stream()
-                .filter(service -> service.ownedBy(uid))
-                .forEach(service -> api.replace(Kind.SERVICE, unreferenced(service)));
-        api.replace(Kind.STATEFUL_SET, unreferenced(set));
+                .filter(service -> service.ownedBy(resource.uid()))
+                .forEach(service -> api.replace(Kind.SERVICE, Ownership.marked(service, resource, false)));
+        api.replace(Kind.STATEFUL_SET, Ownership.marked(set, resource, false));
         return Step.acted("Updating", "removing the owner references");
     }
 
-    private ObjectNode unreferenced(Stored object) {
-        ObjectNode copy = object.json().deepCopy();
-        Ownership.mark(copy, journal.resource(), false);
-        return copy;
+    /** A set without its reference would be handed back, so the reference waits for no other change. */
+    public Optional<Step> refer(LiveSet set) {
+        Stored resource = journal.resource();
+        Options options = new Options(resource.spec());
+        Status.Origin origin = journal.status().origin;
+        if (set.ownedBy(resource.uid()) || options.paused() || origin == null || !options.deletesSet(origin))
+            return Optional.empty();
+        try {
+            api.replace(Kind.STATEFUL_SET, Ownership.marked(set, resource, true));
+        } catch (ApiError e) {
+            // The plan has the reference too, and reports the refusal without holding up the rest.
+            if (e.refusedOnItsMerits()) return Optional.empty();
+            throw e;
+        }
+        return Optional.of(Step.acted("Updating", "adding the owner reference"));
     }
 
     /** Uninstalling the operator deletes every SteadySet, and must stop no pod. Empty if it is too early to tell. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Options;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
@@ -24,6 +25,9 @@ record Settled(Workload db, SetSpec wanted) {
                 .isEqualTo(resource.generation());
         assertThat(Json.keys(resource.status())).doesNotContain("ledger", "recreation", "rollout", "bridge", "drain");
         SetSpec set = assertRunning();
+        assertThat(db.set().ownedBy(resource.uid()))
+                .as("the set has its owner reference")
+                .isEqualTo(new Options(resource.spec()).deletesSet(db.status().origin));
         assertThat(List.of(
                         set.replicas(),
                         set.serviceName(),

@@ -70,18 +70,34 @@ class DeletionIT extends Scenario {
         assertHandedBack(pods);
     }
 
-    /** The plugin's release lifts the finalizer of an operator that is slow to, and so does a new leader. */
     @Test
     void keepsThePodsWhenTheirSetComesBackOnlyAfterTheResourceHasGone() {
         var pods = running();
-        justBefore(WriteGate.Write::createsTheSet, () -> {
-            deleteAndLetTheCollectorFinish("Orphan");
-            db.modify(Kind.STEADY_SET, "db", with("/metadata/finalizers", "null"));
-        });
+        justBefore(WriteGate.Write::createsTheSet, this::releaseWithoutTheOperator);
         db.delete(Kind.STATEFUL_SET, "db", "Orphan");
         db.awaitGone();
         assertKept(db, pods);
         assertThat(db.set().owners()).isEmpty();
+    }
+
+    @Test
+    void keepsThePodsWhenATakeoverLandsOnlyAfterTheResourceHasGone() {
+        var pods = runningPlain(steadySet("db"));
+        justBefore(write -> write.is("UPDATE", "statefulsets"), this::releaseWithoutTheOperator);
+        db.create(steadySet("db", with("/deletionPolicy", "Delete"))).awaitGone();
+        Wait.until("the takeover has landed", () -> !db.set().label(Keys.OWNER).isEmpty());
+        assertKept(db, pods);
+        assertThat(db.set().owners()).isEmpty();
+    }
+
+    @Test
+    void deletesASetThatCameBackJustAsTheSpecTurnedInvalid() {
+        running();
+        justBefore(WriteGate.Write::createsTheSet, () -> db.edit(with("/template/spec/containers", "[]")));
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        db.awaitStalled(Reason.InvalidSpec);
+        db.deleteAndWait("Background");
+        assertDeleted();
     }
 
     @Test
@@ -199,6 +215,12 @@ class DeletionIT extends Scenario {
     private void deleteAndLetTheCollectorFinish(String cascade) {
         db.delete(Kind.STEADY_SET, "db", cascade);
         Wait.until("the collector is done", () -> db.resource().finalizers().equals(List.of(Keys.FINALIZER)));
+    }
+
+    /** What the plugin does when the operator is slow, and a new leader when the old one's write is still in flight. */
+    private void releaseWithoutTheOperator() {
+        deleteAndLetTheCollectorFinish("Orphan");
+        db.modify(Kind.STEADY_SET, "db", with("/metadata/finalizers", "null"));
     }
 
     private void assertDeleted() {

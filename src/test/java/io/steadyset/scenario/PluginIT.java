@@ -4,6 +4,7 @@ import static io.steadyset.testing.Manifests.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
@@ -19,8 +20,10 @@ import io.steadyset.testing.WriteGate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -184,6 +187,22 @@ class PluginIT extends Scenario {
         upgrade.accept(List.of("--set", "size=2Gi"));
         assertThat(db.names(Kind.STEADY_SET)).isEmpty();
         assertKept(db, pods);
+    }
+
+    @Test
+    void releaseWaitsForASlowCreateAndLeavesNoMark() {
+        var pods = running();
+        CompletableFuture<Void> creating = new CompletableFuture<>();
+        justBefore(WriteGate.Write::createsTheSet, () -> {
+            creating.complete(null);
+            Wait.until("it is being released", () -> db.resource().terminating());
+            Wait.throughout(Duration.ofSeconds(4), () -> {});
+        });
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        Wait.until("the create is in flight", creating::isDone);
+        plugin("release", "db");
+        assertKept(db, pods);
+        assertThat(db.set().label(Keys.OWNER)).isEmpty();
     }
 
     @Test
