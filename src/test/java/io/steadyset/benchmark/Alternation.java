@@ -25,9 +25,12 @@ final class Alternation implements AutoCloseable {
         return processes.stream().map(process -> "" + process.pid()).collect(Collectors.joining(" "));
     }
 
+    void check() {
+        if (!shell.isAlive()) throw new AssertionError("the processes stopped taking turns");
+    }
+
     @Override
     public void close() {
-        if (!shell.isAlive()) throw new AssertionError("the processes stopped taking turns");
         shell.destroy();
         shell.onExit().join();
     }

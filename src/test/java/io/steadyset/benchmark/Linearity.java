@@ -9,6 +9,7 @@ import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Parallel;
+import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,8 +29,8 @@ public final class Linearity {
     /** As many as the operator recreates at a time. */
     private static final int AT_ONCE = 8;
 
-    /** Go collects an idle heap this often. */
-    private static final Duration IDLE = Duration.ofMinutes(2);
+    /** A whole number of scrapes and volume syncs, and over before Go forces a collection, which a busy process is spared. */
+    private static final Duration IDLE = Duration.ofMinutes(1);
 
     private Linearity() {}
 
@@ -68,10 +69,10 @@ public final class Linearity {
                 OperatorProcess small = few.operator();
                 OperatorProcess large = many.operator()) {
             // Every 30 s of an operator's own time.
-            for (OperatorProcess operator : List.of(small, large)) {
-                var unused = prometheus.scheduleAtFixedRate(() -> Usage.scrape(operator), 60, 60, TimeUnit.SECONDS);
-            }
+            var scrapes = prometheus.scheduleAtFixedRate(
+                    () -> List.of(small, large).forEach(Usage::scrape), 60, 60, TimeUnit.SECONDS);
             compare("Growing 1,000 sets, beside 100", few.steadySets(100, small), many.steadySets(1000, large), 10);
+            if (scrapes.isDone()) throw new AssertionError("a scrape failed, so the rows above are void");
         } finally {
             prometheus.shutdownNow();
         }
@@ -86,14 +87,15 @@ public final class Linearity {
     }
 
     private static void compare(String title, Side few, Side many, double target) {
-        try (var unused = new Alternation(few.usage.processes(), many.usage.processes())) {
+        try (Alternation turns = new Alternation(few.usage.processes(), many.usage.processes())) {
             together(few, many);
             List<Mean> means = together(few, many);
+            turns.check();
             Mean small = means.get(0);
             Mean large = means.get(1);
             // Each side runs for half of the time that passes.
             Table.ratio(title, large.millis / 2, small.millis / 2, "ms", target);
-            if (small.requests > 0)
+            if (few.usage.owners().containsKey(Usage.OPERATOR))
                 Table.ratio("The operator's requests", large.requests, small.requests, "requests", 0);
             few.usage
                     .owners()
@@ -105,9 +107,11 @@ public final class Linearity {
                             "ms",
                             whose.equals(Usage.OPERATOR) ? target : 0));
 
+            Wait.throughout(Duration.ofSeconds(15), () -> {});
             var idle = CompletableFuture.supplyAsync(() -> many.usage.idle(IDLE));
             Map<String, Long> smallIdle = few.usage.idle(IDLE);
             Map<String, Long> largeIdle = idle.join();
+            turns.check();
             Table.ratio("All of them when idle", sum(largeIdle), sum(smallIdle), "millicores", 0);
             Table.ratio("All of them in the growth, less that", large.net(largeIdle), small.net(smallIdle), "ms", 0);
         }

@@ -26,6 +26,9 @@ import java.util.stream.IntStream;
 
 /** Memory as sets are added, beside the StatefulSet controller of the same cluster; then idleness, and other people's objects. */
 public final class Scale {
+    /** Long enough for every resource to get its timed pass. */
+    private static final Duration IDLE = Duration.ofMinutes(10);
+
     private static final int STRANGERS = 10_000;
 
     private final ControlPlane plane;
@@ -108,11 +111,12 @@ public final class Scale {
     private void idle() {
         Wait.throughout(Duration.ofSeconds(5), () -> {});
         int writes = plane.audit.writes("").size();
-        long millicores = Usage.of(plane, operator).idle(Duration.ofMinutes(5)).get(Usage.OPERATOR);
+        long requests = plane.audit.count();
+        long millicores = Usage.of(plane, operator).idle(IDLE).get(Usage.OPERATOR);
         Table.row(
-                "Writes in five idle minutes with 1,000 sets",
+                "Writes in " + IDLE.toMinutes() + " idle minutes with 1,000 sets",
                 "" + (plane.audit.writes("").size() - writes),
-                "",
+                Table.amount(plane.audit.count() - requests, "requests"),
                 "",
                 "0");
         Table.row("The operator's CPU meanwhile", Table.amount(millicores, "millicores"), "", "", "");
