@@ -10,6 +10,7 @@ import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
+import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Programs;
@@ -23,7 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -191,18 +192,28 @@ class PluginIT extends Scenario {
 
     @Test
     void releaseWaitsForASlowCreateAndLeavesNoMark() {
-        var pods = running();
-        CompletableFuture<Void> creating = new CompletableFuture<>();
-        justBefore(WriteGate.Write::createsTheSet, () -> {
-            creating.complete(null);
-            Wait.until("it is being released", () -> db.resource().terminating());
-            Wait.throughout(Duration.ofSeconds(4), () -> {});
-        });
-        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
-        Wait.until("the create is in flight", creating::isDone);
-        plugin("release", "db");
-        assertKept(db, pods);
-        assertThat(db.set().label(Keys.OWNER)).isEmpty();
+        try (ApiProxy proxy = new ApiProxy(CLUSTER);
+                OperatorProcess operator = ownOperator(proxy.kubeconfig)) {
+            createOwn(db, steadySet("db")).awaitReady();
+            var pods = db.identities();
+            AtomicBoolean creating = new AtomicBoolean();
+            proxy.control(db, request -> {
+                if (request.writes()
+                        && !request.dryRun()
+                        && request.path().endsWith("/statefulsets")
+                        && !creating.getAndSet(true)) {
+                    Wait.until("it is being released", () -> db.resource().terminating());
+                    Wait.throughout(Duration.ofSeconds(4), () -> {});
+                }
+                return ApiProxy.Fate.PASS;
+            });
+            db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+            Wait.until("the create is in flight", creating::get);
+            plugin("release", "db");
+            assertKept(db, pods);
+            assertThat(db.set().label(Keys.OWNER)).isEmpty();
+            assertThat(operator.output()).doesNotContain("ERROR " + db.namespace() + "/");
+        }
     }
 
     @Test
