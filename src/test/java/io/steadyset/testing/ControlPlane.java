@@ -67,7 +67,8 @@ public final class ControlPlane implements AutoCloseable {
                 "--enable-priority-and-fairness=false",
                 "--audit-policy-file=audit.yaml",
                 "--audit-log-path=audit.log",
-                "--audit-log-maxsize=0");
+                // With 0, the log is rotated at 100 MB, and what is counted in it starts again.
+                "--audit-log-maxsize=100000");
         Wait.until(
                 "the API server has a certificate; see " + folder,
                 () -> Files.exists(folder.resolve("certs/apiserver.key")));
