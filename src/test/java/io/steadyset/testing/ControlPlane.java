@@ -86,7 +86,8 @@ public final class ControlPlane implements AutoCloseable {
                         + "resourcequota,disruption,endpointslice,clusterrole-aggregation"
                         + (split ? "" : ",statefulset"));
         if (split) controller("statefulset", "kube-controller-manager", "--controllers=statefulset");
-        controller("kube-scheduler", "kube-scheduler");
+        // It can retry a pod before its own cache shows the claim bound, and by default then leaves it for 5 minutes.
+        controller("kube-scheduler", "kube-scheduler", "--pod-max-in-unschedulable-pods-duration=5s");
         simulation = new Simulation(cluster);
     }
 
