@@ -16,8 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
@@ -43,7 +41,7 @@ public final class Linearity {
         static Mean of(Side side, BooleanSupplier enough) {
             long before = side.audit.count();
             List<Long> times = new ArrayList<>();
-            Map<String, Long> used = side.usage.of(() -> Table.millis(() -> {
+            Map<String, Long> used = side.usage.during(() -> Table.millis(() -> {
                 do times.add(side.growth.getAsLong());
                 while (!enough.getAsBoolean());
             }));
@@ -63,18 +61,13 @@ public final class Linearity {
     }
 
     public static void ofTheOperator() {
-        var prometheus = Executors.newSingleThreadScheduledExecutor();
         try (Site few = new Site();
                 Site many = new Site();
                 OperatorProcess small = few.operator();
-                OperatorProcess large = many.operator()) {
-            // Every 30 s of an operator's own time.
-            var scrapes = prometheus.scheduleAtFixedRate(
-                    () -> List.of(small, large).forEach(Usage::scrape), 60, 60, TimeUnit.SECONDS);
+                OperatorProcess large = many.operator();
+                // Every 30 s of an operator's own time.
+                Scrapes scrapes = new Scrapes(Duration.ofMinutes(1), List.of(small, large))) {
             compare("Growing 1,000 sets, beside 100", few.steadySets(100, small), many.steadySets(1000, large), 10);
-            if (scrapes.isDone()) throw new AssertionError("a scrape failed, so the rows above are void");
-        } finally {
-            prometheus.shutdownNow();
         }
     }
 

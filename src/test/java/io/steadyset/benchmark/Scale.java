@@ -19,9 +19,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** Memory as sets are added, beside the StatefulSet controller of the same cluster; then idleness, and other people's objects. */
@@ -42,14 +39,13 @@ public final class Scale {
     }
 
     public static void measure() {
-        ScheduledExecutorService prometheus = Executors.newSingleThreadScheduledExecutor();
         try (ControlPlane plane = new ControlPlane(true);
                 OperatorProcess operator =
                         LocalWebhook.start(plane.cluster, Map.of()).operator()) {
             Scale scale = new Scale(plane, operator);
-            var unused = prometheus.scheduleWithFixedDelay(scale::scrape, 30, 30, TimeUnit.SECONDS);
-            scale.grow();
-            prometheus.shutdownNow();
+            try (Scrapes scrapes = new Scrapes(Duration.ofSeconds(30), List.of(operator))) {
+                scale.grow();
+            }
             scale.strangers();
         }
     }
@@ -168,12 +164,8 @@ public final class Scale {
         return peak();
     }
 
-    private void scrape() {
-        Usage.scrape(operator);
-    }
-
     private long peak() {
-        scrape();
+        Scrapes.once(operator);
         return Usage.mebibytes(operator.handle(), "VmHWM");
     }
 }

@@ -39,7 +39,7 @@ record Usage(Map<String, ProcessHandle> owners) {
     }
 
     /** The time that {@code timed} returns, and each process's CPU time meanwhile, in milliseconds. */
-    Map<String, Long> of(LongSupplier timed) {
+    Map<String, Long> during(LongSupplier timed) {
         Map<String, Long> before = cpu();
         Map<String, Long> used = new LinkedHashMap<>(Map.of(ELAPSED, timed.getAsLong()));
         cpu().forEach((whose, millis) -> used.put(whose, millis - before.get(whose)));
@@ -48,7 +48,7 @@ record Usage(Map<String, ProcessHandle> owners) {
 
     /** What each process uses while nothing is edited, in millicores. */
     Map<String, Long> idle(Duration time) {
-        Map<String, Long> used = of(() -> Table.millis(
+        Map<String, Long> used = during(() -> Table.millis(
                 () -> Programs.unchecked(() -> new CountDownLatch(1).await(time.toSeconds(), TimeUnit.SECONDS))));
         long elapsed = used.remove(ELAPSED);
         used.replaceAll((whose, millis) -> 1000 * millis / elapsed);
@@ -60,10 +60,6 @@ record Usage(Map<String, ProcessHandle> owners) {
                 .filter(line -> line.startsWith(field + ":"))
                 .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
                 .sum();
-    }
-
-    static void scrape(OperatorProcess operator) {
-        operator.get("/q/metrics").then().statusCode(200).extract().asByteArray();
     }
 
     private Map<String, Long> cpu() {
