@@ -17,7 +17,7 @@ record Release(Connection connection, LocalFinish finish, Screen screen, boolean
     /** A live operator goes first: it can cancel a drain, and it keeps the counters. */
     private static final Duration HEAD_START = Duration.ofSeconds(2);
 
-    /** As long as one of its requests may take. */
+    /** As long as an admission webhook may hold one of its writes, by default. */
     private static final Duration LONG_HEAD_START = Duration.ofSeconds(10);
 
     void of(Kind kind, Stored resource) {

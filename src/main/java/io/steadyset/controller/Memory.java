@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What this process knows of a resource beyond its status. Losing it costs a few dry runs, and at worst the last Events. */
 final class Memory {
+    private static final int FAILURES_TOLERATED = 3;
+
     final SpecCache specs = new SpecCache();
     final Outbox outbox = new Outbox();
     final DrainLine drainLine;
@@ -39,6 +41,11 @@ final class Memory {
 
     Memory(DrainCaller caller) {
         drainLine = new DrainLine(caller);
+    }
+
+    /** A server error may pass by itself, so it stalls a resource only when it repeats. */
+    boolean failing() {
+        return failures >= FAILURES_TOLERATED;
     }
 
     /** Why the pods cannot take this generation's changes in place. */

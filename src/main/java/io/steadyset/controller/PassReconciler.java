@@ -37,9 +37,6 @@ import org.jboss.logging.Logger;
 /** Runs a pass for each event on a resource of one kind, and decides when the next one is due. */
 public abstract class PassReconciler<P extends Handle> {
     private static final Logger LOG = Logger.getLogger(PassReconciler.class);
-    /** A server error may pass by itself, so it stalls a resource only when it repeats. */
-    private static final int FAILURES_TOLERATED = 3;
-
     private static final int STEPS_IN_A_ROW = 40;
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(20);
 
@@ -169,7 +166,7 @@ public abstract class PassReconciler<P extends Handle> {
         } catch (Refusal refusal) {
             report.end(refusal.problem());
         } catch (ApiError e) {
-            if (e.outdated() || (!e.refused() && memory.failures < FAILURES_TOLERATED)) throw e;
+            if (e.outdated() || (!e.refused() && !memory.failing())) throw e;
             report.end(e.problem("spec"));
         } catch (RuntimeException fault) {
             LOG.errorf(fault, "%s/%s", stored.namespace(), stored.name());

@@ -83,8 +83,9 @@ final class SteadySetPass {
         }
         if (set != null && set.ownedBy(resource.uid()) && new Options(resource.spec()).orphans())
             return new Deletion(api, journal, drain).disown(engine.observe(set), set);
-        Optional<Step> referring =
-                set != null && owned ? new Deletion(api, journal, drain).refer(set) : Optional.empty();
+        Optional<Step> referring = set != null && owned
+                ? new Deletion(api, journal, drain).refer(set, engine.memory.failing())
+                : Optional.empty();
         if (referring.isPresent()) return referring.get();
 
         Desired desired = new Desired(

@@ -126,6 +126,11 @@ public record Deletion(Api api, Journal journal, Drain drain) {
             journal.warn(
                     "HandedBackMidRollout",
                     "Not every pod was replaced. If a volume was being added, delete the remaining pods lowest ordinal first.");
+        // The spec's strategy could roll the pods to a template that the spec has left behind.
+        if (new SetSpec(spec).onDelete() && !new SetSpec(Json.copy(resource.spec())).onDelete())
+            journal.warn(
+                    "HandedBackOnDelete",
+                    "The StatefulSet is left on updateStrategy OnDelete. Check its pod template, then set the strategy that you want.");
         journal.announce("HandedBack", "StatefulSet " + set.name() + " goes on running as a plain StatefulSet");
         return Optional.empty();
     }
@@ -140,8 +145,12 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         return Step.acted("Updating", "removing the owner references");
     }
 
-    /** A set without its reference would be handed back, so the reference waits for no other change. */
-    public Optional<Step> refer(LiveSet set) {
+    /**
+     * A set without its reference would be handed back, so the reference waits for no other change.
+     *
+     * @param failing whether the last passes have failed too, so that an error is unlikely to pass by itself
+     */
+    public Optional<Step> refer(LiveSet set, boolean failing) {
         Stored resource = journal.resource();
         Options options = new Options(resource.spec());
         Status.Origin origin = journal.status().origin;
@@ -150,8 +159,8 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         try {
             api.replace(Kind.STATEFUL_SET, Ownership.marked(set, resource, true));
         } catch (ApiError e) {
-            // The plan has the reference too, and reports the refusal without holding up the rest.
-            if (e.refusedOnItsMerits()) return Optional.empty();
+            // The plan has the reference too, and reports the error without holding up the rest.
+            if (e.refusedOnItsMerits() || (failing && !e.outdated())) return Optional.empty();
             throw e;
         }
         return Optional.of(Step.acted("Updating", "adding the owner reference"));

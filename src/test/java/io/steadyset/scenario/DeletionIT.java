@@ -101,6 +101,32 @@ class DeletionIT extends Scenario {
     }
 
     @Test
+    void saysSoWhenASetThatHasJustComeBackIsHandedBackOnOnDelete() {
+        running(with("/updateStrategy", "{rollingUpdate: {partition: 1}}"));
+        db.edit(image("app:2")).awaitReady();
+        var pods = db.identities();
+        justBefore(WriteGate.Write::createsTheSet, () -> deleteAndLetTheCollectorFinish("Orphan"));
+        db.orphanByHand().edit(image("app:1"), with("/updateStrategy", "null"), with("/paused", "null"));
+        db.awaitGone();
+        assertEvent("Warning HandedBackOnDelete");
+        assertThat(db.set().setSpec().onDelete()).isTrue();
+        assertThat(db.identities()).isEqualTo(pods);
+    }
+
+    @Test
+    void growsVolumesThoughTheOwnerReferenceKeepsFailing() {
+        var pods = running(with("/deletionPolicy", "Orphan"));
+        GATE.control(db, write -> !write.is("UPDATE", "statefulsets"));
+        db.edit(with("/deletionPolicy", "Delete"), size("2Gi"));
+        Wait.eventually(() -> assertThat(db.capacities()).containsOnly("2Gi"));
+        assertThat(db.set().owners()).isEmpty();
+        GATE.open(db);
+        db.awaitReady();
+        assertThat(db.set().ownedBy(db.resource().uid())).isTrue();
+        assertKept(db, pods);
+    }
+
+    @Test
     void handsBackWhenOrphanedWhileTheSetGainsItsOwnerReference() {
         var pods = running(with("/deletionPolicy", "Orphan"));
         justBefore(write -> write.is("UPDATE", "statefulsets"), () -> deleteAndLetTheCollectorFinish("Orphan"));
