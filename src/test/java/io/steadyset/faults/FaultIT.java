@@ -76,7 +76,14 @@ class FaultIT {
     private static void startPlane() {
         plane = new ControlPlane();
         proxy = new ApiProxy(plane.cluster);
-        operator = new OperatorProcess(proxy.kubeconfig, Map.of("STEADYSET_QUIET_PERIOD", "1s")).awaitHealthy();
+        operator = new OperatorProcess(
+                        proxy.kubeconfig,
+                        Map.of(
+                                "STEADYSET_QUIET_PERIOD",
+                                "1s",
+                                "STEADYSET_RESIZE_DEADLINE",
+                                Operation.RESIZE_DEADLINE.toMinutes() + "m"))
+                .awaitHealthy();
         trialsOnPlane = 0;
     }
 

@@ -9,22 +9,29 @@ import static io.steadyset.testing.Manifests.retention;
 import static io.steadyset.testing.Manifests.serviceName;
 import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
 import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
+import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Note;
 import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Size;
 import io.steadyset.plan.Stored;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedNodes;
+import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -36,17 +43,21 @@ import java.util.function.Predicate;
  */
 record Operation(
         String name, Consumer<Workload> prepare, Consumer<Workload> begin, Predicate<Workload> done, int newPods) {
+    static final Duration RESIZE_DEADLINE = Duration.ofMinutes(3);
+
     private static final Consumer<ObjectNode> ONE = replicas(1);
 
     static List<Operation> all(FakeQueue queue) {
         Consumer<ObjectNode> drained = queue.drain().andThen(retention("Delete", "Delete"));
         Consumer<ObjectNode> client = with("/services", "[{metadata: {name: client}, spec: {ports: [{port: 80}]}}]");
         ObjectNode deleting = steadySet("db", ONE, retention("Delete", "Delete"));
+        ObjectNode referring = steadySet("db", ONE, with("/deletionPolicy", "Delete"));
         ObjectNode queued =
                 steadySet("db", volume("queue")).withObject("/spec").retain("template", SetSpec.CLAIM_TEMPLATES);
         return List.of(
                 new Operation("create", db -> {}, db -> db.create(steadySet("db", ONE, client)), Operation::ready, 1),
                 new Operation("take-over", plain(deleting), db -> db.create(deleting), Operation::ready, 0),
+                new Operation("take-over-to-delete", plain(referring), db -> db.create(referring), Operation::ready, 0),
                 new Operation(
                         "restore",
                         owned(ONE).andThen(Workload::orphanByHand),
@@ -72,6 +83,12 @@ record Operation(
                         db -> db.edit(with("/updateStrategy", "null")),
                         Operation::ready,
                         1),
+                approval(
+                        "manual-restart",
+                        owned(ONE.andThen(with("/restarts", "{policy: Manual}")))
+                                .andThen(db -> db.edit(image("app:2")))),
+                approval(
+                        "remount", owned(ONE.andThen(storageClass("remount"))).andThen(Operation::growPastTheDeadline)),
                 edit("selector", ONE, app("b"), 0),
                 edit("add-volume", replicas(2), volume("queue"), 2),
                 edit(
@@ -140,6 +157,15 @@ record Operation(
         return new Operation(name, owned(start), db -> db.edit(edit), Operation::ready, newPods);
     }
 
+    private static Operation approval(String name, Consumer<Workload> ask) {
+        return new Operation(
+                name,
+                ask.andThen(db -> db.awaitPhase(Status.Phase.AwaitingApproval)),
+                db -> db.approve(db.status().plan.id()),
+                Operation::ready,
+                1);
+    }
+
     private static Operation change(String name, ObjectNode set, ObjectNode spec, int newPods) {
         return new Operation(name, plain(set), db -> db.createChange("one", spec), Operation::complete, newPods);
     }
@@ -165,6 +191,32 @@ record Operation(
         db.edit(image("app:2")).awaitReady();
         db.edit(serviceName("peers"))
                 .await("held", status -> status.recreation != null && status.phase == Status.Phase.Stalled);
+    }
+
+    /** The resize is backdated, since a short deadline would also pass in the other operations' outages. */
+    private static void growPastTheDeadline(Workload db) {
+        db.edit(size("2Gi"))
+                .await(
+                        "resizing",
+                        status -> status.recreation == null
+                                && status.expansion != null
+                                && status.expansion.phase() == ExpansionStatus.Phase.Resizing
+                                && db.set()
+                                        .setSpec()
+                                        .claimTemplates()
+                                        .get(0)
+                                        .request()
+                                        .same(Size.of("2Gi")));
+        Instant due = db.pods().get(0).created().plusSeconds(1);
+        Wait.until("the pod is older than the deadline", () -> Instant.now().isAfter(due));
+        db.cluster()
+                .api
+                .send(
+                        "PATCH",
+                        Kind.STEADY_SET.path(db.namespace(), "db") + "/status",
+                        Api.MERGE_PATCH,
+                        yaml("status: {expansion: {since: '" + due.minus(RESIZE_DEADLINE) + "'}}"));
+        db.modify(Kind.STEADY_SET, "db", with("/metadata/annotations", "{steadyset.io/poke: late}"));
     }
 
     private static void delete(Workload db) {
