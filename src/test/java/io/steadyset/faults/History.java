@@ -8,6 +8,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Pod;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import io.steadyset.testing.ApiProxy;
@@ -75,7 +76,7 @@ final class History {
             user.create(round);
             settleOwned();
         } else {
-            changePlainSet(round, length);
+            changePlainSet(round, length, chronicle);
         }
         chronicle.catchUp();
         round.assertNoNeedlessRestart(chronicle);
@@ -85,8 +86,9 @@ final class History {
     private void editSteadySet(Round round, int length, Chronicle chronicle) {
         round.note(user.spec);
         int life = stage.life();
-        Optional<Counters> before = counters(life);
+        Optional<Counters> before = counters("SteadySet", life);
         Status earlier = db.status();
+        List<Integer> ordinals = db.pods().stream().map(Pod::ordinal).toList();
         for (int step = 0; step < length && !round.resourceDeleted; step++) {
             if (step > 0) user.hesitate();
             user.actOnSteadySet(round);
@@ -102,28 +104,32 @@ final class History {
         Status status = db.status();
         // With nothing else going on, the plan and the counters are exact. A pod that is being drained may stop before
         // its restart.
-        boolean alone =
-                round.steps.size() == 1 && !round.disturbed && !(drains && round.fewestReplicas < earlier.replicas);
+        boolean alone = round.steps.size() == 1
+                && !round.disturbed
+                && (!drains || ordinals.stream().allMatch(round::keeps));
         int replaced = round.replaced(chronicle).size();
         if (alone && status.plan.serial() == earlier.plan.serial() + 1) {
             assertThat(status.plan.restarts()).as("%s", status.plan).isEqualTo(replaced);
             stage.count("plans compared");
         }
-        before.ifPresent(start -> Wait.eventually(() -> counters(life).ifPresent(now -> {
-            assertThat(now.avoided() - start.avoided())
-                    .as("avoided")
-                    .isEqualTo(status.restartsAvoided - earlier.restartsAvoided);
-            assertThat(now.planned() - start.planned()).as("planned").isBetween(alone ? replaced : 0L, (long)
-                    (alone ? replaced : round.stopped(chronicle).size()));
-            assertThat(now.unexpected() - start.unexpected())
-                    .as("unexpected")
-                    .isBetween(0L, round.disturbed ? round.stopped(chronicle).size() : 0L);
-            stage.count("counters compared");
-        })));
+        before.ifPresent(start ->
+                Wait.eventually(() -> counters("SteadySet", life).ifPresent(now -> {
+                    assertThat(now.avoided() - start.avoided())
+                            .as("avoided")
+                            .isEqualTo(status.restartsAvoided - earlier.restartsAvoided);
+                    assertThat(now.planned() - start.planned()).as("planned").isBetween(alone ? replaced : 0L, (long)
+                            (alone ? replaced : round.stopped(chronicle).size()));
+                    assertThat(now.unexpected() - start.unexpected())
+                            .as("unexpected")
+                            .isBetween(
+                                    0L,
+                                    round.disturbed ? round.stopped(chronicle).size() : 0L);
+                    stage.count("counters compared");
+                })));
         if (random.nextInt(3) == 0) assertIdle();
     }
 
-    private void changePlainSet(Round round, int length) {
+    private void changePlainSet(Round round, int length, Chronicle chronicle) {
         for (int step = 0; step < length; step++) {
             if (step > 0) user.hesitate();
             user.actOnPlainSet(round);
@@ -133,6 +139,18 @@ final class History {
                     .allMatch(change -> !change.terminating()
                             && !change.condition("Complete").isMissingNode());
             new Settled(db, new SetSpec(user.spec)).assertRunning();
+        });
+        chronicle.catchUp();
+        assertThat(db.all(Kind.CHANGE))
+                .as("changes, none of which needs a restart")
+                .allMatch(change -> change.status().at("/plan/restarts").asInt() == 0);
+        counters("StatefulSetChange", stage.life()).ifPresent(now -> {
+            assertThat(now.planned()).as("planned").isZero();
+            assertThat(now.unexpected())
+                    .as("unexpected")
+                    .isLessThanOrEqualTo(
+                            round.disturbed ? round.stopped(chronicle).size() : 0);
+            stage.count("changes' counters compared");
         });
         db.names(Kind.CHANGE).forEach(name -> db.delete(Kind.CHANGE, name, "Background"));
         Wait.eventually(() -> assertThat(db.all(Kind.CHANGE)).isEmpty());
@@ -203,9 +221,9 @@ final class History {
     }
 
     /** Empty if the operator has been killed since, and has lost them. */
-    private Optional<Counters> counters(int life) {
+    private Optional<Counters> counters(String kind, int life) {
         AtomicReference<Counters> read = new AtomicReference<>();
-        String[] labels = {"kind=\"SteadySet\"", "resource_namespace=\"" + db.namespace() + "\""};
+        String[] labels = {"kind=\"" + kind + "\"", "resource_namespace=\"" + db.namespace() + "\""};
         Wait.eventually(() -> {
             if (life % 2 == 1 || stage.life() != life) return;
             Scrape scrape = stage.operator.scrape();

@@ -7,6 +7,7 @@ import io.steadyset.api.Options;
 import io.steadyset.faults.Chronicle.End;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -31,8 +32,8 @@ final class Round {
     /** Whether anything but an edit of the resource has touched the pods. */
     boolean disturbed;
 
-    int fewestReplicas = Integer.MAX_VALUE;
-
+    private int fewestReplicas = Integer.MAX_VALUE;
+    private final IntSummaryStatistics firstOrdinals = new IntSummaryStatistics();
     private final Set<String> deleting = new HashSet<>();
     private final long since;
 
@@ -43,9 +44,15 @@ final class Round {
     /** To be called with each spec that is in force for a moment. */
     void note(JsonNode spec) {
         fewestReplicas = Math.min(fewestReplicas, spec.path("replicas").asInt());
+        firstOrdinals.accept(spec.at("/ordinals/start").asInt());
         Stream.of("whenScaled", "whenDeleted")
                 .filter(new Options(spec)::deletesClaims)
                 .forEach(deleting::add);
+    }
+
+    /** Whether the ordinal was wanted throughout. An autoscaler's count may meet either first ordinal. */
+    boolean keeps(int ordinal) {
+        return ordinal >= firstOrdinals.getMax() && ordinal - firstOrdinals.getMin() < fewestReplicas;
     }
 
     List<End> stopped(Chronicle chronicle) {
@@ -57,7 +64,7 @@ final class Round {
     /** The pods that were stopped neither by the user's own hand nor by scaling. */
     List<End> replaced(Chronicle chronicle) {
         return stopped(chronicle).stream()
-                .filter(end -> !setDeleted && !evicted.contains(end.uid()) && end.ordinal() < fewestReplicas)
+                .filter(end -> !setDeleted && !evicted.contains(end.uid()) && keeps(end.ordinal()))
                 .filter(end -> !missedByTheCollector(end, chronicle))
                 .toList();
     }
@@ -96,7 +103,7 @@ final class Round {
     /** @param undrainable the ordinal whose drain never succeeds */
     void assertNoLostVolume(Chronicle chronicle, int undrainable) {
         chronicle.claims.values().stream().filter(end -> end.version() > since).forEach(end -> {
-            assertThat((deleting.contains("whenScaled") && end.ordinal() >= fewestReplicas)
+            assertThat((deleting.contains("whenScaled") && !keeps(end.ordinal()))
                             || (deleting.contains("whenDeleted") && resourceDeleted && setDeleted))
                     .as("the policy lets %s go", end)
                     .isTrue();

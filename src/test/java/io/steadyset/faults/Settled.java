@@ -12,6 +12,7 @@ import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
+import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Workload;
 import java.util.List;
 
@@ -30,6 +31,7 @@ record Settled(Workload db, SetSpec wanted) {
                 .isEqualTo(new Options(resource.spec()).deletesSet(db.status().origin));
         assertThat(List.of(
                         set.replicas(),
+                        set.firstOrdinal(),
                         set.serviceName(),
                         set.selector(),
                         set.ordered(),
@@ -37,6 +39,7 @@ record Settled(Workload db, SetSpec wanted) {
                         set.claimNames()))
                 .isEqualTo(List.of(
                         wanted.replicas(),
+                        wanted.firstOrdinal(),
                         wanted.serviceName(),
                         wanted.selector(),
                         wanted.ordered(),
@@ -53,6 +56,9 @@ record Settled(Workload db, SetSpec wanted) {
             assertThat(claim.capacity().amount())
                     .isGreaterThanOrEqualTo(
                             wanted.claimTemplates().get(0).request().amount());
+            String attributes = wanted.claimTemplates().get(0).attributesClass();
+            if (!attributes.isEmpty() && Kubernetes.atLeast(34))
+                assertThat(claim.attributesClass()).isEqualTo(attributes);
             assertThat(claim.labels())
                     .containsAllEntriesOf(wanted.claimTemplates().get(0).metadata("labels"));
         }

@@ -77,7 +77,11 @@ final class User {
 
     void actOnSteadySet(Round round) {
         int choice = random.nextInt(100);
-        if (choice < 50) {
+        if (choice < 3) {
+            int first = random.nextInt(2);
+            step(round, "first ordinal", first);
+            write(round, with("/ordinals", first == 0 ? "null" : "{start: " + first + "}"));
+        } else if (choice < 50) {
             List<Edit> edits = Stream.generate(() -> Edit.any(random, Kubernetes.resizesPods()))
                     .limit(1 + random.nextInt(3))
                     .toList();
@@ -184,7 +188,7 @@ final class User {
     private void scale(Round round) {
         int count = random.nextInt(Edit.MOST_REPLICAS + 1);
         String patch = "spec: {replicas: " + count + "}";
-        round.note(yaml("replicas: " + count));
+        round.note(spec.deepCopy().put("replicas", count));
         if (random.nextBoolean()) {
             step(round, "scale", count);
             spec.put("replicas", count);

@@ -32,7 +32,7 @@ public record Edit(String name, boolean restarts, Consumer<ObjectNode> change) {
     /** @param resizes whether the cluster can resize a running pod */
     public static Edit any(Random random, boolean resizes) {
         int n = random.nextInt(3);
-        return switch (random.nextInt(22)) {
+        return switch (random.nextInt(26)) {
             case 0, 1 ->
                 gentle("/volumeClaimTemplates/0/spec/resources/requests/storage", 1 + random.nextInt(8) + "Gi");
             case 2 -> gentle("/volumeClaimTemplates/0/metadata/labels", n == 0 ? "null" : "{tier: t" + n + "}");
@@ -42,13 +42,7 @@ public record Edit(String name, boolean restarts, Consumer<ObjectNode> change) {
             case 6 -> gentle("/template/metadata/labels/version", n == 0 ? "null" : "v" + n);
             case 7 -> gentle("/template/metadata/annotations/note", n == 0 ? "null" : "n" + n);
             case 8 -> new Edit("cpu " + n, !resizes, cpu(n + 1 + "00m"));
-            case 9 ->
-                new Edit("more memory", !resizes, spec -> {
-                    ObjectNode requests = spec.withObject(CONTAINER + "/resources/requests");
-                    requests.put(
-                            "memory",
-                            Integer.parseInt(requests.path("memory").asText().replace("Mi", "")) + 1 + "Mi");
-                });
+            case 9 -> new Edit("more memory", !resizes, spec -> addMemory(spec, 1));
             case 10 -> gentle("/minReadySeconds", n == 0 ? "1" : "null");
             case 11 -> gentle("/revisionHistoryLimit", "" + (8 + n));
             case 12 ->
@@ -65,8 +59,17 @@ public record Edit(String name, boolean restarts, Consumer<ObjectNode> change) {
             case 18 -> restarting(CONTAINER + "/image", "app:" + n);
             case 19 -> restarting("/template/metadata/annotations/checksum", "c" + n);
             case 20 -> restarting(CONTAINER + "/env", n == 0 ? "null" : "[{name: A, value: a" + n + "}]");
+            case 21 -> new Edit("less memory", true, spec -> addMemory(spec, -1));
+            case 22 -> gentle("/volumeClaimTemplates/0/spec/volumeAttributesClassName", "class" + n);
+            case 23 -> gentle("/health", n == 0 ? "null" : "{onFailure: " + (n == 1 ? "Restart" : "Rollback") + "}");
+            case 24 -> gentle("/expansion", n == 0 ? "null" : "{maxGrowthFactor: " + (n + 1) + "}");
             default -> new Edit("second volume", true, Edit::toggleVolume);
         };
+    }
+
+    private static void addMemory(ObjectNode spec, int mebibytes) {
+        ObjectNode requests = spec.withObject(CONTAINER + "/resources/requests");
+        requests.put("memory", Integer.parseInt(requests.path("memory").asText().replace("Mi", "")) + mebibytes + "Mi");
     }
 
     private static void toggleVolume(ObjectNode spec) {
