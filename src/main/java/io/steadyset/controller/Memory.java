@@ -20,6 +20,9 @@ final class Memory {
     int conflicts;
     int steps;
 
+    /** Until this process has stored a status, the one that it finds is an earlier process's. */
+    boolean hasReported;
+
     /** Whether the stored status has an operation under way; null until it has been read. */
     @Nullable
     Boolean underWay;

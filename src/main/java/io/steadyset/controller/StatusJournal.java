@@ -115,11 +115,19 @@ final class StatusJournal implements Journal {
     private void store(String current) {
         List<Runnable> news = new ArrayList<>(afterCommit);
         Status before = read(resource.status());
+        // The earlier process may have ended between storing a problem and sending its Event.
+        if (!memory.hasReported
+                && !resource.terminating()
+                && before.condition("Failed").isEmpty())
+            before.conditions = before.conditions.stream()
+                    .filter(old -> !old.type().equals("Stalled"))
+                    .toList();
         status.conditions.forEach(condition -> newsOf(condition, before).ifPresent(news::add));
         memory.outbox.onceStored(current, news);
         if (!current.equals(stored)) resource = new Stored.Any(api.replaceStatus(kind, resource, Json.parse(current)));
         stored = current;
         noteStored();
+        memory.hasReported = true;
         memory.behindSince = null;
         afterCommit.clear();
         metrics.phase(status.phase);

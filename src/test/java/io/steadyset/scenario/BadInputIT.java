@@ -10,9 +10,12 @@ import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
+import io.steadyset.testing.ApiProxy;
+import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +48,29 @@ class BadInputIT extends Scenario {
 
         db.edit(spec -> spec.removeAll().setAll((ObjectNode) good)).awaitReady();
         assertKept(db, pods);
+    }
+
+    @Test
+    void warnsOfAProblemThoughKilledBetweenItsStatusAndItsEvent() {
+        try (ApiProxy proxy = new ApiProxy(CLUSTER);
+                OperatorProcess operator = ownOperator(proxy.kubeconfig)) {
+            AtomicBoolean sent = new AtomicBoolean();
+            proxy.control(db, request -> {
+                if (!request.path().endsWith("/events")) return ApiProxy.Fate.PASS;
+                sent.set(true);
+                return ApiProxy.Fate.DROP;
+            });
+            createOwn(db, steadySet("db", storageClass("absent"))).awaitStalled(Reason.StorageClassNotFound);
+            Wait.until("the Event is lost", sent::get);
+            operator.close();
+            assertThat(db.events()).isEmpty();
+
+            proxy.control(db, request -> ApiProxy.Fate.PASS);
+            operator.start();
+            assertEvent("Warning StorageClassNotFound");
+            assertNoWrites(db);
+            assertThat(db.events()).hasSize(1);
+        }
     }
 
     @Test
