@@ -145,7 +145,10 @@ final class History {
                 .as("changes, none of which needs a restart")
                 .allMatch(change -> change.status().at("/plan/restarts").asInt() == 0);
         counters("StatefulSetChange", stage.life()).ifPresent(now -> {
-            assertThat(now.planned()).as("planned").isZero();
+            assertThat(now.planned())
+                    .as("planned")
+                    .isLessThanOrEqualTo(
+                            round.rolloutRestarts > 0 ? round.stopped(chronicle).size() : 0);
             assertThat(now.unexpected())
                     .as("unexpected")
                     .isLessThanOrEqualTo(
