@@ -93,7 +93,7 @@ class DeletionIT extends Scenario {
     @Test
     void deletesASetThatCameBackJustAsTheSpecTurnedInvalid() {
         running();
-        justBefore(WriteGate.Write::createsTheSet, () -> db.edit(with("/template/spec/containers", "[]")));
+        justBefore(WriteGate.Write::createsTheSet, () -> db.edit(with("/template/spec/containers", "oops")));
         db.delete(Kind.STATEFUL_SET, "db", "Orphan");
         db.awaitStalled(Reason.InvalidSpec);
         db.deleteAndWait("Background");

@@ -7,16 +7,29 @@ import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Reason;
 import io.steadyset.plan.Json;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Tools;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Old clients, and what old servers lack. */
 class SkewIT extends Scenario {
+
+    @Test
+    void anInvalidPodSpecCostsAPodOnlyWhereTheServerDoesNotCheckIt() {
+        boolean checked = Kubernetes.atLeast(34);
+        var pods = running();
+        assertThat(db.edit(with("/template/spec/containers/0/ports", "[{containerPort: 99999}]"))
+                        .awaitStalled(checked ? Reason.InvalidSpec : Reason.PodsCannotBeCreated))
+                .contains("containerPort");
+        db.edit(with("/template/spec/containers/0/ports", "null")).awaitReady();
+        assertThat(db.replacedSince(pods)).isEqualTo(checked ? List.of() : List.of("db-1"));
+    }
 
     @Test
     void anOldKubectlAppliesScalesAndDeletes() {
