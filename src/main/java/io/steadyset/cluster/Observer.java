@@ -54,6 +54,7 @@ public record Observer(Api api, Directory directory) {
                     List.of(),
                     List.of(),
                     List.of(),
+                    List.of(),
                     Map.of(),
                     services(resource),
                     List.of(),
@@ -64,6 +65,7 @@ public record Observer(Api api, Directory directory) {
                 own.name(),
                 set,
                 own.pods(),
+                own.namesakes(),
                 own.claims(),
                 own.rivals(),
                 classes(set, claimTemplates(specs), own.claims()),
@@ -76,23 +78,26 @@ public record Observer(Api api, Directory directory) {
     /** A snapshot of the pods alone. */
     public Snapshot pods(Stored resource, @Nullable LiveSet set, List<SetSpec> specs) {
         String name = resource.name();
-        List<Pod> pods = numbered(
+        Map<Boolean, List<Pod>> ours = numbered(
                         Kind.POD, resource.namespace(), specs.get(0).selector().query(), Set.of(name))
                 .map(Pod::new)
-                .filter(pod -> (set != null && pod.ownedBy(set.uid()))
+                .sorted(Comparator.comparingInt(Pod::ordinal))
+                .collect(Collectors.partitioningBy(pod -> (set != null && pod.ownedBy(set.uid()))
                         || (!controlledByAnother(pod, name)
                                 && specs.stream()
-                                        .anyMatch(spec -> spec.selector().matches(pod.labels()))))
-                .sorted(Comparator.comparingInt(Pod::ordinal))
+                                        .anyMatch(spec -> spec.selector().matches(pod.labels())))));
+        List<String> namesakes = ours.getOrDefault(false, List.of()).stream()
+                .filter(pod -> !pod.terminating())
+                .map(Pod::name)
                 .toList();
 
-        return Snapshot.of(name, set, pods, List.of(), List.of());
+        return Snapshot.of(name, set, ours.getOrDefault(true, List.of()), namesakes, List.of(), List.of());
     }
 
     public Snapshot podsAndClaims(Stored resource, @Nullable LiveSet set, List<SetSpec> specs) {
         String namespace = resource.namespace();
         String name = resource.name();
-        List<Pod> pods = pods(resource, set, specs).pods();
+        Snapshot own = pods(resource, set, specs);
         Set<String> stems = claimTemplates(specs).stream()
                 .map(template -> template.name() + "-" + name)
                 .collect(Collectors.toSet());
@@ -113,7 +118,7 @@ public record Observer(Api api, Directory directory) {
                 .map(LiveSet::new)
                 .toList();
 
-        return Snapshot.of(name, set, pods, claims, rivals);
+        return Snapshot.of(name, set, own.pods(), own.namesakes(), claims, rivals);
     }
 
     private static List<ClaimTemplate> claimTemplates(List<SetSpec> specs) {

@@ -47,9 +47,10 @@ public record Preview(Observer observer, Instant now) {
             Supplier<ObjectNode> written) {
         try {
             SetSpec wanted = new Normaliser(observer.api()).normalise(resource, written.get(), set, null);
-            Snapshot snapshot =
-                    observer.observe(resource, set, set == null ? List.of(wanted) : List.of(set.setSpec(), wanted));
             Status status = Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);
+            SetSpec last =
+                    set != null ? set.setSpec() : status.footprint != null ? SetSpec.last(status.footprint) : null;
+            Snapshot snapshot = observer.observe(resource, set, last == null ? List.of(wanted) : List.of(last, wanted));
             // The operator forgets a failure as soon as the template changes.
             status.health.failed = null;
             // It would first bring a missing set back as it was, and a preview must show what follows that too.

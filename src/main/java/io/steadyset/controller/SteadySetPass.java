@@ -56,7 +56,7 @@ final class SteadySetPass {
         status.recreation = null;
         Snapshot snapshot = set != null || status.footprint == null
                 ? engine.observe(set)
-                : engine.observe(null, Retention.lastSpec(status.footprint));
+                : engine.observe(null, SetSpec.last(status.footprint));
         return new Bridge(api, journal)
                 .abandon(snapshot)
                 .orElseGet(() -> new Deletion(api, journal, drain).advance(snapshot));
@@ -92,7 +92,7 @@ final class SteadySetPass {
                 resource, engine.normalise(set, () -> Normaliser.statefulSetFields(resource)), status, null);
         Snapshot snapshot = set != null || status.footprint == null
                 ? engine.observe(set, desired.spec())
-                : engine.observe(null, Retention.lastSpec(status.footprint), desired.spec());
+                : engine.observe(null, SetSpec.last(status.footprint), desired.spec());
         List<Ailment> ailments = set != null && owned ? new Checkup(api, journal, set, snapshot).run() : List.of();
         journal.report.ailments = ailments;
         Decision decision = engine.decide(snapshot, desired, ailments);

@@ -121,6 +121,7 @@ public final class Planner {
         ObjectNode spec = Json.copy(desired.spec().json());
         if (!desired.setsReplicas())
             spec.put("replicas", live != null ? live.setSpec().replicas() : lastKnownReplicas());
+        if (namesakesForbidCreation(new SetSpec(spec))) return Plan.untouched(List.of(), draft.problems);
         // Kubernetes would delete claims without asking whether they may go. Servers before 1.27 lack the field.
         if (spec.has(SetSpec.RETENTION))
             spec.putObject(SetSpec.RETENTION).put("whenDeleted", "Retain").put("whenScaled", "Retain");
@@ -193,6 +194,26 @@ public final class Planner {
                 services,
                 pods,
                 leaving);
+    }
+
+    /**
+     * Reports pods that hold the set's names, as the StatefulSet controller does only in its log. They keep a first
+     * set from being created, since they may be those of an earlier one and can still be taken over.
+     */
+    private boolean namesakesForbidCreation(SetSpec wanted) {
+        List<String> taken = snapshot.namesakes().stream()
+                .filter(pod -> wanted.hasOrdinal(Ordinals.of(pod)))
+                .toList();
+        if (taken.isEmpty()) return false;
+        boolean first = live == null && desired.status().origin == null && !snapshot.hasOrphans();
+        draft.refuse(
+                Reason.NameConflict,
+                "selector",
+                "pods that it does not match, or that have another owner, hold the names " + Names.few(taken),
+                first
+                        ? "Use their selector and labels until they are taken over, or delete them."
+                        : "Give them the template's labels and no other owner, or delete them.");
+        return first;
     }
 
     private List<Integer> keepUntilDrained(SetSpec from, ObjectNode spec) {

@@ -2,6 +2,7 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Footprint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,18 @@ public record SetSpec(JsonNode json) {
     /** The fields that Kubernetes refuses to update; 1.34 takes the last one, but a recreate suits every version. */
     public static final List<String> IMMUTABLE =
             List.of(CLAIM_TEMPLATES, "serviceName", "podManagementPolicy", "selector", "revisionHistoryLimit");
+
+    /** Enough of the set's last spec to find its pods and claims by. */
+    public static SetSpec last(Footprint footprint) {
+        ObjectNode spec = Json.object().set("selector", footprint.selector());
+        footprint
+                .claimTemplates()
+                .forEach(name -> spec.withArrayProperty(CLAIM_TEMPLATES)
+                        .addObject()
+                        .putObject("metadata")
+                        .put("name", name));
+        return new SetSpec(spec);
+    }
 
     public int replicas() {
         return json.path("replicas").asInt(1);

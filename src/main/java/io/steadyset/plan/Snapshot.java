@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The cluster as one pass saw it.
  *
  * @param pods those named after the set that are its own or that it would adopt, by ordinal
+ * @param namesakes the other pods that are named after it, unless they are on their way out
  * @param claims those named after one of its claim templates, whoever they belong to
  * @param rivals other sets whose claim names overlap with ours
  * @param classes the storage classes that matter to this pass
@@ -23,6 +24,7 @@ public record Snapshot(
         String name,
         @Nullable LiveSet set,
         List<Pod> pods,
+        List<String> namesakes,
         List<Claim> claims,
         List<LiveSet> rivals,
         Map<String, StorageClass> classes,
@@ -40,8 +42,14 @@ public record Snapshot(
 
     /** Enough for a step that needs no plan. */
     public static Snapshot of(
-            String name, @Nullable LiveSet set, List<Pod> pods, List<Claim> claims, List<LiveSet> rivals) {
-        return new Snapshot(name, set, pods, claims, rivals, Map.of(), List.of(), List.of(), Map.of(), false);
+            String name,
+            @Nullable LiveSet set,
+            List<Pod> pods,
+            List<String> namesakes,
+            List<Claim> claims,
+            List<LiveSet> rivals) {
+        return new Snapshot(
+                name, set, pods, namesakes, claims, rivals, Map.of(), List.of(), List.of(), Map.of(), false);
     }
 
     public StorageClass storageClass(@Nullable String className) {

@@ -70,7 +70,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         Status status = journal.status();
         if (set != null) Retention.note(status, set.setSpec());
         if (status.footprint == null) return Optional.empty();
-        SetSpec last = Retention.lastSpec(status.footprint);
+        SetSpec last = SetSpec.last(status.footprint);
         retention.voidOutdatedStamps(snapshot, last);
         if (set != null) ClaimOwners.strip(api, snapshot, set);
         if (set != null && !set.terminating()) {

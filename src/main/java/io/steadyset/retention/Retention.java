@@ -1,6 +1,5 @@
 package io.steadyset.retention;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Footprint;
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
@@ -49,18 +48,6 @@ public record Retention(Api api, Journal journal) {
                 Json.copy(spec.selector().json()),
                 spec.claimNames().stream().sorted().toList(),
                 ranges);
-    }
-
-    /** Enough of the set's last spec to find its pods and claims by. */
-    public static SetSpec lastSpec(Footprint footprint) {
-        ObjectNode spec = Json.object().set("selector", footprint.selector());
-        footprint
-                .claimTemplates()
-                .forEach(name -> spec.withArrayProperty(SetSpec.CLAIM_TEMPLATES)
-                        .addObject()
-                        .putObject("metadata")
-                        .put("name", name));
-        return new SetSpec(spec);
     }
 
     /** Before any scale-up is written: a claim that will be used again is no longer drained. */

@@ -1,5 +1,6 @@
 package io.steadyset.faults;
 
+import static io.steadyset.testing.Manifests.app;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
@@ -15,6 +16,7 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Pod;
+import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import io.steadyset.testing.Edit;
 import io.steadyset.testing.Kubernetes;
@@ -69,10 +71,23 @@ final class User {
         recordLost = plain.isEmpty() && !db.pods().isEmpty();
         if (recordLost) round.restartingEdits++;
         step(round, plain.isPresent() ? "take over" : "create", "");
+        SetSpec wanted = new SetSpec(spec.deepCopy());
+        List<Pod> missed = db.pods().stream()
+                .filter(pod -> recordLost && !wanted.selector().matches(pod.labels()))
+                .toList();
+        boolean inTheWay = missed.stream().anyMatch(pod -> wanted.hasOrdinal(pod.ordinal()));
+        Consumer<ObjectNode> theirSelector =
+                edited -> app(missed.get(0).label("app")).accept(edited);
+        if (!missed.isEmpty() && !inTheWay) theirSelector.accept(spec);
         ObjectNode manifest = steadySet("db").set("spec", spec.deepCopy());
         manifest.withObject("/metadata").set("labels", labels);
         round.note(spec);
         db.create(manifest);
+        if (inTheWay) {
+            assertThat(db.awaitStalled(Reason.NameConflict)).contains("Use their selector");
+            step(round, "use the pods' selector", "");
+            write(round, theirSelector);
+        }
     }
 
     void actOnSteadySet(Round round) {

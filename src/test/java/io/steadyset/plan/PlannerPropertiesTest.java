@@ -51,8 +51,9 @@ class PlannerPropertiesTest {
                 .accept(resource);
         for (int count = random.nextInt(12); count > 0; count--)
             Edit.any(random, true).change().accept(resource.withObject("/spec"));
-        Snapshot snapshot = settled(plan(Snapshot.of("db", null, List.of(), List.of(), List.of()), resource, true)
-                .target());
+        Snapshot snapshot =
+                settled(plan(Snapshot.of("db", null, List.of(), List.of(), List.of(), List.of()), resource, true)
+                        .target());
         List<Edit> edits = Stream.generate(() -> Edit.any(random, true))
                 .limit(1 + random.nextInt(5))
                 .toList();
@@ -108,6 +109,7 @@ class PlannerPropertiesTest {
                 "db",
                 new LiveSet(set),
                 pods,
+                List.of(),
                 claims,
                 List.of(),
                 Map.of("online", Snapshot.StorageClass.EXPANDS),

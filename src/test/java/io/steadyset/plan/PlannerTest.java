@@ -23,7 +23,8 @@ class PlannerTest {
 
     private static Plan plan(ObjectNode live, ObjectNode wanted) {
         with("/metadata/uid", "u").accept(wanted);
-        Snapshot snapshot = Snapshot.of("db", new LiveSet(asStatefulSet(live)), List.of(), List.of(), List.of());
+        Snapshot snapshot =
+                Snapshot.of("db", new LiveSet(asStatefulSet(live)), List.of(), List.of(), List.of(), List.of());
         return Planner.plan(
                 snapshot,
                 new Desired(new Stored.Any(wanted), new SetSpec(wanted.path("spec")), new Status(), null),

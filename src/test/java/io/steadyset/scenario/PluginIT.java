@@ -87,6 +87,11 @@ class PluginIT extends Scenario {
         db.edit(image("app:2")).awaitReady();
         assertThat(Json.parse(rough.output()).path("changes"))
                 .isEqualTo(db.resource().status().at("/plan/changes"));
+
+        db.orphanByHand();
+        Programs.Result away = withInput(Json.text(steadySet("db", image("app:3"), app("other"))), "plan", "-f", "-");
+        assertThat(away.exit()).as(away.output()).isEqualTo(1);
+        assertThat(away.output()).contains("db-0", "db-1").doesNotContain("hold the names");
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.steadyset.api.Change;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
+import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.testing.Wait;
 import org.junit.jupiter.api.Test;
@@ -86,6 +87,41 @@ class TakeoverIT extends Scenario {
                         .asText())
                 .isEqualTo("Delete");
         assertThat(db.claims()).hasSize(3).noneMatch(Claim::terminating);
+        assertKept(db, pods);
+    }
+
+    @Test
+    void createsNoSetBesideOrphansThatItsSelectorMissesAndTakesThemOverByTheirOwn() {
+        var pods = runningPlain(steadySet("db"));
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        Wait.until("the set is away", () -> db.find(Kind.STATEFUL_SET, "db").isEmpty());
+        assertThat(db.create(steadySet("db", app("other"))).awaitStalled(Reason.NameConflict))
+                .contains("db-0, db-1", "Use their selector");
+        assertThat(db.find(Kind.STATEFUL_SET, "db")).isEmpty();
+
+        db.edit(app("db")).awaitReady();
+        db.edit(app("other")).awaitReady();
+        assertKept(db, pods);
+    }
+
+    @Test
+    void namesAPodThatHasLostItsLabelsAndKeepsTheSetForTheOthers() {
+        var pods = running();
+        db.kubectl("label", "--overwrite", "pod/db-1", "app=debugging");
+        assertThat(db.awaitStalled(Reason.NameConflict))
+                .contains("db-1", "template's labels")
+                .doesNotContain("db-0");
+
+        String set = db.delete(Kind.STATEFUL_SET, "db", "Orphan").uid();
+        Wait.until(
+                "the set is back",
+                () -> db.find(Kind.STATEFUL_SET, "db")
+                        .filter(back -> !back.uid().equals(set))
+                        .isPresent());
+        db.awaitStalled(Reason.NameConflict);
+
+        db.kubectl("label", "--overwrite", "pod/db-1", "app=db");
+        db.awaitReady();
         assertKept(db, pods);
     }
 
