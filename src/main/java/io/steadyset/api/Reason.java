@@ -20,6 +20,7 @@ public enum Reason {
     PodsNotStarting,
     PodsNotStopping,
     PodsCannotBeCreated,
+    PodNameTaken,
     RolledBack,
     SelectorConflict,
     DrainTimedOut,

@@ -53,13 +53,15 @@ public record Preview(Observer observer, Instant now) {
             Snapshot snapshot = observer.observe(resource, set, last == null ? List.of(wanted) : List.of(last, wanted));
             // The operator forgets a failure as soon as the template changes.
             status.health.failed = null;
-            // It would first bring a missing set back as it was, and a preview must show what follows that too.
-            if (set == null) status.footprint = null;
-            return Planner.plan(
-                    snapshot,
-                    new Desired(resource, wanted, status, change),
-                    new Circumstances(now, Duration.ofDays(1), refusals, List.of()),
-                    true);
+            Desired desired = new Desired(resource, wanted, status, change);
+            Circumstances circumstances = new Circumstances(now, Duration.ofDays(1), refusals, List.of());
+            Plan first = Planner.plan(snapshot, desired, circumstances, true);
+            LiveSet restored = first.target();
+            // It brings a missing set back as it was, and a preview must show what follows that too.
+            return restored == null || snapshot.orphanedTemplate() == null || status.footprint == null
+                    ? first
+                    : Planner.plan(snapshot.restoredAs(restored), desired, circumstances, true)
+                            .after(first);
         } catch (Refusal refusal) {
             return Plan.untouched(List.of(), List.of(refusal.problem()));
         }

@@ -75,6 +75,7 @@ public final class Checkup {
                                 "pod " + pod.name() + " is past its grace period and has not gone",
                                 "Check its node and its finalizers. Only if the node is gone for good: kubectl delete pod --force -n "
                                         + pod.namespace() + " " + pod.name()))));
+        snapshot.namesakesIn(set.setSpec()).forEach(pod -> ailments.add(nameTaken(pod)));
         contain(ailments);
         ailments.sort(Comparator.comparing(ailment -> !ailment.zombie()));
 
@@ -83,6 +84,17 @@ public final class Checkup {
             considerRollback(ailments);
         }
         return ailments;
+    }
+
+    /** The StatefulSet controller reports this only in its log. */
+    private static Ailment nameTaken(String pod) {
+        return new Ailment(
+                pod,
+                Problem.of(
+                        Reason.PodNameTaken,
+                        "selector",
+                        "pod " + pod + " is not selected or has another owner, and keeps the set from using that name",
+                        "Delete it, or give it the template's labels and no other owner. It is then rolled if it has missed an update."));
     }
 
     /** The blame outlasts the sight of the failure: its pod may be scaled away, or come back on the older revision. */

@@ -12,6 +12,7 @@ public record Ailment(String pod, Problem problem) {
     public boolean blames(LiveSet set, Snapshot snapshot) {
         return set.observed()
                 && problem.reason() != Reason.PodsNotStopping
+                && problem.reason() != Reason.PodNameTaken
                 && snapshot.pod(pod)
                         .map(found -> found.revision().equals(set.updateRevision()))
                         .orElse(true);

@@ -4,6 +4,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Status;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,24 @@ public record Plan(
 
     public static Plan untouched(List<Change> changes, List<Problem> problems) {
         return new Plan(changes, problems, null, null, List.of(), List.of(), PodPlan.NONE, List.of());
+    }
+
+    /** With what an earlier plan does to other fields, and its problems, in front. */
+    public Plan after(Plan earlier) {
+        Stream<Change> other = earlier.changes.stream()
+                .filter(done ->
+                        changes.stream().noneMatch(change -> change.field().equals(done.field())));
+        return new Plan(
+                Stream.concat(other, changes.stream()).toList(),
+                Stream.concat(earlier.problems.stream(), problems.stream())
+                        .distinct()
+                        .toList(),
+                target,
+                origin,
+                claims,
+                services,
+                pods,
+                leaving);
     }
 
     public boolean needsApproval() {

@@ -196,24 +196,16 @@ public final class Planner {
                 leaving);
     }
 
-    /**
-     * Reports pods that hold the set's names, as the StatefulSet controller does only in its log. They keep a first
-     * set from being created, since they may be those of an earlier one and can still be taken over.
-     */
+    /** Pods that hold the names of a first set may be those of an earlier one, which can still be taken over. */
     private boolean namesakesForbidCreation(SetSpec wanted) {
-        List<String> taken = snapshot.namesakes().stream()
-                .filter(pod -> wanted.hasOrdinal(Ordinals.of(pod)))
-                .toList();
-        if (taken.isEmpty()) return false;
-        boolean first = live == null && desired.status().origin == null && !snapshot.hasOrphans();
+        List<String> taken = snapshot.namesakesIn(wanted);
+        if (taken.isEmpty() || live != null || desired.status().origin != null || snapshot.hasOrphans()) return false;
         draft.refuse(
                 Reason.NameConflict,
                 "selector",
                 "pods that it does not match, or that have another owner, hold the names " + Names.few(taken),
-                first
-                        ? "Use their selector and labels until they are taken over, or delete them."
-                        : "Give them the template's labels and no other owner, or delete them.");
-        return first;
+                "Use their selector and labels until they are taken over, and remove any other owner reference; or delete them.");
+        return true;
     }
 
     private List<Integer> keepUntilDrained(SetSpec from, ObjectNode spec) {

@@ -1,6 +1,7 @@
 package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +51,35 @@ public record Snapshot(
             List<LiveSet> rivals) {
         return new Snapshot(
                 name, set, pods, namesakes, claims, rivals, Map.of(), List.of(), List.of(), Map.of(), false);
+    }
+
+    Snapshot with(LiveSet otherSet, List<Pod> otherPods) {
+        return new Snapshot(
+                name,
+                otherSet,
+                otherPods,
+                namesakes,
+                claims,
+                rivals,
+                classes,
+                services,
+                strangers,
+                revisions,
+                ignoresAttributes);
+    }
+
+    /** As it will be once a set that is missing has come back around its pods. */
+    public Snapshot restoredAs(LiveSet target) {
+        ObjectNode restored = target.json().deepCopy();
+        revisions.keySet().forEach(newest -> restored.putObject("status").put("updateRevision", newest));
+        return with(new LiveSet(restored), pods);
+    }
+
+    /** The namesakes that stand where this spec wants a pod. */
+    public List<String> namesakesIn(SetSpec spec) {
+        return namesakes.stream()
+                .filter(pod -> spec.hasOrdinal(Ordinals.of(pod)))
+                .toList();
     }
 
     public StorageClass storageClass(@Nullable String className) {

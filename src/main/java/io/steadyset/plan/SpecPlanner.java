@@ -25,23 +25,26 @@ final class SpecPlanner {
     private final SpecChanges differences;
     private final boolean manual;
     private final boolean mayRestart;
+    private final boolean mayAdopt;
     final ClaimPlanner claims;
 
     /** @param spec starts as what is wanted, and is left as what the set gets */
     SpecPlanner(
-            Snapshot snapshot,
+            Snapshot observed,
             Desired desired,
             Circumstances circumstances,
             Draft draft,
             SetSpec from,
             ObjectNode spec) {
-        this.snapshot = snapshot;
         this.desired = desired;
         this.circumstances = circumstances;
         this.draft = draft;
         this.from = from;
         this.spec = spec;
         this.to = new SetSpec(spec);
+        Adoption adoption = new Adoption(observed, from, to);
+        this.mayAdopt = adoption.isHarmless(draft);
+        this.snapshot = mayAdopt ? observed : adoption.declined();
         this.differences = new SpecChanges(snapshot, from, to);
         this.manual = desired.options().manualRestarts();
         this.mayRestart = draft.approved || !manual;
@@ -131,7 +134,7 @@ final class SpecPlanner {
                 || (!inPlace.template().equals(to.template())
                         && !differences.names(this::rolledByTemplate).isEmpty());
         if (!accepted || (restarts && !mayRestart)) keepLive(inPlace.template());
-        if (!structure.selectorMayChange() || !to.selector().matches(to.podLabels()))
+        if (!mayAdopt || !structure.selectorMayChange() || !to.selector().matches(to.podLabels()))
             spec.set("selector", from.selector().json());
         if (!to.selector().matches(to.podLabels())) keepLive(from.template());
     }

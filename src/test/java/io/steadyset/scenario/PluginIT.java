@@ -92,6 +92,23 @@ class PluginIT extends Scenario {
         Programs.Result away = withInput(Json.text(steadySet("db", image("app:3"), app("other"))), "plan", "-f", "-");
         assertThat(away.exit()).as(away.output()).isEqualTo(1);
         assertThat(away.output()).contains("db-0", "db-1").doesNotContain("hold the names");
+        assertThat(withInput(Json.text(steadySet("db", image("app:2"), app("other"))), "plan", "-f", "-")
+                        .orThrow())
+                .contains("Create", "selector", "Recreate", "No pod restarts.");
+    }
+
+    @Test
+    void plansAndResizesBesideAPodThatHasLostItsLabels() {
+        var pods = running();
+        db.kubectl("label", "--overwrite", "pod/db-1", "app=debugging");
+        db.awaitPhase(Status.Phase.Stalled);
+        assertThat(withInput(Json.text(steadySet("db")), "plan", "-f", "-").orThrow())
+                .contains("No changes.");
+        assertThat(plugin("resize", "db", "2Gi")).contains("Every claim of data has 2Gi");
+
+        db.kubectl("label", "--overwrite", "pod/db-1", "app=db");
+        db.awaitReady();
+        assertKept(db, pods);
     }
 
     @Test

@@ -81,6 +81,20 @@ class RolloutIT extends Scenario {
     }
 
     @Test
+    void refusesASelectorThatWouldAdoptPodsOnlyToStopThem() {
+        var pods = runningPlain(steadySet("db"));
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        Wait.until("the set is away", () -> db.find(Kind.STATEFUL_SET, "db").isEmpty());
+        db.create(steadySet("db", app("other"), replicas(0))).awaitReady();
+
+        assertThat(db.edit(app("db")).awaitStalled(Reason.SelectorConflict)).contains("db-0, db-1", "stop");
+        assertThat(db.edit(replicas(2), image("app:2")).awaitStalled(Reason.SelectorConflict))
+                .contains("db-0, db-1", "stop");
+        db.edit(image("app:1")).awaitReady();
+        assertKept(db, pods);
+    }
+
+    @Test
     void handsBackWorkingServicesInTheMiddleOfAChangeOfSelector() {
         var pods = running(with("/deletionPolicy", "Orphan"));
         justBefore(WriteGate.Write::createsTheSet, () -> db.delete(Kind.STEADY_SET, "db", "Background"));

@@ -108,7 +108,7 @@ class TakeoverIT extends Scenario {
     void namesAPodThatHasLostItsLabelsAndKeepsTheSetForTheOthers() {
         var pods = running();
         db.kubectl("label", "--overwrite", "pod/db-1", "app=debugging");
-        assertThat(db.awaitStalled(Reason.NameConflict))
+        assertThat(db.awaitStalled(Reason.PodNameTaken))
                 .contains("db-1", "template's labels")
                 .doesNotContain("db-0");
 
@@ -118,7 +118,7 @@ class TakeoverIT extends Scenario {
                 () -> db.find(Kind.STATEFUL_SET, "db")
                         .filter(back -> !back.uid().equals(set))
                         .isPresent());
-        db.awaitStalled(Reason.NameConflict);
+        db.awaitStalled(Reason.PodNameTaken);
 
         db.kubectl("label", "--overwrite", "pod/db-1", "app=db");
         db.awaitReady();
