@@ -10,7 +10,6 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Preview;
 import io.steadyset.cluster.Refusal;
-import io.steadyset.plan.InPlace;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Ownership;
@@ -60,13 +59,9 @@ public record Forecast(PlanStatus plan, List<Problem> problems) {
         LiveSet set = observer.set(wanted);
         if (document.isStatefulSet()) return ofPlain(preview, wanted, set);
 
-        Plan plan = preview.ofSteadySet(wanted, set, Map.of());
-        InPlace inPlace = plan.pods().inPlace();
-        Map<Cause, String> refusals = inPlace == null || set == null
-                ? Map.of()
-                : InPlaceUpdate.rehearse(
-                        connection.api(), inPlace, set, observer.observe(wanted, set, List.of(set.setSpec())));
-        return of(refusals.isEmpty() ? plan : preview.ofSteadySet(wanted, set, refusals), any -> true);
+        Preview.Rehearsal dryRuns =
+                (inPlace, live, snapshot) -> InPlaceUpdate.rehearse(connection.api(), inPlace, live, snapshot);
+        return of(new Preview(observer, preview.now(), dryRuns).ofSteadySet(wanted, set, Map.of()), any -> true);
     }
 
     /** Kubernetes rolls a plain set's pods for any change of template, except one that the webhook holds back. Nothing takes it over. */

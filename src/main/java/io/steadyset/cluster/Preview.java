@@ -5,6 +5,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Status;
 import io.steadyset.plan.Circumstances;
 import io.steadyset.plan.Desired;
+import io.steadyset.plan.InPlace;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
@@ -21,7 +22,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The operator's own plan for a resource that is not stored yet, made with reads and dry runs alone. */
-public record Preview(Observer observer, Instant now) {
+public record Preview(Observer observer, Instant now, Rehearsal rehearsal) {
+
+    /** Tries an in-place change on the pods, and says why a kind of change cannot be made so after all. */
+    public interface Rehearsal {
+        Map<Cause, String> of(InPlace inPlace, LiveSet set, Snapshot snapshot);
+    }
+
+    public Preview(Observer observer, Instant now) {
+        this(observer, now, (inPlace, set, snapshot) -> Map.of());
+    }
 
     public Plan ofSteadySet(Stored resource) {
         return ofSteadySet(resource, observer.set(resource), Map.of());
@@ -54,16 +64,27 @@ public record Preview(Observer observer, Instant now) {
             // The operator forgets a failure as soon as the template changes.
             status.health.failed = null;
             Desired desired = new Desired(resource, wanted, status, change);
-            Circumstances circumstances = new Circumstances(now, Duration.ofDays(1), refusals, List.of());
-            Plan first = Planner.plan(snapshot, desired, circumstances, true);
+            Plan first = rehearsed(snapshot, desired, refusals);
             LiveSet restored = first.target();
             // It brings a missing set back as it was, and a preview must show what follows that too.
             return restored == null || snapshot.orphanedTemplate() == null || status.footprint == null
                     ? first
-                    : Planner.plan(snapshot.restoredAs(restored), desired, circumstances, true)
+                    : rehearsed(snapshot.restoredAs(restored), desired, refusals)
                             .after(first);
         } catch (Refusal refusal) {
             return Plan.untouched(List.of(), List.of(refusal.problem()));
         }
+    }
+
+    private Plan rehearsed(Snapshot snapshot, Desired desired, Map<Cause, String> refusals) {
+        Plan plan = assuming(refusals, snapshot, desired);
+        InPlace inPlace = plan.pods().inPlace();
+        LiveSet set = snapshot.set();
+        Map<Cause, String> found = inPlace == null || set == null ? Map.of() : rehearsal.of(inPlace, set, snapshot);
+        return found.isEmpty() ? plan : assuming(found, snapshot, desired);
+    }
+
+    private Plan assuming(Map<Cause, String> refusals, Snapshot snapshot, Desired desired) {
+        return Planner.plan(snapshot, desired, new Circumstances(now, Duration.ofDays(1), refusals, List.of()), true);
     }
 }

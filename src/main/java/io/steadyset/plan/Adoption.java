@@ -1,51 +1,66 @@
 package io.steadyset.plan;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Reason;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * What a new selector means for pods that have the set's names and are not its own. The set may adopt them to keep
- * them, but an edit of the selector must not be what stops them.
+ * What a new selector means for pods that have the set's names and are not its own. The set that adopts them is the
+ * live one with new labels, and only later gets the rest of the edit. So they have to fit both.
  */
-record Adoption(Snapshot snapshot, SetSpec from, SetSpec to) {
+record Adoption(Snapshot snapshot, Desired desired, SetSpec from, SetSpec to) {
 
-    /** Refuses the selector if it would bring in pods only to stop them. */
+    /** Refuses the selector if it could bring in pods only to stop them. */
     boolean isHarmless(Draft draft) {
-        LiveSet set = snapshot.set();
-        if (set == null) return true;
-        List<String> stopped = snapshot.standingPods()
-                .filter(pod -> !isOwn(pod, set) && wouldStop(pod, set))
+        List<String> unfit = snapshot.standingPods()
+                .filter(pod -> !isOwn(pod) && !(isCounted(pod) && hasVolumes(pod) && hasTemplate(pod)))
                 .map(Pod::name)
                 .toList();
-        if (stopped.isEmpty()) return true;
+        if (unfit.isEmpty()) return true;
         draft.refuse(
                 Reason.SelectorConflict,
                 "selector",
-                to.selector().query() + " would adopt " + Names.few(stopped)
-                        + ", which this set does not run, and then stop them",
-                "Use the template and replicas that they have until they are adopted, or delete them.");
+                to.selector().query() + " would adopt " + Names.few(unfit)
+                        + ", which this set does not run, and could stop them",
+                "First give the set their count, pod spec and claim templates, then change only its selector and labels; or delete them.");
         return false;
     }
 
-    /** The set's view while it keeps its selector. */
-    Snapshot declined() {
-        LiveSet set = snapshot.set();
-        return set == null
-                ? snapshot
-                : snapshot.with(
-                        set,
-                        snapshot.pods().stream().filter(pod -> isOwn(pod, set)).toList());
+    /** The pods that the set has to do with, once it is settled which selector it gets. */
+    Snapshot outcome() {
+        return to.selector().equals(from.selector())
+                ? snapshot.with(
+                        snapshot.set(),
+                        snapshot.pods().stream().filter(this::isOwn).toList())
+                : snapshot;
     }
 
-    private boolean isOwn(Pod pod, LiveSet set) {
-        return pod.ownedBy(set.uid()) || from.selector().matches(pod.labels());
+    private boolean isOwn(Pod pod) {
+        LiveSet set = snapshot.set();
+        return set == null || pod.ownedBy(set.uid()) || from.selector().matches(pod.labels());
+    }
+
+    /** Where there is a drain, {@code to} still counts the pods that are to leave. */
+    private boolean isCounted(Pod pod) {
+        return from.hasOrdinal(pod.ordinal())
+                && to.hasOrdinal(pod.ordinal())
+                && (!desired.setsReplicas() || desired.spec().hasOrdinal(pod.ordinal()));
+    }
+
+    private boolean hasVolumes(Pod pod) {
+        return Stream.of(from, to)
+                .flatMap(spec -> spec.claimNames().stream())
+                .allMatch(claim -> pod.mounts(claim + "-" + pod.name()));
     }
 
     /** One that has only lost its labels is on the set's revision, and shares the others' fate. */
-    private boolean wouldStop(Pod pod, LiveSet set) {
-        return !to.hasOrdinal(pod.ordinal())
-                || (to.rolls(pod.ordinal())
-                        && !pod.revision().equals(set.updateRevision())
-                        && !to.template().equals(snapshot.revisions().get(pod.revision())));
+    private boolean hasTemplate(Pod pod) {
+        LiveSet set = snapshot.set();
+        if (set != null && pod.revision().equals(set.updateRevision())) return true;
+        ObjectNode relabelled = Json.copy(from.template());
+        relabelled.withObject("/metadata").set("labels", Json.tree(to.podLabels()));
+        return relabelled.equals(to.template())
+                && relabelled.equals(snapshot.revisions().get(pod.revision()));
     }
 }

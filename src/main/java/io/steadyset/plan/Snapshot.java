@@ -53,7 +53,7 @@ public record Snapshot(
                 name, set, pods, namesakes, claims, rivals, Map.of(), List.of(), List.of(), Map.of(), false);
     }
 
-    Snapshot with(LiveSet otherSet, List<Pod> otherPods) {
+    Snapshot with(@Nullable LiveSet otherSet, List<Pod> otherPods) {
         return new Snapshot(
                 name,
                 otherSet,

@@ -15,17 +15,15 @@ import java.util.List;
 final class SpecPlanner {
     private static final String STRATEGY = "updateStrategy";
 
-    private final Snapshot snapshot;
+    private final Snapshot observed;
     private final Desired desired;
     private final Circumstances circumstances;
     private final Draft draft;
     private final SetSpec from;
     private final ObjectNode spec;
     private final SetSpec to;
-    private final SpecChanges differences;
     private final boolean manual;
     private final boolean mayRestart;
-    private final boolean mayAdopt;
     final ClaimPlanner claims;
 
     /** @param spec starts as what is wanted, and is left as what the set gets */
@@ -36,32 +34,34 @@ final class SpecPlanner {
             Draft draft,
             SetSpec from,
             ObjectNode spec) {
+        this.observed = observed;
         this.desired = desired;
         this.circumstances = circumstances;
         this.draft = draft;
         this.from = from;
         this.spec = spec;
         this.to = new SetSpec(spec);
-        Adoption adoption = new Adoption(observed, from, to);
-        this.mayAdopt = adoption.isHarmless(draft);
-        this.snapshot = mayAdopt ? observed : adoption.declined();
-        this.differences = new SpecChanges(snapshot, from, to);
         this.manual = desired.options().manualRestarts();
         this.mayRestart = draft.approved || !manual;
-        this.claims = new ClaimPlanner(snapshot, desired, from.selector(), draft);
+        this.claims = new ClaimPlanner(observed, desired, from.selector(), draft);
     }
 
     PodPlan plan() {
-        LiveSet set = snapshot.set();
-        if (!mayRestart && differences.strategy().restarts() > 0)
+        if (!mayRestart && new SpecChanges(observed, from, to).strategy().restarts() > 0)
             Json.put(spec, STRATEGY, from.json().path(STRATEGY));
-        InPlace inPlace = set == null || snapshot.standingPods().findAny().isEmpty()
-                ? InPlace.none(from.template())
-                : InPlace.between(from.template(), to.template(), desired.options(), circumstances.refusals());
-        Replacements replacements = new Replacements(snapshot, desired, circumstances);
-        keepWhatMayNotChange(inPlace, replacements);
+        InPlace inPlace =
+                observed.set() == null || observed.standingPods().findAny().isEmpty()
+                        ? InPlace.none(from.template())
+                        : InPlace.between(from.template(), to.template(), desired.options(), circumstances.refusals());
+        Adoption adoption = new Adoption(observed, desired, from, to);
+        keepWhatMayNotChange(inPlace, adoption);
         planClaimTemplates();
+        return planPods(adoption.outcome(), inPlace);
+    }
 
+    private PodPlan planPods(Snapshot snapshot, InPlace inPlace) {
+        SpecChanges differences = new SpecChanges(snapshot, from, to);
+        Replacements replacements = new Replacements(snapshot, desired, circumstances);
         List<Change> addedClaims = replacements.forAddedClaims(to);
         boolean gentle = addedClaims.isEmpty() && inPlace.template().equals(to.template());
         boolean newTemplate = !from.template().equals(to.template());
@@ -114,7 +114,7 @@ final class SpecPlanner {
     /** After a revert, a pod that never left the old template is current again. */
     private boolean rolledByTemplate(Pod pod) {
         return to.rolls(pod.ordinal())
-                && !to.template().equals(snapshot.revisions().get(pod.revision()));
+                && !to.template().equals(observed.revisions().get(pod.revision()));
     }
 
     private static List<String> podsOf(List<Change> changes) {
@@ -124,17 +124,21 @@ final class SpecPlanner {
                 .toList();
     }
 
-    private void keepWhatMayNotChange(InPlace inPlace, Replacements replacements) {
-        Structure structure = new Structure(snapshot, from, to, draft);
+    private void keepWhatMayNotChange(InPlace inPlace, Adoption adoption) {
+        Structure structure = new Structure(observed, from, to, draft);
         boolean accepted = structure.mountsStay()
                 && to.claimTemplates().stream()
                         .allMatch(template ->
                                 from.claimTemplate(template.name()).isPresent() || claims.admits(template, to));
-        boolean restarts = !replacements.forAddedClaims(to).isEmpty()
+        boolean restarts = !new Replacements(observed, desired, circumstances)
+                        .forAddedClaims(to)
+                        .isEmpty()
                 || (!inPlace.template().equals(to.template())
-                        && !differences.names(this::rolledByTemplate).isEmpty());
+                        && !new SpecChanges(observed, from, to)
+                                .names(this::rolledByTemplate)
+                                .isEmpty());
         if (!accepted || (restarts && !mayRestart)) keepLive(inPlace.template());
-        if (!mayAdopt || !structure.selectorMayChange() || !to.selector().matches(to.podLabels()))
+        if (!structure.selectorMayChange() || !to.selector().matches(to.podLabels()) || !adoption.isHarmless(draft))
             spec.set("selector", from.selector().json());
         if (!to.selector().matches(to.podLabels())) keepLive(from.template());
     }

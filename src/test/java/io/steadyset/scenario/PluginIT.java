@@ -95,6 +95,19 @@ class PluginIT extends Scenario {
         assertThat(withInput(Json.text(steadySet("db", image("app:2"), app("other"))), "plan", "-f", "-")
                         .orThrow())
                 .contains("Create", "selector", "Recreate", "No pod restarts.");
+
+        deny(
+                "UPDATE",
+                "pods",
+                "'tier' in object.metadata.labels",
+                () -> db.kubectl("label", "--dry-run=server", "pod/db-0", "tier=a"));
+        Programs.Result refused = withInput(
+                Json.text(steadySet("db", image("app:2"), with("/template/metadata/labels/tier", "a"))),
+                "plan",
+                "-f",
+                "-");
+        assertThat(refused.exit()).as(refused.output()).isEqualTo(1);
+        assertThat(refused.output()).contains("not in place", "not here");
     }
 
     @Test

@@ -88,9 +88,9 @@ class RolloutIT extends Scenario {
         db.create(steadySet("db", app("other"), replicas(0))).awaitReady();
 
         assertThat(db.edit(app("db")).awaitStalled(Reason.SelectorConflict)).contains("db-0, db-1", "stop");
-        assertThat(db.edit(replicas(2), image("app:2")).awaitStalled(Reason.SelectorConflict))
+        assertThat(db.edit(replicas(1), image("app:2")).awaitStalled(Reason.SelectorConflict))
                 .contains("db-0, db-1", "stop");
-        db.edit(image("app:1")).awaitReady();
+        db.edit(replicas(2), image("app:1")).awaitReady();
         assertKept(db, pods);
     }
 

@@ -1,0 +1,103 @@
+package io.steadyset.plan;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.argumentSet;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Options;
+import io.steadyset.api.Reason;
+import io.steadyset.api.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A set with the selector app=other runs db-0. An earlier one has left db-1, with app=db, which the edit selects. */
+class AdoptionTest {
+    private static final Consumer<ObjectNode> SAME = replicas(2);
+
+    private static Pod pod(ObjectNode manifest, String name, String revision) {
+        ObjectNode pod = Json.copy(manifest.at("/spec/template"));
+        pod.withObject("/metadata")
+                .put("name", name)
+                .put("creationTimestamp", Instant.EPOCH.toString())
+                .withObject("/labels")
+                .put(Pod.REVISION, revision);
+        new SetSpec(manifest.path("spec"))
+                .claimNames()
+                .forEach(claim -> with(
+                                "/spec/volumes/-", "{persistentVolumeClaim: {claimName: " + claim + "-" + name + "}}")
+                        .accept(pod));
+        return new Pod(pod);
+    }
+
+    private static Plan plan(Consumer<ObjectNode> running, Consumer<ObjectNode> edited, boolean approved) {
+        ObjectNode earlier = steadySet("db", cpu("100m"));
+        ObjectNode wanted = steadySet("db", cpu("100m"), edited);
+        with("/metadata/uid", "u").accept(wanted);
+        ObjectNode live = asStatefulSet(steadySet("db", cpu("100m"), app("other"), running));
+        with("/status", "{currentRevision: own, updateRevision: own}").accept(live);
+        Snapshot snapshot = new Snapshot(
+                "db",
+                Ownership.asIfOwned(new LiveSet(live), new Stored.Any(wanted)),
+                List.of(pod(live, "db-0", "own"), pod(earlier, "db-1", "left")),
+                List.of(),
+                List.of(),
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of(),
+                Map.of("left", earlier.at("/spec/template"), "own", live.at("/spec/template")),
+                false);
+        SetSpec spec = new SetSpec(Json.copy(wanted.path("spec")).remove(Options.FIELDS));
+        return Planner.plan(
+                snapshot,
+                new Desired(new Stored.Any(wanted), spec, new Status(), null),
+                new Circumstances(Instant.EPOCH, Duration.ZERO, Map.of(), List.of()),
+                approved);
+    }
+
+    static Stream<Arguments> misfits() {
+        var unmounted = with(
+                "/volumeClaimTemplates/-", "{metadata: {name: logs}, spec: {resources: {requests: {storage: 1Gi}}}}");
+        return Stream.of(
+                argumentSet("the count rises only with the edit", replicas(1), SAME),
+                argumentSet("the count falls", SAME, replicas(1)),
+                argumentSet("the count falls after a drain", SAME, replicas(1).andThen(with("/drain", "{}"))),
+                argumentSet("its CPU comes only with the edit", cpu("200m"), SAME),
+                argumentSet("its image waits for approval", image("app:2"), with("/restarts/policy", "Manual")),
+                argumentSet("another image", SAME, image("app:2")),
+                argumentSet(
+                        "OnDelete comes only with the edit",
+                        image("app:2"),
+                        image("app:2").andThen(with("/updateStrategy/type", "OnDelete"))),
+                argumentSet("a claim template that it lacks", unmounted, unmounted));
+    }
+
+    @ParameterizedTest
+    @MethodSource("misfits")
+    void keepsTheSelectorAndPlansNothingForAPodThatDoesNotFit(
+            Consumer<ObjectNode> running, Consumer<ObjectNode> edited) {
+        for (boolean approved : List.of(true, false)) {
+            Plan plan = plan(running, edited, approved);
+            assertThat(plan.target().setSpec().selector().query()).isEqualTo("app=other");
+            assertThat(plan.problems()).extracting(Problem::reason).contains(Reason.SelectorConflict);
+            assertThat(plan.changes()).noneMatch(change -> change.pods().contains("db-1"));
+        }
+    }
+
+    @Test
+    void adoptsAPodThatFits() {
+        Plan plan = plan(SAME, SAME, false);
+        assertThat(plan.target().setSpec().selector().query()).isEqualTo("app=db");
+        assertThat(plan.problems()).isEmpty();
+        assertThat(plan.changes()).allMatch(change -> change.restarts() == 0);
+    }
+}
