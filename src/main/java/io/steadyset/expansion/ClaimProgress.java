@@ -18,12 +18,12 @@ record ClaimProgress(ClaimPlan plan) {
         Claim claim = plan.claim();
         if (plan.needsPatch()) return State.Pending;
         if (!claim.bound())
-            return plan.mounted() && claim.request().below(plan.size()) ? State.WaitingForBinding : State.Done;
+            return plan.inUse() && claim.request().below(plan.size()) ? State.WaitingForBinding : State.Done;
         if (claim.capacity().below(plan.size())) {
             if (resizeError().isPresent()) return State.Failed;
             if (!plan.onlyFileSystemPending()) return State.Resizing;
             // The kubelet grows the file system when a pod next mounts the claim.
-            if (plan.mounted()) return State.FileSystemResizePending;
+            if (plan.inUse()) return State.FileSystemResizePending;
         }
         if (modification().isEmpty()) return State.Done;
         return modification().equals("Infeasible") ? State.Failed : State.Modifying;
@@ -59,8 +59,8 @@ record ClaimProgress(ClaimPlan plan) {
     /** A pending file system is first met with the offer of a remount, and is overdue only once that has not helped. */
     boolean isOverdue(Instant due, Duration deadline, Instant now) {
         Instant mounted = plan.mountedSince();
-        if (state() == State.FileSystemResizePending && mounted != null)
-            return !mounted.isBefore(due) && now.isAfter(mounted.plus(deadline));
+        if (state() == State.FileSystemResizePending)
+            return mounted != null && !mounted.isBefore(due) && now.isAfter(mounted.plus(deadline));
         return state() != State.WaitingForBinding && !now.isBefore(due);
     }
 

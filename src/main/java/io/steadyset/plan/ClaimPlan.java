@@ -10,16 +10,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param size its template's size, which is a minimum
  * @param patch a JSON merge patch; empty when the claim needs none
+ * @param awaitsPod whether its pod is missing, and the set is about to create it
  */
 public record ClaimPlan(
         Claim claim,
         ClaimTemplate template,
         Size size,
         ObjectNode patch,
-        @Nullable Instant mountedSince) {
+        @Nullable Instant mountedSince,
+        boolean awaitsPod) {
 
-    public boolean mounted() {
-        return mountedSince != null;
+    /** A claim stays in use while its pod is being replaced. */
+    public boolean inUse() {
+        return mountedSince != null || awaitsPod;
     }
 
     public boolean needsPatch() {
@@ -41,7 +44,7 @@ public record ClaimPlan(
     public ClaimPlan keepingRequest() {
         ObjectNode rest = patch.deepCopy();
         Json.putUnlessEmpty(rest, "spec", Json.copy(rest.path("spec")).without("resources"));
-        return new ClaimPlan(claim, template, size, rest, mountedSince);
+        return new ClaimPlan(claim, template, size, rest, mountedSince, awaitsPod);
     }
 
     /** Whether the volume has its size and only the file system has not. The condition may be left from a smaller request. */

@@ -95,7 +95,8 @@ final class ClaimPlanner {
                     target,
                     minimum,
                     patch,
-                    snapshot.podMounting(claim).map(Pod::created).orElse(null)));
+                    snapshot.podMounting(claim).map(Pod::created).orElse(null),
+                    snapshot.awaitsPod(claim.ordinal())));
         }
         claims.addAll(plans);
 

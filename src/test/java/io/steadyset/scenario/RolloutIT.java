@@ -200,8 +200,22 @@ class RolloutIT extends Scenario {
         PlanStatus plan = db.edit(size("2Gi")).awaitPhase(Status.Phase.AwaitingApproval).plan;
         assertThat(db.condition("Ready").message()).contains("remount");
         assertKept(db, pods);
+
+        // The last pod is kept away for a while, in which its claim is mounted by none and has not grown.
+        Runnable allow = deny(
+                "CREATE",
+                "pods",
+                "object.metadata.name == 'db-0'",
+                () -> db.kubectl("run", "db-0", "--image=app:1", "--dry-run=server"));
         db.approve(plan.id());
+        db.await(
+                "db-0 is missed",
+                status -> status.health.missing != null
+                        && status.health.missing.pod().equals("db-0"));
+        assertThat(db.status().expansion.phase()).isEqualTo(ExpansionStatus.Phase.Resizing);
+        allow.run();
         db.awaitReady();
+        assertMetric(1, "steadyset_operations_total", "operation=\"expansion\"", "result=\"success\"");
         assertThat(db.capacities()).containsOnly("2Gi");
         assertThat(evictions()).hasSize(plan.restarts()).containsExactly("db-1", "db-0");
         assertMetric(2, "steadyset_pod_restarts_total", "reason=\"Remount\"");
