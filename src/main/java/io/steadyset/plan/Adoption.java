@@ -14,7 +14,8 @@ record Adoption(Snapshot snapshot, Desired desired, SetSpec from, SetSpec to) {
     /** Refuses the selector if it could bring in pods only to stop them. */
     boolean isHarmless(Draft draft) {
         List<String> unfit = snapshot.standingPods()
-                .filter(pod -> !isOwn(pod) && !(isCounted(pod) && hasVolumes(pod) && hasTemplate(pod)))
+                .filter(pod ->
+                        !isOwn(pod) && !(isCounted(pod) && hasVolumes(pod) && (isNeverRolled(pod) || hasTemplate(pod))))
                 .map(Pod::name)
                 .toList();
         if (unfit.isEmpty()) return true;
@@ -52,6 +53,10 @@ record Adoption(Snapshot snapshot, Desired desired, SetSpec from, SetSpec to) {
         return Stream.of(from, to)
                 .flatMap(spec -> spec.claimNames().stream())
                 .allMatch(claim -> pod.mounts(claim + "-" + pod.name()));
+    }
+
+    private boolean isNeverRolled(Pod pod) {
+        return !from.rolls(pod.ordinal()) && !to.rolls(pod.ordinal());
     }
 
     /** One that has only lost its labels is on the set's revision, and shares the others' fate. */

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -64,6 +63,10 @@ class AdoptionTest {
                 approved);
     }
 
+    private static Consumer<ObjectNode> partitioned(int partition) {
+        return image("app:2").andThen(with("/updateStrategy/rollingUpdate/partition", "" + partition));
+    }
+
     static Stream<Arguments> misfits() {
         var unmounted = with(
                 "/volumeClaimTemplates/-", "{metadata: {name: logs}, spec: {resources: {requests: {storage: 1Gi}}}}");
@@ -78,6 +81,11 @@ class AdoptionTest {
                         "OnDelete comes only with the edit",
                         image("app:2"),
                         image("app:2").andThen(with("/updateStrategy/type", "OnDelete"))),
+                argumentSet(
+                        "OnDelete goes with the edit",
+                        image("app:2").andThen(with("/updateStrategy/type", "OnDelete")),
+                        image("app:2")),
+                argumentSet("a partition that does not cover it", partitioned(1), partitioned(1)),
                 argumentSet("a claim template that it lacks", unmounted, unmounted));
     }
 
@@ -93,9 +101,18 @@ class AdoptionTest {
         }
     }
 
-    @Test
-    void adoptsAPodThatFits() {
-        Plan plan = plan(SAME, SAME, false);
+    static Stream<Arguments> fits() {
+        return Stream.of(
+                argumentSet("the same template", SAME),
+                argumentSet(
+                        "another one under OnDelete", image("app:2").andThen(with("/updateStrategy/type", "OnDelete"))),
+                argumentSet("another one below a partition", partitioned(2)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("fits")
+    void adoptsAPodThatFits(Consumer<ObjectNode> beforeAndAfter) {
+        Plan plan = plan(beforeAndAfter, beforeAndAfter, false);
         assertThat(plan.target().setSpec().selector().query()).isEqualTo("app=db");
         assertThat(plan.problems()).isEmpty();
         assertThat(plan.changes()).allMatch(change -> change.restarts() == 0);

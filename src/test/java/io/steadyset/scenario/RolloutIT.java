@@ -95,6 +95,22 @@ class RolloutIT extends Scenario {
     }
 
     @Test
+    void adoptsPodsOfAnotherTemplateWhereNothingWouldRollThem() {
+        var pods = runningPlain(steadySet("db"));
+        db.delete(Kind.STATEFUL_SET, "db", "Orphan");
+        Wait.until("the set is away", () -> db.find(Kind.STATEFUL_SET, "db").isEmpty());
+        db.create(steadySet("db", app("other"), replicas(0), image("app:2"), with("/updateStrategy/type", "OnDelete")))
+                .awaitReady();
+        db.edit(replicas(2)).awaitStalled(Reason.PodNameTaken);
+
+        db.edit(app("db")).awaitReady();
+        assertThat(db.pods()).allMatch(pod -> pod.ownedBy(db.set().uid()));
+        assertThat(db.set().observed()).isTrue();
+        assertThat(db.identities()).isEqualTo(pods);
+        assertThat(evictions()).isEmpty();
+    }
+
+    @Test
     void handsBackWorkingServicesInTheMiddleOfAChangeOfSelector() {
         var pods = running(with("/deletionPolicy", "Orphan"));
         justBefore(WriteGate.Write::createsTheSet, () -> db.delete(Kind.STEADY_SET, "db", "Background"));
