@@ -18,12 +18,12 @@ record ClaimProgress(ClaimPlan plan) {
         Claim claim = plan.claim();
         if (plan.needsPatch()) return State.Pending;
         if (!claim.bound())
-            return plan.inUse() && claim.request().below(plan.size()) ? State.WaitingForBinding : State.Done;
+            return plan.mounted() && claim.request().below(plan.size()) ? State.WaitingForBinding : State.Done;
         if (claim.capacity().below(plan.size())) {
             if (resizeError().isPresent()) return State.Failed;
             if (!plan.onlyFileSystemPending()) return State.Resizing;
             // The kubelet grows the file system when a pod next mounts the claim.
-            if (plan.inUse()) return State.FileSystemResizePending;
+            if (plan.mounted() || plan.awaitsPod()) return State.FileSystemResizePending;
         }
         if (modification().isEmpty()) return State.Done;
         return modification().equals("Infeasible") ? State.Failed : State.Modifying;

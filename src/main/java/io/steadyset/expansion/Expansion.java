@@ -29,7 +29,7 @@ import java.util.Optional;
  *   <li>Resizing: watch the driver until each claim has its size: Done, or Failed.
  * </ol>
  *
- * Failed is left as soon as its cause is gone. Pods and their health play no part.
+ * Failed is left as soon as its cause is gone. The pods' health plays no part.
  */
 public final class Expansion {
     private final Api api;
@@ -81,13 +81,19 @@ public final class Expansion {
 
     /** Settled when every claim has what its template asks for. */
     public static Step progress(List<ClaimPlan> claims) {
-        long open = claims.stream()
+        List<ClaimPlan> open = claims.stream()
                 .filter(plan -> new ClaimProgress(plan).state() != State.Done)
-                .count();
-        return open == 0
-                ? Step.SETTLED
-                : Step.waiting(
-                        "Expanding", "waiting for the storage driver on " + open + " of " + claims.size() + " claims");
+                .toList();
+        if (open.isEmpty()) return Step.SETTLED;
+        return Step.waiting(
+                "Expanding",
+                open.stream()
+                        .filter(ClaimPlan::awaitsPod)
+                        .findFirst()
+                        .map(plan ->
+                                "waiting for a new pod to mount " + plan.claim().name())
+                        .orElse("waiting for the storage driver on " + open.size() + " of " + claims.size()
+                                + " claims"));
     }
 
     /** What a refused patch means to the user. */

@@ -29,7 +29,11 @@ record FailedCreates(Api api, HealthStatus memory, Instant now) {
                 .ordinals()
                 .filter(ordinal -> snapshot.pod(set.name() + "-" + ordinal).isEmpty())
                 .findFirst();
-        if (missing.isEmpty() || !snapshot.awaitsPod(missing.getAsInt())) return Optional.empty();
+        if (missing.isEmpty()
+                || (set.setSpec().ordered()
+                        && snapshot.pods().stream()
+                                .anyMatch(pod -> pod.ordinal() < missing.getAsInt() && !pod.ready())))
+            return Optional.empty();
         String pod = set.name() + "-" + missing.getAsInt();
         String cause = lastFailure(set, pod).orElse(null);
         if (cause == null) return Optional.empty();

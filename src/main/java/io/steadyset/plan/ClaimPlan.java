@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param size its template's size, which is a minimum
  * @param patch a JSON merge patch; empty when the claim needs none
- * @param awaitsPod whether its pod is missing, and the set is about to create it
+ * @param awaitsPod whether its pod is being replaced, and the new one is waited for to grow the file system
  */
 public record ClaimPlan(
         Claim claim,
@@ -20,9 +20,8 @@ public record ClaimPlan(
         @Nullable Instant mountedSince,
         boolean awaitsPod) {
 
-    /** A claim stays in use while its pod is being replaced. */
-    public boolean inUse() {
-        return mountedSince != null || awaitsPod;
+    public boolean mounted() {
+        return mountedSince != null;
     }
 
     public boolean needsPatch() {

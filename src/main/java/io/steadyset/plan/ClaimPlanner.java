@@ -27,13 +27,15 @@ final class ClaimPlanner {
 
     private final Snapshot snapshot;
     private final Desired desired;
+    private final Replacements replacements;
     private final Selector selector;
     private final Draft draft;
     final List<ClaimPlan> claims = new ArrayList<>();
 
-    ClaimPlanner(Snapshot snapshot, Desired desired, Selector selector, Draft draft) {
+    ClaimPlanner(Snapshot snapshot, Desired desired, Circumstances circumstances, Selector selector, Draft draft) {
         this.snapshot = snapshot;
         this.desired = desired;
+        this.replacements = new Replacements(snapshot, desired, circumstances);
         this.selector = selector;
         this.draft = draft;
     }
@@ -96,7 +98,7 @@ final class ClaimPlanner {
                     minimum,
                     patch,
                     snapshot.podMounting(claim).map(Pod::created).orElse(null),
-                    snapshot.awaitsPod(claim.ordinal())));
+                    replacements.awaitsPod(claim)));
         }
         claims.addAll(plans);
 

@@ -7,6 +7,7 @@ import io.steadyset.api.Change.Method;
 import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.HealthStatus;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -77,7 +78,7 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
     Optional<Change> forRemount(List<ClaimPlan> claims) {
         ExpansionStatus expansion = desired.status().expansion;
         if (expansion == null || expansion.phase() != ExpansionStatus.Phase.Resizing) return Optional.empty();
-        Instant due = Instant.parse(expansion.since()).plus(circumstances.resizeDeadline());
+        Instant due = due(expansion);
         if (circumstances.now().isBefore(due)) return Optional.empty();
         List<ClaimPlan> pending = claims.stream()
                 .filter(plan -> !plan.needsPatch() && plan.onlyFileSystemPending())
@@ -95,6 +96,32 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
                         + "s, so the driver seems to need a remount, which restarts "
                         + String.join(", ", change.pods())))
                 .filter(found -> found.restarts() > 0);
+    }
+
+    /**
+     * Whether the claim's pod went while the file system was pending, so that the next one will grow it. That pod may
+     * never come, so it is waited for past the deadline only in a remount.
+     */
+    boolean awaitsPod(Claim claim) {
+        ExpansionStatus expansion = desired.status().expansion;
+        LiveSet set = snapshot.set();
+        String pod = snapshot.name() + "-" + claim.ordinal();
+        if (expansion == null
+                || set == null
+                || !set.setSpec().hasOrdinal(claim.ordinal())
+                || snapshot.pod(pod).isPresent()) return false;
+        boolean wasPending = expansion.claims().stream()
+                .anyMatch(recorded -> recorded.name().equals(claim.name())
+                        && recorded.state() == ExpansionStatus.State.FileSystemResizePending);
+        Ledger ledger = desired.status().ledger;
+        boolean remounting = ledger != null
+                && ledger.pods().stream()
+                        .anyMatch(entry -> entry.name().equals(pod) && entry.planned() == Cause.Remount);
+        return wasPending && (remounting || circumstances.now().isBefore(due(expansion)));
+    }
+
+    private Instant due(ExpansionStatus expansion) {
+        return Instant.parse(expansion.since()).plus(circumstances.resizeDeadline());
     }
 
     private Change replace(String field, Cause cause, Predicate<Pod> which) {

@@ -92,14 +92,6 @@ public record Snapshot(
         return pods.stream().filter(pod -> pod.name().equals(podName)).findFirst();
     }
 
-    /** Whether the set lacks this pod, and no unready one stands before it. */
-    public boolean awaitsPod(int ordinal) {
-        if (set == null
-                || !set.setSpec().hasOrdinal(ordinal)
-                || pod(name + "-" + ordinal).isPresent()) return false;
-        return !set.setSpec().ordered() || pods.stream().noneMatch(pod -> pod.ordinal() < ordinal && !pod.ready());
-    }
-
     public Optional<Pod> podMounting(Claim claim) {
         return pod(name + "-" + claim.ordinal()).filter(pod -> pod.mounts(claim.name()));
     }

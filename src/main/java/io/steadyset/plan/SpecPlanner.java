@@ -43,7 +43,7 @@ final class SpecPlanner {
         this.to = new SetSpec(spec);
         this.manual = desired.options().manualRestarts();
         this.mayRestart = draft.approved || !manual;
-        this.claims = new ClaimPlanner(observed, desired, from.selector(), draft);
+        this.claims = new ClaimPlanner(observed, desired, circumstances, from.selector(), draft);
     }
 
     PodPlan plan() {

@@ -229,6 +229,8 @@ class RolloutIT extends Scenario {
                 status -> status.health.missing != null
                         && status.health.missing.pod().equals("db-0"));
         assertThat(db.status().expansion.phase()).isEqualTo(ExpansionStatus.Phase.Resizing);
+        assertThat(db.status().expansion.claims().get(0).state())
+                .isEqualTo(ExpansionStatus.State.FileSystemResizePending);
         allow.run();
         db.awaitReady();
         assertMetric(1, "steadyset_operations_total", "operation=\"expansion\"", "result=\"success\"");

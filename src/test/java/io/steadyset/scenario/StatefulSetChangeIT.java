@@ -80,6 +80,27 @@ class StatefulSetChangeIT extends Scenario {
     }
 
     @Test
+    void growsTheClaimOfAPodThatCannotBeCreated() {
+        var pods = runningPlain(steadySet("db"));
+        Runnable allow = deny(
+                "CREATE",
+                "pods",
+                "object.metadata.name == 'db-2'",
+                () -> db.kubectl("run", "db-2", "--image=app:1", "--dry-run=server"));
+        db.kubectl("scale", "statefulset", "db", "--replicas=3");
+        Wait.eventually(() -> assertThat(db.claims()).hasSize(3).allMatch(claim -> claim.bound()));
+        change("one", "{storage: {data: 2Gi}}");
+
+        db.awaitChange("one", "Complete");
+        assertThat(db.requests()).containsExactly("2Gi", "2Gi", "2Gi");
+        assertThat(db.identities()).isEqualTo(pods);
+
+        allow.run();
+        assertKept(db, pods);
+        Wait.eventually(() -> assertThat(db.capacities()).containsOnly("2Gi"));
+    }
+
+    @Test
     void addsAVolumeOnApproval() {
         var pods = runningPlain(steadySet("db"));
         JsonNode marks = marks();

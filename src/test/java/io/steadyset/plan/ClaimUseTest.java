@@ -1,0 +1,77 @@
+package io.steadyset.plan;
+
+import static io.steadyset.testing.Manifests.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
+import io.steadyset.api.ExpansionStatus;
+import io.steadyset.api.ExpansionStatus.State;
+import io.steadyset.api.Ledger;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Step;
+import io.steadyset.expansion.Expansion;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The pod db-1 is missing while its claim grows. The resize deadline is 60 s. */
+class ClaimUseTest {
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            # recorded,              replicas, seconds, planned,  db-0 ready, waited for
+            FileSystemResizePending, 2,        59,      ,         True,       true
+            FileSystemResizePending, 2,        59,      ,         False,      true
+            FileSystemResizePending, 2,        60,      ,         True,       false
+            FileSystemResizePending, 2,        60,      Template, True,       false
+            FileSystemResizePending, 2,        600,     Remount,  False,      true
+            FileSystemResizePending, 1,        0,       Remount,  True,       false
+            Resizing,                2,        0,       ,         True,       false
+            Done,                    2,        0,       Remount,  True,       false
+            """)
+    void waitsOnlyForAPodThatLeftItsFileSystemPending(
+            State recorded, int replicas, int seconds, Cause planned, String ready, boolean waitedFor) {
+        ObjectNode manifest =
+                steadySet("db", size("2Gi"), replicas(replicas), with("/podManagementPolicy", "OrderedReady"));
+        with("/metadata/uid", "u").accept(manifest);
+        Pod first = new Pod(yaml("""
+                metadata: {name: db-0, creationTimestamp: "1970-01-01T00:00:00Z", labels: {app: db}}
+                status: {phase: Running, conditions: [{type: Ready, status: "%s"}]}
+                """.formatted(ready)));
+        Claim claim = new Claim(yaml("""
+                metadata: {name: data-db-1}
+                spec: {resources: {requests: {storage: 2Gi}}}
+                status: {phase: Bound, capacity: {storage: 1Gi}, conditions: [{type: FileSystemResizePending, status: "True"}]}
+                """));
+        Status status = new Status();
+        status.expansion = new ExpansionStatus(
+                recorded == State.Done ? ExpansionStatus.Phase.Done : ExpansionStatus.Phase.Resizing,
+                Instant.EPOCH.toString(),
+                Instant.EPOCH.toString(),
+                List.of(new ExpansionStatus.ClaimStatus("data-db-1", "2Gi", "1Gi", recorded, null)));
+        status.ledger = new Ledger(List.of(new Ledger.Entry("db-1", "gone", 0, planned)), null, List.of(), "");
+
+        Plan plan = Planner.plan(
+                Snapshot.of(
+                        "db",
+                        new LiveSet(asStatefulSet(manifest)),
+                        List.of(first),
+                        List.of(),
+                        List.of(claim),
+                        List.of()),
+                new Desired(new Stored.Any(manifest), new SetSpec(manifest.path("spec")), status, null),
+                new Circumstances(Instant.EPOCH.plusSeconds(seconds), Duration.ofSeconds(60), Map.of(), List.of()),
+                true);
+
+        assertThat(plan.claims()).hasSize(1);
+        assertThat(Expansion.progress(plan.claims()))
+                .isEqualTo(
+                        waitedFor
+                                ? Step.waiting("Expanding", "waiting for a new pod to mount data-db-1")
+                                : Step.SETTLED);
+    }
+}
