@@ -15,7 +15,7 @@ record Adoption(Snapshot snapshot, Desired desired, SetSpec from, SetSpec to) {
     boolean isHarmless(Draft draft) {
         List<String> unfit = snapshot.standingPods()
                 .filter(pod ->
-                        !isOwn(pod) && !(isCounted(pod) && hasVolumes(pod) && (isNeverRolled(pod) || hasTemplate(pod))))
+                        !isOwn(pod) && !(isCounted(pod) && hasVolumes(pod) && (hasTemplate(pod) || mayDiffer(pod))))
                 .map(Pod::name)
                 .toList();
         if (unfit.isEmpty()) return true;
@@ -55,8 +55,15 @@ record Adoption(Snapshot snapshot, Desired desired, SetSpec from, SetSpec to) {
                 .allMatch(claim -> pod.mounts(claim + "-" + pod.name()));
     }
 
-    private boolean isNeverRolled(Pod pod) {
-        return !from.rolls(pod.ordinal()) && !to.rolls(pod.ordinal());
+    /** Nothing rolls it at any point of the edit, and its successor will find its data. */
+    private boolean mayDiffer(Pod pod) {
+        return !from.rolls(pod.ordinal())
+                && from.firstOrdinal() == to.firstOrdinal()
+                && from.json()
+                        .path("updateStrategy")
+                        .equals(desired.spec().json().path("updateStrategy"))
+                && Structure.mountsAlike(pod, from)
+                && Structure.mountsAlike(pod, to);
     }
 
     /** One that has only lost its labels is on the set's revision, and shares the others' fate. */

@@ -3,10 +3,12 @@ package io.steadyset.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Reason;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Checks the changes that tie the pod template to immutable fields: the selector, and which claim templates there are. */
 record Structure(Snapshot snapshot, SetSpec from, SetSpec to, Draft draft) {
@@ -41,8 +43,21 @@ record Structure(Snapshot snapshot, SetSpec from, SetSpec to, Draft draft) {
         return false;
     }
 
+    /** Whether this spec would give the pod the claims that it has, at the same paths. */
+    static boolean mountsAlike(Pod pod, SetSpec spec) {
+        return claimsByMount(pod.spec(), List.of(), ClaimTemplate::field)
+                .equals(claimsByMount(
+                        spec.template().path("spec"),
+                        spec.claimTemplates(),
+                        template -> "claim " + template.name() + "-" + pod.name()));
+    }
+
     private static Map<String, String> claimsByMount(SetSpec spec) {
-        JsonNode pod = spec.template().path("spec");
+        return claimsByMount(spec.template().path("spec"), spec.claimTemplates(), ClaimTemplate::field);
+    }
+
+    private static Map<String, String> claimsByMount(
+            JsonNode pod, List<ClaimTemplate> templates, Function<ClaimTemplate, String> naming) {
         Map<String, String> volumes = new HashMap<>();
         pod.path("volumes")
                 .valueStream()
@@ -50,7 +65,7 @@ record Structure(Snapshot snapshot, SetSpec from, SetSpec to, Draft draft) {
                 .forEach(volume -> volumes.put(
                         volume.path("name").asText(),
                         "claim " + volume.at("/persistentVolumeClaim/claimName").asText()));
-        spec.claimTemplates().forEach(template -> volumes.put(template.name(), template.field()));
+        templates.forEach(template -> volumes.put(template.name(), naming.apply(template)));
         Map<String, String> mounts = new TreeMap<>();
         for (JsonNode container : pod.path("containers")) {
             Map.of("volumeMounts", "mountPath", "volumeDevices", "devicePath")

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A set with the selector app=other runs db-0. An earlier one has left db-1, with app=db, which the edit selects. */
 class AdoptionTest {
     private static final Consumer<ObjectNode> SAME = replicas(2);
+    private static final Consumer<ObjectNode> ON_DELETE = with("/updateStrategy/type", "OnDelete");
 
     private static Pod pod(ObjectNode manifest, String name, String revision) {
         ObjectNode pod = Json.copy(manifest.at("/spec/template"));
@@ -32,7 +33,8 @@ class AdoptionTest {
         new SetSpec(manifest.path("spec"))
                 .claimNames()
                 .forEach(claim -> with(
-                                "/spec/volumes/-", "{persistentVolumeClaim: {claimName: " + claim + "-" + name + "}}")
+                                "/spec/volumes/-",
+                                "{name: " + claim + ", persistentVolumeClaim: {claimName: " + claim + "-" + name + "}}")
                         .accept(pod));
         return new Pod(pod);
     }
@@ -46,7 +48,7 @@ class AdoptionTest {
         Snapshot snapshot = new Snapshot(
                 "db",
                 Ownership.asIfOwned(new LiveSet(live), new Stored.Any(wanted)),
-                List.of(pod(live, "db-0", "own"), pod(earlier, "db-1", "left")),
+                List.of(pod(live, "db-0", "older"), pod(earlier, "db-1", "left")),
                 List.of(),
                 List.of(),
                 List.of(),
@@ -70,6 +72,10 @@ class AdoptionTest {
     static Stream<Arguments> misfits() {
         var unmounted = with(
                 "/volumeClaimTemplates/-", "{metadata: {name: logs}, spec: {resources: {requests: {storage: 1Gi}}}}");
+        var claimless = ON_DELETE
+                .andThen(with("/volumeClaimTemplates", "[]"))
+                .andThen(with("/template/spec/containers/0/volumeMounts", "[]"));
+        var moved = ON_DELETE.andThen(with("/template/spec/containers/0/volumeMounts/0/mountPath", "/srv"));
         return Stream.of(
                 argumentSet("the count rises only with the edit", replicas(1), SAME),
                 argumentSet("the count falls", SAME, replicas(1)),
@@ -80,12 +86,19 @@ class AdoptionTest {
                 argumentSet(
                         "OnDelete comes only with the edit",
                         image("app:2"),
-                        image("app:2").andThen(with("/updateStrategy/type", "OnDelete"))),
-                argumentSet(
-                        "OnDelete goes with the edit",
-                        image("app:2").andThen(with("/updateStrategy/type", "OnDelete")),
-                        image("app:2")),
+                        image("app:2").andThen(ON_DELETE)),
+                argumentSet("OnDelete goes with the edit", image("app:2").andThen(ON_DELETE), image("app:2")),
                 argumentSet("a partition that does not cover it", partitioned(1), partitioned(1)),
+                argumentSet("OnDelete, and a claim that the set lacks", claimless, claimless),
+                argumentSet("OnDelete, and its claim at another path", moved, moved),
+                argumentSet(
+                        "OnDelete stays only for want of approval",
+                        image("app:2").andThen(ON_DELETE),
+                        image("app:2").andThen(with("/restarts/policy", "Manual"))),
+                argumentSet(
+                        "the ordinals move with the partition",
+                        partitioned(2),
+                        partitioned(1).andThen(with("/ordinals/start", "1")).andThen(replicas(1))),
                 argumentSet("a claim template that it lacks", unmounted, unmounted));
     }
 
@@ -104,8 +117,7 @@ class AdoptionTest {
     static Stream<Arguments> fits() {
         return Stream.of(
                 argumentSet("the same template", SAME),
-                argumentSet(
-                        "another one under OnDelete", image("app:2").andThen(with("/updateStrategy/type", "OnDelete"))),
+                argumentSet("another one under OnDelete", image("app:2").andThen(ON_DELETE)),
                 argumentSet("another one below a partition", partitioned(2)));
     }
 
