@@ -7,7 +7,7 @@ import io.steadyset.api.Change.Method;
 import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.HealthStatus;
 import io.steadyset.api.Keys;
-import io.steadyset.api.Ledger;
+import io.steadyset.api.PlanStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
 
     /**
      * Whether the claim's pod went while the file system was pending, so that the next one will grow it. That pod may
-     * never come, so it is waited for past the deadline only in a remount.
+     * never come, so it is waited for past the deadline only if a remount is planned.
      */
     boolean awaitsPod(Claim claim) {
         ExpansionStatus expansion = desired.status().expansion;
@@ -113,10 +113,12 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
         boolean wasPending = expansion.claims().stream()
                 .anyMatch(recorded -> recorded.name().equals(claim.name())
                         && recorded.state() == ExpansionStatus.State.FileSystemResizePending);
-        Ledger ledger = desired.status().ledger;
-        boolean remounting = ledger != null
-                && ledger.pods().stream()
-                        .anyMatch(entry -> entry.name().equals(pod) && entry.planned() == Cause.Remount);
+        PlanStatus plan = desired.status().plan;
+        boolean remounting = plan != null
+                && !plan.done()
+                && plan.changes().stream()
+                        .anyMatch(change ->
+                                change.cause() == Cause.Remount && change.pods().contains(pod));
         return wasPending && (remounting || circumstances.now().isBefore(due(expansion)));
     }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Cause;
+import io.steadyset.api.Change;
 import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.ExpansionStatus.State;
-import io.steadyset.api.Ledger;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Step;
 import io.steadyset.expansion.Expansion;
@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,18 +24,19 @@ class ClaimUseTest {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
-            # recorded,              replicas, seconds, planned,  db-0 ready, waited for
-            FileSystemResizePending, 2,        59,      ,         True,       true
-            FileSystemResizePending, 2,        59,      ,         False,      true
-            FileSystemResizePending, 2,        60,      ,         True,       false
-            FileSystemResizePending, 2,        60,      Template, True,       false
-            FileSystemResizePending, 2,        600,     Remount,  False,      true
-            FileSystemResizePending, 1,        0,       Remount,  True,       false
-            Resizing,                2,        0,       ,         True,       false
-            Done,                    2,        0,       Remount,  True,       false
+            # recorded,              replicas, seconds, planned,          db-0 ready, waited for
+            FileSystemResizePending, 2,        59,      -,                True,       true
+            FileSystemResizePending, 2,        59,      -,                False,      true
+            FileSystemResizePending, 2,        60,      -,                True,       false
+            FileSystemResizePending, 2,        60,      Template,         True,       false
+            FileSystemResizePending, 2,        600,     Remount,          False,      true
+            FileSystemResizePending, 2,        600,     Template Remount, True,       true
+            FileSystemResizePending, 1,        0,       Remount,          True,       false
+            Resizing,                2,        0,       -,                True,       false
+            Done,                    2,        0,       Remount,          True,       false
             """)
     void waitsOnlyForAPodThatLeftItsFileSystemPending(
-            State recorded, int replicas, int seconds, Cause planned, String ready, boolean waitedFor) {
+            State recorded, int replicas, int seconds, String planned, String ready, boolean waitedFor) {
         ObjectNode manifest =
                 steadySet("db", size("2Gi"), replicas(replicas), with("/podManagementPolicy", "OrderedReady"));
         with("/metadata/uid", "u").accept(manifest);
@@ -53,7 +55,12 @@ class ClaimUseTest {
                 Instant.EPOCH.toString(),
                 Instant.EPOCH.toString(),
                 List.of(new ExpansionStatus.ClaimStatus("data-db-1", "2Gi", "1Gi", recorded, null)));
-        status.ledger = new Ledger(List.of(new Ledger.Entry("db-1", "gone", 0, planned)), null, List.of(), "");
+        List<Change> changes = Stream.of(planned.split(" "))
+                .filter(cause -> !cause.equals("-"))
+                .map(cause -> Change.of("template", Change.Method.Replace, Cause.valueOf(cause))
+                        .restarting(List.of("db-1")))
+                .toList();
+        status.plan = PlanRecord.status("p1", 1, "", changes);
 
         Plan plan = Planner.plan(
                 Snapshot.of(
