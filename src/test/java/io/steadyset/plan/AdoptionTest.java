@@ -39,7 +39,13 @@ class AdoptionTest {
         return new Pod(pod);
     }
 
-    private static Plan plan(Consumer<ObjectNode> running, Consumer<ObjectNode> edited, boolean approved) {
+    /** With db-0 on the set's revision, and behind it. */
+    private static List<Plan> plans(Consumer<ObjectNode> running, Consumer<ObjectNode> edited, boolean approved) {
+        return List.of(plan(running, edited, approved, "own"), plan(running, edited, approved, "older"));
+    }
+
+    private static Plan plan(
+            Consumer<ObjectNode> running, Consumer<ObjectNode> edited, boolean approved, String revision) {
         ObjectNode earlier = steadySet("db", cpu("100m"));
         ObjectNode wanted = steadySet("db", cpu("100m"), edited);
         with("/metadata/uid", "u").accept(wanted);
@@ -48,7 +54,7 @@ class AdoptionTest {
         Snapshot snapshot = new Snapshot(
                 "db",
                 Ownership.asIfOwned(new LiveSet(live), new Stored.Any(wanted)),
-                List.of(pod(live, "db-0", "older"), pod(earlier, "db-1", "left")),
+                List.of(pod(live, "db-0", revision), pod(earlier, "db-1", "left")),
                 List.of(),
                 List.of(),
                 List.of(),
@@ -99,6 +105,10 @@ class AdoptionTest {
                         "the ordinals move with the partition",
                         partitioned(2),
                         partitioned(1).andThen(with("/ordinals/start", "1")).andThen(replicas(1))),
+                argumentSet(
+                        "the ordinals move it out from under the partition",
+                        partitioned(1).andThen(with("/ordinals/start", "1")),
+                        partitioned(1)),
                 argumentSet("a claim template that it lacks", unmounted, unmounted));
     }
 
@@ -107,10 +117,11 @@ class AdoptionTest {
     void keepsTheSelectorAndPlansNothingForAPodThatDoesNotFit(
             Consumer<ObjectNode> running, Consumer<ObjectNode> edited) {
         for (boolean approved : List.of(true, false)) {
-            Plan plan = plan(running, edited, approved);
-            assertThat(plan.target().setSpec().selector().query()).isEqualTo("app=other");
-            assertThat(plan.problems()).extracting(Problem::reason).contains(Reason.SelectorConflict);
-            assertThat(plan.changes()).noneMatch(change -> change.pods().contains("db-1"));
+            for (Plan plan : plans(running, edited, approved)) {
+                assertThat(plan.target().setSpec().selector().query()).isEqualTo("app=other");
+                assertThat(plan.problems()).extracting(Problem::reason).contains(Reason.SelectorConflict);
+                assertThat(plan.changes()).noneMatch(change -> change.pods().contains("db-1"));
+            }
         }
     }
 
@@ -124,9 +135,10 @@ class AdoptionTest {
     @ParameterizedTest
     @MethodSource("fits")
     void adoptsAPodThatFits(Consumer<ObjectNode> beforeAndAfter) {
-        Plan plan = plan(beforeAndAfter, beforeAndAfter, false);
-        assertThat(plan.target().setSpec().selector().query()).isEqualTo("app=db");
-        assertThat(plan.problems()).isEmpty();
-        assertThat(plan.changes()).allMatch(change -> change.restarts() == 0);
+        for (Plan plan : plans(beforeAndAfter, beforeAndAfter, false)) {
+            assertThat(plan.target().setSpec().selector().query()).isEqualTo("app=db");
+            assertThat(plan.problems()).isEmpty();
+            assertThat(plan.changes()).allMatch(change -> change.restarts() == 0);
+        }
     }
 }
