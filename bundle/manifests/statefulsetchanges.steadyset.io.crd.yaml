@@ -58,13 +58,13 @@ spec:
             description: "What to change. It cannot be edited."
             properties:
               allowRestarts:
-                description: "Unless this is true, a change that restarts pods waits for approval."
+                description: "Unless this is true, a change that restarts pods waits for approval. One that the operator made for a labelled set goes by that set's annotation steadyset.io/restarts instead."
                 type: "boolean"
               ownerPaused:
-                description: "A StatefulSet that has an owner reference is refused unless this is true."
+                description: "A StatefulSet that has an owner reference is refused unless this is true, or the set has the label steadyset.io/enabled."
                 type: "boolean"
               patch:
-                description: "A JSON merge patch on the spec: serviceName, podManagementPolicy, selector, revisionHistoryLimit and volumeClaimTemplates, and template only beside a new selector or claim template. At most 128 KiB as JSON."
+                description: "A JSON merge patch on the spec: serviceName, podManagementPolicy, selector, revisionHistoryLimit and volumeClaimTemplates, and template only beside a new selector, serviceName or claim template. At most 128 KiB as JSON."
                 type: "object"
                 x-kubernetes-map-type: "atomic"
                 x-kubernetes-preserve-unknown-fields: true

@@ -185,7 +185,7 @@ spec:
         displayName: "Conditions"
         x-descriptors:
         - "urn:alm:descriptor:io.kubernetes.conditions"
-        description: "Ready, Reconciling, Stalled, RestartPending and ClaimsOversized."
+        description: "Ready, Reconciling, Stalled, RestartPending, ClaimsOversized and ClaimsOutdated."
       - path: "readyReplicas"
         displayName: "Ready pods"
         x-descriptors:
@@ -225,12 +225,12 @@ spec:
         displayName: "Allow restarts"
         x-descriptors:
         - "urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
-        description: "Unless this is true, a change that restarts pods waits for approval."
+        description: "Unless this is true, a change that restarts pods waits for approval. One that the operator made for a labelled set goes by that set's annotation steadyset.io/restarts instead."
       - path: "ownerPaused"
         displayName: "Its owner is paused"
         x-descriptors:
         - "urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
-        description: "A StatefulSet that has an owner reference is refused unless this is true."
+        description: "A StatefulSet that has an owner reference is refused unless this is true, or the set has the label steadyset.io/enabled."
       statusDescriptors:
       - path: "phase"
         displayName: "Phase"
@@ -357,6 +357,15 @@ spec:
           verbs:
           - "create"
           - "list"
+        - apiGroups:
+          - "discovery.k8s.io"
+          resources:
+          - "endpointslices"
+          verbs:
+          - "list"
+          - "create"
+          - "patch"
+          - "delete"
         - apiGroups:
           - "coordination.k8s.io"
           resources:

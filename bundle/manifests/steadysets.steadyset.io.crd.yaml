@@ -465,7 +465,7 @@ spec:
                 x-kubernetes-map-type: "atomic"
                 x-kubernetes-preserve-unknown-fields: true
               conditions:
-                description: "Ready, Reconciling, Stalled, RestartPending and ClaimsOversized."
+                description: "Ready, Reconciling, Stalled, RestartPending, ClaimsOversized and ClaimsOutdated."
                 items:
                   properties:
                     lastTransitionTime:
@@ -601,6 +601,9 @@ spec:
                         field:
                           description: "The field's path."
                           type: "string"
+                        from:
+                          description: "Its live value, cut short, if it has one."
+                          type: "string"
                         method:
                           description: "How the change is made."
                           type: "string"
@@ -612,6 +615,9 @@ spec:
                         restarts:
                           description: "How many pods it restarts."
                           type: "integer"
+                        to:
+                          description: "Its wanted value, cut short, if it has one."
+                          type: "string"
                       type: "object"
                     type: "array"
                   digest:

@@ -341,7 +341,7 @@ spec:
                   description: Ready, Progressing, AwaitingApproval, Stalled, Paused or Terminating.
                   type: string
                 conditions:
-                  description: Ready, Reconciling, Stalled, RestartPending and ClaimsOversized.
+                  description: Ready, Reconciling, Stalled, RestartPending, ClaimsOversized and ClaimsOutdated.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [type]
@@ -381,6 +381,8 @@ spec:
                         type: object
                         properties:
                           field: {type: string, description: The field's path.}
+                          from: {type: string, description: 'Its live value, cut short, if it has one.'}
+                          to: {type: string, description: 'Its wanted value, cut short, if it has one.'}
                           method: {type: string, description: How the change is made.}
                           cause: {type: string, description: The reason label that it is counted under.}
                           restarts: {type: integer, description: How many pods it restarts.}

@@ -85,6 +85,24 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyse
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---
+# For pods that a Service should have by their wanted labels or serviceName. Without it, they join as they restart.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: steadyset-endpointslices
+rules:
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list, create, patch, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: steadyset-endpointslices
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-endpointslices}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:

@@ -21,11 +21,18 @@ class ArchitectureTest {
                 .layer("api")
                 .definedBy("io.steadyset.api")
                 .layer("plan")
-                .definedBy("io.steadyset.plan")
+                .definedBy("io.steadyset.plan", "io.steadyset.pending")
                 .layer("cluster")
                 .definedBy("io.steadyset.cluster")
                 .layer("capabilities")
-                .definedBy("..expansion", "..recreation", "..rollout", "..health", "..retention", "..metrics")
+                .definedBy(
+                        "..endpoints",
+                        "..expansion",
+                        "..recreation",
+                        "..rollout",
+                        "..health",
+                        "..retention",
+                        "..metrics")
                 .layer("entry")
                 .definedBy("..controller", "..admission", "..cli")
                 .whereLayer("api")
@@ -44,7 +51,7 @@ class ArchitectureTest {
     void thePlannerHasNoClientAndNoClock() {
         noClasses()
                 .that()
-                .resideInAPackage("io.steadyset.plan")
+                .resideInAnyPackage("io.steadyset.plan", "io.steadyset.pending")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.fabric8.kubernetes.client..", "io.javaoperatorsdk..")

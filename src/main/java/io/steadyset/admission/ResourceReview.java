@@ -1,11 +1,13 @@
 package io.steadyset.admission;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Reason;
 import io.steadyset.cluster.Preview;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Plan;
+import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import java.util.List;
 import java.util.function.Supplier;
@@ -22,13 +24,16 @@ record ResourceReview(Preview preview) {
         Supplier<Plan> nothing = () -> Plan.untouched(List.of(), List.of());
         if (request.at("/kind/kind").asText().equals("SteadySet")) {
             return Verdict.on(
-                    preview.ofSteadySet(resource), old.json().isEmpty() ? nothing : () -> preview.ofSteadySet(old));
+                            preview.ofSteadySet(resource),
+                            Reason::isBoundToFail,
+                            old.json().isEmpty() ? nothing : () -> preview.ofSteadySet(old))
+                    .and(Verdict.ofSmallerClaims(new SetSpec(old.spec()), new SetSpec(resource.spec())));
         }
         OneOff change = new OneOff(resource.json());
         // The set will be another by the time that a queued change has its turn. An automatic one fails where it can be
         // seen.
         if (!old.json().isEmpty()
-                || !change.note().isEmpty()
+                || change.automatic()
                 || change.setName().isEmpty()
                 || preview.observer().changesOf(change.asResource()).stream().anyMatch(other -> !other.finished()))
             return Verdict.PASS;
@@ -38,6 +43,6 @@ record ResourceReview(Preview preview) {
                     null, List.of("There is no StatefulSet " + change.setName() + ", so this will fail."), List.of());
         return change.obstacle(set)
                 .map(problem -> Verdict.refuse(problem.message()))
-                .orElseGet(() -> Verdict.on(preview.ofChange(change, set), nothing));
+                .orElseGet(() -> Verdict.on(preview.ofChange(change, set), Reason::isFinal, nothing));
     }
 }

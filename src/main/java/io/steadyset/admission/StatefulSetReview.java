@@ -3,15 +3,21 @@ package io.steadyset.admission;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Normaliser;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Preview;
+import io.steadyset.cluster.Refusal;
+import io.steadyset.pending.PendingChange;
+import io.steadyset.pending.Request;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Note;
+import io.steadyset.plan.Names;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Plan;
-import io.steadyset.plan.Resend;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.Selector;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import java.util.ArrayList;
@@ -19,15 +25,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Lets an update of a labelled StatefulSet through with its immutable fields as they were, and a {@link Note} of the wanted ones. */
-record StatefulSetReview(Preview preview) {
+/** Lets an update of a labelled StatefulSet through with the held fields as they were, and a {@link PendingChange} of the wanted ones. */
+record StatefulSetReview(Preview preview, Selector handled) {
 
     Verdict of(JsonNode request) {
         String manager = request.at("/options/fieldManager")
                 .asText(request.at("/userInfo/username").asText());
-        if (manager.equals(Keys.FIELD_MANAGER)) return Verdict.PASS;
         LiveSet set = new LiveSet(Json.copy(request.path("object")));
-        if (request.path("operation").asText().equals("CREATE")) {
+        LiveSet live = new LiveSet(Json.copy(request.path("oldObject")));
+        boolean creates = request.path("operation").asText().equals("CREATE");
+        if (manager.equals(Keys.FIELD_MANAGER))
+            return request.path("dryRun").asBoolean() || !set.label(Keys.OWNER).isEmpty()
+                    ? Verdict.PASS
+                    : own(live, set, creates);
+        if (creates) {
             // A set made from the manifest lacks what the live one had, and would replace the pods.
             return operations(set)
                             .anyMatch(status -> status.has("recreation")
@@ -36,79 +47,163 @@ record StatefulSetReview(Preview preview) {
                             + " is being recreated around its pods. Try again in a few seconds.")
                     : Verdict.PASS;
         }
-        LiveSet live = new LiveSet(Json.copy(request.path("oldObject")));
         if (!live.label(Keys.OWNER).isEmpty()) return Verdict.PASS;
-        return set.label(Keys.ENABLED).equals("true")
-                ? update(live, set, manager)
-                : patched(set, Json.copy(set.spec()), Optional.empty(), List.of());
+        if (!set.optedIn()) {
+            ObjectNode plain = set.json().deepCopy();
+            PendingChange.removeFrom(plain);
+            return Verdict.storing(
+                    set,
+                    plain,
+                    PendingChange.wanted(live).equals(live.setSpec())
+                            ? List.of()
+                            : List.of("The pending change is withdrawn, since the set no longer has the label "
+                                    + Keys.ENABLED + "."));
+        }
+        if (!handled.matches(set.labels())) {
+            return Verdict.warn(
+                    live.setSpec().immutableChangesTo(set.setSpec()).isEmpty()
+                            ? List.of()
+                            : List.of("This instance of SteadySet handles only sets with " + handled.query()
+                                    + ", and holds nothing back for this one."));
+        }
+        try {
+            return update(live, set, manager);
+        } catch (Refusal refusal) {
+            return Verdict.refuse(refusal.problem().message());
+        }
+    }
+
+    /**
+     * The operator writes for the set's own writers, so the fields stay theirs. Were they ours, a server-side apply
+     * would conflict with them, and would never remove one that leaves its manifest.
+     */
+    private Verdict own(LiveSet live, LiveSet set, boolean creates) {
+        JsonNode managers = creates
+                ? operations(set)
+                        .map(status -> status.at("/recreation/saved/metadata/managedFields"))
+                        .filter(JsonNode::isArray)
+                        .findFirst()
+                        .orElse(Json.object())
+                : live.metadata().path("managedFields");
+        if (managers.isEmpty() || live.spec().equals(set.spec())) return Verdict.PASS;
+        ObjectNode stored = set.json().deepCopy();
+        stored.withObject("/metadata").set("managedFields", managers);
+        return Verdict.storing(set, stored, List.of());
     }
 
     private Verdict update(LiveSet live, LiveSet set, String manager) {
-        ObjectNode spec = Json.copy(set.spec());
+        Request.Outcome outcome = new Request(live, set, manager).outcome();
+        SetSpec before = PendingChange.wanted(live);
+        SetSpec wanted = withDefaults(outcome.spec(), before, live, set);
+        ObjectNode stored = set.json().deepCopy();
+        ObjectNode spec = stored.withObject("/spec");
+        PendingChange.FIELDS.forEach(
+                field -> Json.put(spec, field, wanted.json().path(field)));
+        if (!outcome.managers().isEmpty())
+            stored.withObject("/metadata")
+                    .set("managedFields", outcome.managers().deepCopy());
         List<String> warnings = new ArrayList<>();
-        SetSpec saved = live.setSpec().onDelete() && !set.setSpec().onDelete()
-                ? operations(live)
-                        .flatMap(status -> savedStrategy(status).stream())
-                        .findFirst()
-                        .orElse(null)
-                : null;
-        if (saved != null) {
-            // The saved strategy is the one that comes back, so another would be lost.
-            if (saved.onDelete() || saved.partition() != set.setSpec().partition())
-                return Verdict.refuse(
-                        "updateStrategy cannot change until SteadySet has finished its change. Try again then.");
-            spec.set("updateStrategy", live.spec().path("updateStrategy"));
-            warnings.add("updateStrategy stays OnDelete until SteadySet has finished its change.");
+        if (!outcome.restored().isEmpty()) {
+            warnings.add("This request does not show whether the chart has " + Names.few(outcome.restored())
+                    + " again. It looks like a rollback, so that stays as it is live.");
         }
-        Optional<Note> before = Note.on(live);
-        Note note = before.filter(new Resend(live, set, manager)::repeats)
-                .or(() -> Note.of(live, set.setSpec(), manager))
-                .orElse(null);
-        if (note == null)
-            return patched(
-                    set, spec, before.filter(earlier -> !earlier.manager().equals(manager)), warnings);
+        keepStrategy(live, spec).ifPresent(warnings::add);
+        warnings.addAll(Verdict.ofSmallerClaims(before, wanted));
+        if (set.manualRestarts() && !set.annotation(Keys.RESTARTS).equals("Manual"))
+            warnings.add(Keys.RESTARTS + " is neither Manual nor IfRequired, and counts as Manual.");
 
-        OneOff change = note.change(live);
-        if (before.filter(earlier -> earlier.id().equals(note.id())).isEmpty()) {
-            Verdict verdict = change.obstacle(live)
-                    .map(problem -> Verdict.refuse(problem.message()))
-                    .orElseGet(() -> Verdict.on(
-                            preview.ofChange(change, live),
-                            () -> before.map(earlier -> preview.ofChange(earlier.change(live), live))
-                                    .orElse(Plan.untouched(List.of(), List.of()))));
-            if (verdict.refusal() != null) return verdict;
-            warnings.addAll(verdict.warnings());
-        } else {
-            preview.observer()
+        PendingChange pending = PendingChange.of(live, wanted, outcome.chart()).orElse(null);
+        if (pending == null) {
+            PendingChange.removeFrom(stored);
+            if (!before.equals(live.setSpec()))
+                warnings.add("This withdraws the pending change of "
+                        + String.join(", ", Json.keys(Json.mergePatch(live.spec(), before.json()))) + ".");
+            return Verdict.storing(set, stored, warnings);
+        }
+        Json.keys(pending.fields())
+                .forEach(field -> Json.put(spec, field, live.spec().path(field)));
+        pending.writeTo(stored);
+        List<String> outstanding = pending.outstanding(live.setSpec());
+        if (outstanding.isEmpty()) return Verdict.storing(set, stored, warnings);
+
+        Verdict verdict = judge(pending, live, new LiveSet(stored));
+        if (verdict.refusal() != null) return verdict;
+        warnings.add(
+                0,
+                "SteadySet applies " + String.join(", ", outstanding) + " in the background"
+                        + (outstanding.contains("template")
+                                ? ", so helm --wait and --atomic do not cover the rollout"
+                                : "")
+                        + ". To wait: kubectl wait -n " + live.namespace() + " stschange/"
+                        + pending.change(live).name() + " --for=condition=Complete --timeout=30m");
+        warnings.addAll(verdict.warnings());
+        if (!outcome.doubtful().isEmpty()) {
+            warnings.add("This request does not show whether it takes back the pending change of "
+                    + Names.few(outcome.doubtful()) + ", so that stands. If it should: kubectl steadyset cancel -n "
+                    + live.namespace() + " " + live.name() + ", and send it again.");
+        }
+        return Verdict.storing(set, stored, warnings);
+    }
+
+    /** A spec that is pieced together from two needs the API server's defaults and checks anew. */
+    private SetSpec withDefaults(SetSpec merged, SetSpec before, LiveSet live, LiveSet sent) {
+        if (Stream.of(before, sent.setSpec())
+                .anyMatch(whole -> PendingChange.FIELDS.stream()
+                        .allMatch(field ->
+                                whole.json().path(field).equals(merged.json().path(field))))) return merged;
+        Stored resource = OneOff.of(live, live.name(), Json.object()).asResource();
+        return new Normaliser(preview.observer().api()).normalise(resource, Json.copy(merged.json()), live, null);
+    }
+
+    /** Plans a change that is new. One that is known has been judged, and is only looked up. */
+    private Verdict judge(PendingChange pending, LiveSet live, LiveSet stored) {
+        Optional<PendingChange> before = PendingChange.on(live);
+        OneOff change = pending.change(live);
+        if (before.filter(earlier -> earlier.id().equals(pending.id())).isPresent()) {
+            return Verdict.warn(preview
+                    .observer()
                     .api()
                     .get(Kind.CHANGE, live.namespace(), change.name())
                     .map(earlier -> new OneOff(earlier).condition("Failed"))
                     .filter(JsonNode::isObject)
-                    .ifPresent(failed -> warnings.add("That has failed. To try again, delete the StatefulSetChange. "
-                            + failed.path("message").asText()));
+                    .map(failed -> "That has failed. To try again, delete the StatefulSetChange. "
+                            + failed.path("message").asText())
+                    .stream()
+                    .toList());
         }
-        Note.heldFields(live.setSpec(), set.setSpec())
-                .forEach(field -> Json.put(spec, field, live.spec().path(field)));
-        warnings.add(
-                0,
-                "SteadySet applies " + String.join(", ", Json.keys(note.patch()))
-                        + " in the background. See: kubectl get stschange -n " + live.namespace() + " "
-                        + change.name());
-        return patched(set, spec, Optional.of(note), warnings);
+        Normaliser.checkLimits(change);
+        // Approval goes by the annotation and the update strategy that come with this very request.
+        ObjectNode next = live.json().deepCopy();
+        next.withObject("/metadata").set("annotations", stored.metadata().path("annotations"));
+        if (!live.setSpec().onDelete() || !live.midRecreate())
+            next.withObject("/spec").set("updateStrategy", stored.spec().path("updateStrategy"));
+        return Verdict.on(
+                preview.ofChange(change, new LiveSet(next)),
+                Reason::isFinal,
+                () -> before.map(earlier -> preview.ofChange(earlier.change(live), live))
+                        .orElse(Plan.untouched(List.of(), List.of())));
     }
 
-    private static Verdict patched(LiveSet set, ObjectNode spec, Optional<Note> note, List<String> warnings) {
-        ObjectNode annotations = Json.copy(set.metadata().path("annotations")).without(Keys.WANTED);
-        note.ifPresent(kept -> annotations.put(Keys.WANTED, kept.text()));
-        List<JsonNode> patch = new ArrayList<>();
-        if (!spec.equals(set.spec()))
-            patch.add(Json.object().put("op", "replace").put("path", "/spec").set("value", spec));
-        if (!annotations.equals(Json.copy(set.metadata().path("annotations"))))
-            patch.add(Json.object()
-                    .put("op", "add")
-                    .put("path", "/metadata/annotations")
-                    .set("value", annotations));
-        return new Verdict(null, warnings, patch);
+    /** The strategy that an operation has saved is the one that comes back, so another would be lost. Returns a warning. */
+    private Optional<String> keepStrategy(LiveSet live, ObjectNode spec) {
+        SetSpec sent = new SetSpec(spec);
+        if (spec.path("updateStrategy").equals(live.spec().path("updateStrategy"))) return Optional.empty();
+        boolean guarded = live.finalizers().contains(Keys.GUARD);
+        if (!guarded && !live.setSpec().onDelete()) return Optional.empty();
+        SetSpec saved = operations(live)
+                .flatMap(status -> savedStrategy(status).stream())
+                .findFirst()
+                .orElse(null);
+        if (guarded || (saved != null && (saved.onDelete() || saved.partition() != sent.partition()))) {
+            throw new Refusal(Problem.of(
+                    Reason.RequestRefused,
+                    "updateStrategy",
+                    "it cannot change until SteadySet has finished its change",
+                    "Try again then."));
+        }
+        if (saved == null) return Optional.empty();
+        spec.set("updateStrategy", live.spec().path("updateStrategy"));
+        return Optional.of("updateStrategy stays OnDelete until SteadySet has finished its change.");
     }
 
     /** The status of each resource that may be at work on the set. */

@@ -3,17 +3,23 @@ package io.steadyset.admission;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
+import io.steadyset.api.Reason;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Names;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.Problem;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Size;
+import io.steadyset.plan.Stored;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +34,48 @@ record Verdict(@Nullable String refusal, List<String> warnings, List<JsonNode> p
         return new Verdict(sentence, List.of(), List.of());
     }
 
-    /** Refuses what is bound to fail and is new, and warns of the rest and of restarts. */
-    static Verdict on(Plan plan, Supplier<Plan> before) {
+    static Verdict warn(List<String> warnings) {
+        return new Verdict(null, warnings, List.of());
+    }
+
+    /** Lets a request through, with another spec, annotations and field managers. */
+    static Verdict storing(Stored sent, ObjectNode stored, List<String> warnings) {
+        return new Verdict(
+                null,
+                warnings,
+                Stream.of("/spec", "/metadata/annotations", "/metadata/managedFields")
+                        .filter(path -> !stored.at(path).equals(sent.json().at(path)))
+                        .<JsonNode>map(path ->
+                                Json.object().put("op", "add").put("path", path).set("value", stored.at(path)))
+                        .toList());
+    }
+
+    /** A size that goes down is most often one that was raised in the cluster and not in Git. */
+    static List<String> ofSmallerClaims(SetSpec before, SetSpec after) {
+        return before.claimTemplates().stream()
+                .flatMap(larger -> after
+                        .claimTemplate(larger.name())
+                        .filter(smaller -> Stream.of(smaller, larger)
+                                        .allMatch(template -> Size.isQuantity(template.json()
+                                                .at("/spec/resources/requests/storage")
+                                                .asText()))
+                                && smaller.request().below(larger.request()))
+                        .map(smaller ->
+                                larger.field() + " goes down from " + larger.request() + " to " + smaller.request()
+                                        + ". No claim shrinks, but new replicas get " + smaller.request() + ".")
+                        .stream())
+                .toList();
+    }
+
+    Verdict and(List<String> more) {
+        return new Verdict(
+                refusal, Stream.concat(warnings.stream(), more.stream()).toList(), patch);
+    }
+
+    /** Refuses what is bound to fail and is new, and warns of the rest, of restarts, and of claims that keep what they have. */
+    static Verdict on(Plan plan, Predicate<Reason> fails, Supplier<Plan> before) {
         List<Problem> fatal = plan.problems().stream()
-                .filter(problem -> problem.reason().isBoundToFail())
+                .filter(problem -> fails.test(problem.reason()))
                 .toList();
         Set<String> known = fatal.isEmpty()
                 ? Set.of()
@@ -53,7 +97,12 @@ record Verdict(@Nullable String refusal, List<String> warnings, List<JsonNode> p
                             .toList()) + " for "
                     + Names.few(restarting.stream().map(Change::field).toList()) + ".");
         }
-        if (plan.needsApproval()) warnings.add("Part of this waits for approval; see status.plan.");
+        plan.outdatedClaims().ifPresent(warnings::add);
+        plan.changes().stream()
+                .flatMap(change -> Stream.ofNullable(change.approval()))
+                .findFirst()
+                .ifPresent(why ->
+                        warnings.add("Part of this waits for approval: " + why + ". See kubectl steadyset status."));
         return new Verdict(null, warnings, List.of());
     }
 

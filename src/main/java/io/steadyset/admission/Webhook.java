@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.steadyset.admission.KeyPairs.Pair;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
@@ -14,6 +16,7 @@ import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Preview;
 import io.steadyset.cluster.Settings;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.Names;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
@@ -24,6 +27,7 @@ import io.vertx.core.net.SSLOptions;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.List;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +44,7 @@ public final class Webhook {
     private final Observer observer;
     private final Certificates certificates;
     private final String host;
+    private final Counter errors;
     private final Clock clock = Clock.systemUTC();
     private @Nullable HttpServer server;
     private @Nullable Pair served;
@@ -49,10 +54,14 @@ public final class Webhook {
             KubernetesClient client,
             Settings settings,
             Directory directory,
+            MeterRegistry registry,
             @ConfigProperty(name = "quarkus.http.host") String host) {
         this.vertx = vertx;
         this.settings = settings;
         this.host = host;
+        this.errors = Counter.builder("steadyset.webhook.errors")
+                .description("Requests that the webhook failed to review, and let pass")
+                .register(registry);
         this.observer = new Observer(new Api(client), directory);
         this.certificates = new Certificates(
                 observer.api(),
@@ -119,20 +128,29 @@ public final class Webhook {
 
     private ObjectNode review(JsonNode request) {
         String namespace = request.path("namespace").asText();
-        // Where no operator would act on a note, holding a field back would swallow the change.
+        // Where no operator would act on it, holding a field back would swallow the change.
         if (namespace.isEmpty()
                 || !(settings.watched().contains("") || settings.watched().contains(namespace))
                 || Json.deeperThan(request, 2 * Normaliser.MAX_SPEC_DEPTH)) return Verdict.PASS.review(request);
         Preview preview = new Preview(observer, clock.instant());
         try {
             return (request.at("/kind/kind").asText().equals("StatefulSet")
-                            ? new StatefulSetReview(preview).of(request)
+                            ? new StatefulSetReview(preview, settings.handled()).of(request)
                             : new ResourceReview(preview).of(request))
                     .review(request);
         } catch (RuntimeException e) {
             // The webhook runs before the schema is checked, so a resource may have any shape.
-            LOG.debug("Not judged", e);
-            return Verdict.PASS.review(request);
+            errors.increment();
+            String cause =
+                    e instanceof ApiError error ? error.brief() : e.getClass().getSimpleName();
+            LOG.warnf(
+                    e instanceof ApiError ? null : e,
+                    "%s",
+                    Names.printable(
+                            namespace + "/" + request.path("name").asText() + ": the webhook failed: " + cause));
+            return Verdict.warn(List.of(
+                            "SteadySet could not review this request, so it goes on as on a plain cluster: " + cause))
+                    .review(request);
         }
     }
 }

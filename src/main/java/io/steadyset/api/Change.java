@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One field that differs from the live set, and what changing it costs.
  *
+ * @param from the live value, cut short; null where there is none
+ * @param to the same of the wanted value
  * @param pods the pods that restart
  * @param approval why it waits for approval, if it does
  */
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 @RegisterForReflection
 public record Change(
         String field,
+        @Nullable String from,
+        @Nullable String to,
         Method method,
         Cause cause,
         int restarts,
@@ -35,18 +39,22 @@ public record Change(
     }
 
     public static Change of(String field, Method method, Cause cause) {
-        return new Change(field, method, cause, 0, List.of(), null, null);
+        return new Change(field, null, null, method, cause, 0, List.of(), null, null);
     }
 
     public Change restarting(List<String> names) {
-        return new Change(field, method, cause, names.size(), names, detail, approval);
+        return new Change(field, from, to, method, cause, names.size(), names, detail, approval);
     }
 
     public Change explained(String text) {
-        return new Change(field, method, cause, restarts, pods, text, approval);
+        return new Change(field, from, to, method, cause, restarts, pods, text, approval);
     }
 
     public Change awaiting(String why) {
-        return new Change(field, method, cause, restarts, pods, detail, why);
+        return new Change(field, from, to, method, cause, restarts, pods, detail, why);
+    }
+
+    public Change between(@Nullable String live, @Nullable String wanted) {
+        return new Change(field, live, wanted, method, cause, restarts, pods, detail, approval);
     }
 }

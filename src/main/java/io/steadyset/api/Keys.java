@@ -32,7 +32,16 @@ public final class Keys {
     public static final String ENABLED = GROUP + "/enabled";
     /** Annotation on such a set: the edit that the webhook has held back. */
     public static final String WANTED = GROUP + "/wanted";
-    /** Label on the StatefulSetChange that was made for it. */
+    /** Annotation on such a set: with {@code Manual}, a pod template that was held waits for approval. */
+    public static final String RESTARTS = GROUP + "/restarts";
+
+    /** Annotation on a pod: the labels, with commas, that it was given ahead of a held pod template. */
+    public static final String EARLY_LABELS = GROUP + "/early-labels";
+
+    /** Label on the StatefulSetChanges and EndpointSlices that we create: the name of their StatefulSet. */
+    public static final String STATEFUL_SET = GROUP + "/statefulset";
+
+    /** Label on the StatefulSetChange that was made for a held edit: the edit's id. */
     public static final String AUTOMATIC = GROUP + "/automatic";
 
     public static final String FINALIZER = GROUP + "/finalizer";

@@ -31,12 +31,13 @@ public enum Reason {
 
     /** Whether the spec is at fault, so that it can be refused at apply time. The rest may depend on the order of a batch. */
     public boolean isBoundToFail() {
-        return Set.of(InvalidSpec, ClaimFieldImmutable, ExpansionNotSupported, SelectorConflict)
-                .contains(this);
+        return Set.of(InvalidSpec, ClaimFieldImmutable, SelectorConflict).contains(this);
     }
 
     /** Whether it ends a StatefulSetChange, which would otherwise hold up the one that corrects it. */
     public boolean isFinal() {
-        return isBoundToFail() || this == NameConflict || this == ExpansionFailed;
+        return isBoundToFail()
+                || Set.of(NameConflict, StorageClassNotFound, ExpansionNotSupported, ExpansionFailed)
+                        .contains(this);
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
 import java.util.List;
@@ -53,7 +54,8 @@ final class AdoptCommand extends PluginCommand {
         await(
                 "the operator to take " + name + " over; see kubectl steadyset status " + name,
                 Duration.ofMinutes(1),
-                () -> statusOf(connection.require(Kind.STEADY_SET, name)).origin != null);
+                () -> Ownership.owns(
+                        connection.require(Kind.STEADY_SET, name), connection.require(Kind.STATEFUL_SET, name)));
         screen().verdict(
                         "Adopted " + name
                                 + ". Change its manifest to a SteadySet now, or render it through kubectl steadyset convert.",

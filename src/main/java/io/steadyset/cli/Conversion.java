@@ -2,6 +2,7 @@ package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
 import java.util.List;
@@ -13,7 +14,9 @@ final class Conversion {
 
     static ObjectNode toSteadySet(Stored set) {
         ObjectNode resource = Json.object().put("apiVersion", Keys.API_VERSION).put("kind", "SteadySet");
-        ObjectNode metadata = Json.copy(set.metadata())
+        ObjectNode plain = set.json().deepCopy();
+        PendingChange.removeFrom(plain);
+        ObjectNode metadata = Json.copy(plain.path("metadata"))
                 .remove(List.of(
                         "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"));
         for (String map : List.of("labels", "annotations")) {
@@ -25,7 +28,6 @@ final class Conversion {
                                     "kubectl.kubernetes.io/last-applied-configuration",
                                     Keys.OWNER,
                                     Keys.APPLIED,
-                                    Keys.WANTED,
                                     Keys.REPLACES)));
         }
         Json.putUnlessEmpty(metadata, "ownerReferences", set.ownersWithout(Set.of(set.label(Keys.OWNER))));

@@ -3,13 +3,17 @@ package io.steadyset.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
+import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.api.Reason;
 import io.steadyset.cli.ManifestFile.Document;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Preview;
 import io.steadyset.cluster.Refusal;
+import io.steadyset.pending.PendingChange;
+import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Ownership;
@@ -20,6 +24,7 @@ import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import io.steadyset.rollout.InPlaceUpdate;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +33,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What applying one document would do, from the operator's planner. It makes reads and dry runs only. */
-public record Forecast(PlanStatus plan, List<Problem> problems) {
+public record Forecast(PlanStatus plan, List<Problem> problems, List<String> notes) {
     private static final String PLAIN = "only a SteadySet changes this on running pods";
 
     public static Forecast of(Connection connection, Document document) {
@@ -57,25 +62,62 @@ public record Forecast(PlanStatus plan, List<Problem> problems) {
                 .put("uid", owner.uid()));
         Stored wanted = new Stored.Any(resource);
         LiveSet set = observer.set(wanted);
-        if (document.isStatefulSet()) return ofPlain(preview, wanted, set);
+        if (document.isStatefulSet()) return ofPlain(preview, wanted, set, document);
 
         Preview.Rehearsal dryRuns =
                 (inPlace, live, snapshot) -> InPlaceUpdate.rehearse(connection.api(), inPlace, live, snapshot);
         return of(new Preview(observer, preview.now(), dryRuns).ofSteadySet(wanted, set, Map.of()), any -> true);
     }
 
-    /** Kubernetes rolls a plain set's pods for any change of template, except one that the webhook holds back. Nothing takes it over. */
-    private static Forecast ofPlain(Preview preview, Stored wanted, @Nullable LiveSet set) {
-        SetSpec spec = new SetSpec(wanted.spec());
-        boolean held = set != null
-                && !(set.setSpec().selector().query().equals(spec.selector().query())
-                        && set.setSpec().claimNames().equals(spec.claimNames()));
+    /**
+     * Kubernetes rolls a plain set's pods for any change of template and touches no claim. What the webhook would hold back
+     * is planned as the StatefulSetChange that it becomes.
+     */
+    private static Forecast ofPlain(Preview preview, Stored wanted, @Nullable LiveSet set, Document document) {
         ObjectNode owned = wanted.json().deepCopy();
         owned.withObject("/metadata").put("uid", "plain");
         LiveSet marked = set == null ? null : Ownership.asIfOwned(set, new Stored.Any(owned));
-        return of(
-                preview.ofSteadySet(new Stored.Any(owned), marked, held ? Map.of() : Map.of(Cause.PodMetadata, PLAIN)),
-                change -> !Set.of("metadata", SetSpec.RETENTION).contains(change.field()));
+        Plan applied = preview.ofSteadySet(new Stored.Any(owned), marked, Map.of(Cause.PodMetadata, PLAIN));
+        Predicate<Change> shown =
+                change -> !Set.of("metadata", SetSpec.RETENTION).contains(change.field());
+        LiveSet target = applied.target();
+        if (set == null || target == null) return of(applied, shown);
+
+        ObjectNode next = set.json().deepCopy();
+        PendingChange.removeFrom(next);
+        if (!document.annotation(Keys.RESTARTS).isEmpty())
+            next.withObject("/metadata/annotations").put(Keys.RESTARTS, document.annotation(Keys.RESTARTS));
+        LiveSet live = new LiveSet(next);
+        Optional<PendingChange> held = PendingChange.of(live, target.setSpec(), Json.object());
+        Predicate<String> isHeld = field -> SetSpec.IMMUTABLE.stream().anyMatch(field::startsWith)
+                || (field.startsWith("template")
+                        && held.filter(pending -> pending.fields().has("template"))
+                                .isPresent());
+        Plan direct = Plan.untouched(
+                applied.changes().stream()
+                        .filter(change -> !isHeld.test(change.field()))
+                        .toList(),
+                applied.problems().stream()
+                        .filter(problem -> problem.reason() != Reason.ExpansionNotSupported)
+                        .toList());
+        Plan whole = held.map(
+                        pending -> preview.ofChange(pending.change(live), live).after(direct))
+                .orElse(direct);
+
+        List<String> notes = new ArrayList<>(whole.outdatedClaims().stream().toList());
+        applied.claims().stream()
+                .filter(claim -> whole.claims().isEmpty()
+                        && claim.patch().at("/spec/resources").isObject()
+                        && !claim.lowers())
+                .findFirst()
+                .ifPresent(small -> notes.add(small.claim().name()
+                        + " has less than its template, and this leaves it so. To grow it: kubectl steadyset resize "
+                        + set.name() + " " + small.size() + " --volume "
+                        + small.template().name()));
+        if (held.isPresent() && !set.optedIn() && !document.label(Keys.ENABLED).equals("true"))
+            notes.add("Kubernetes refuses this edit of a plain StatefulSet. Label it " + Keys.ENABLED
+                    + "=true, or convert it.");
+        return new Forecast(of(whole, shown).plan, whole.problems(), notes);
     }
 
     /** The CRD judges the SteadySet's own fields, where it is installed. */
@@ -96,6 +138,7 @@ public record Forecast(PlanStatus plan, List<Problem> problems) {
         return new Forecast(
                 PlanRecord.status(
                         "", 0, "", plan.changes().stream().filter(shown).toList()),
-                plan.problems());
+                plan.problems(),
+                plan.outdatedClaims().stream().toList());
     }
 }

@@ -1,12 +1,9 @@
 package io.steadyset.cli;
 
-import io.steadyset.api.Keys;
-import io.steadyset.api.PlanStatus;
 import io.steadyset.cli.ManifestFile.Document;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.plan.Json;
-import io.steadyset.plan.SetSpec;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +46,7 @@ final class PlanCommand extends PluginCommand {
             restarts += forecast.plan().restarts();
             if (forecast.plan().changes().isEmpty() && !forecast.problems().isEmpty()) continue;
             if (output != null) screen().data(Json.tree(forecast.plan()), output);
-            else show(document, forecast.plan());
+            else show(document, forecast);
         }
         if (!refused.isEmpty()) throw new Failure(String.join(" ", refused));
         return restarts > 0 ? 1 : 0;
@@ -72,16 +69,9 @@ final class PlanCommand extends PluginCommand {
         }
     }
 
-    private void show(Document document, PlanStatus plan) {
+    private void show(Document document, Forecast forecast) {
         screen().line(document.kind() + " " + document.namespace() + "/" + document.name());
-        screen().plan(plan);
-        boolean immutable = plan.changes().stream()
-                .anyMatch(change -> SetSpec.IMMUTABLE.stream().anyMatch(change.field()::startsWith));
-        if (document.isStatefulSet()
-                && immutable
-                && !document.label(Keys.ENABLED).equals("true")) {
-            screen().line("Kubernetes refuses this edit of a plain StatefulSet. Label it " + Keys.ENABLED
-                    + "=true, or convert it.");
-        }
+        screen().plan(forecast.plan());
+        forecast.notes().forEach(screen()::line);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.ExpansionStatus;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Status;
@@ -21,12 +22,14 @@ import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Size;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -72,29 +75,49 @@ final class ResizeCommand extends PluginCommand {
         if (!Size.isQuantity(size) || !size.matches(".*[0-9.]([KMGTPE]i|[kMGTPE])"))
             throw new Failure(size + " is not a size; write it like 20Gi or 500G");
         Connection connection = connect();
-        String template =
-                template(new LiveSet(connection.require(Kind.STATEFUL_SET, name).json()));
+        LiveSet set = new LiveSet(connection.require(Kind.STATEFUL_SET, name).json());
+        String template = template(set);
+        refuseToShrink(connection, set, template);
         Kind kind = connection.find(Kind.STEADY_SET, name).isPresent() ? Kind.STEADY_SET : Kind.CHANGE;
         String resource = kind == Kind.STEADY_SET ? edit(connection, template) : change(connection, template);
+        screen().line("Put " + size + " into the manifest or the chart's values too, as volumeClaimTemplates["
+                + template + "]. Else the next apply gives new replicas the old size.");
         await(
                 "the volumes; see kubectl steadyset status " + name,
                 timeout,
-                () -> follow(connection.require(kind, resource), template));
+                () -> follow(connection, connection.require(kind, resource), template));
         verify(connection, connection.require(kind, resource), template);
         screen().verdict("Every claim of " + template + " has " + size + " or more.", true);
         return 0;
     }
 
+    private List<Claim> claims(Connection connection, LiveSet set, String template) {
+        return connection.observer().podsAndClaims(set, set, List.of(set.setSpec())).claimsOf(set.setSpec()).stream()
+                .filter(claim -> Ordinals.stem(claim.name()).equals(template + "-" + name) && claim.bound())
+                .toList();
+    }
+
+    /** A size below the template's is taken only as the correction of one that no claim has reached. */
+    private void refuseToShrink(Connection connection, LiveSet set, String template) {
+        Size asked = Size.of(size);
+        Size has = set.setSpec().claimTemplate(template).orElseThrow().request();
+        List<Claim> claims = claims(connection, set, template);
+        Size smallest = claims.stream()
+                .map(Claim::capacity)
+                .min(Comparator.comparing(Size::amount))
+                .orElse(has);
+        if (asked.below(has) && asked.below(smallest))
+            throw new Failure(size + " is less than the " + smallest + " that " + template
+                    + " has, and no volume can shrink. Nothing was changed");
+    }
+
     /** A resource that is stalled on something else names only that, so the claims have the last word. */
     private void verify(Connection connection, Stored resource, String template) {
         LiveSet set = new LiveSet(connection.require(Kind.STATEFUL_SET, name).json());
-        List<String> small =
-                connection.observer().observe(set, set, List.of(set.setSpec())).claimsOf(set.setSpec()).stream()
-                        .filter(claim -> Ordinals.stem(claim.name()).equals(template + "-" + name)
-                                && claim.bound()
-                                && claim.request().max(claim.capacity()).below(Size.of(size)))
-                        .map(Claim::name)
-                        .toList();
+        List<String> small = claims(connection, set, template).stream()
+                .filter(claim -> claim.request().max(claim.capacity()).below(Size.of(size)))
+                .map(Claim::name)
+                .toList();
         if (!small.isEmpty())
             throw new Failure(Names.few(small) + " did not grow. "
                     + resource.anyCondition("Ready").path("message").asText());
@@ -137,13 +160,61 @@ final class ResizeCommand extends PluginCommand {
         OneOff change =
                 OneOff.of(set, name + "-resize-" + UUID.randomUUID().toString().substring(0, 5), spec);
 
+        replaceEarlier(connection, template);
         connection.asUser().create(Kind.CHANGE, change.json());
         screen().line("Created StatefulSetChange " + change.name() + ".");
+        // For a set with an owner, the label would be consent to every later recreate.
+        if (set.label(Keys.ENABLED).isEmpty() && set.owners().isEmpty()) {
+            ObjectNode patch = Json.object();
+            patch.withObject("/metadata/labels").put(Keys.ENABLED, "true");
+            await(
+                    "the label",
+                    Duration.ofSeconds(30),
+                    () -> connection
+                            .find(Kind.STATEFUL_SET, name)
+                            .map(now -> connection.asUser().patch(Kind.STATEFUL_SET, now, patch))
+                            .isPresent());
+            screen().line("Labelled " + name + " " + Keys.ENABLED
+                    + "=true, so that a manifest with another size can still be applied.");
+        }
         return change.name();
     }
 
-    private boolean follow(Stored resource, String template) {
+    /** The later size replaces one that has not begun, so that a typo does not stand in the way of its correction. */
+    private void replaceEarlier(Connection connection, String template) {
+        Withdrawal withdrawal = new Withdrawal(connection, name);
+        SetSpec live = new SetSpec(connection.require(Kind.STATEFUL_SET, name).spec());
+        for (OneOff earlier : withdrawal.waiting()) {
+            SetSpec asked = new SetSpec(earlier.appliedTo(live));
+            if ((asked.equals(live) && !earlier.grows(template))
+                    || !sized(asked, template).equals(sized(live, template))) continue;
+            withdrawal.of(earlier);
+            screen().line("Withdrew StatefulSetChange " + earlier.name() + ", which had not begun.");
+        }
+    }
+
+    /** A copy with the new size. */
+    private JsonNode sized(SetSpec spec, String template) {
+        ObjectNode change = Json.object();
+        change.withObject("/spec/storage").put(template, size);
+        return new OneOff(change).appliedTo(spec);
+    }
+
+    /** Says what it stands behind, and gives up on a change that will not move by itself. */
+    private void explainQueue(Connection connection, Stored resource) {
+        String why = resource.anyCondition("Ready").path("message").asText();
+        if (!why.equals(shown.put("", why))) screen().line("In line: " + why + ".");
+        new Withdrawal(connection, name)
+                .waiting().stream().filter(ApproveCommand::awaits).findFirst().ifPresent(first -> {
+                    throw new Failure("this stays in line behind " + first.name()
+                            + ", which waits for approval. Run kubectl steadyset approve or cancel -n "
+                            + first.namespace() + " " + first.name());
+                });
+    }
+
+    private boolean follow(Connection connection, Stored resource, String template) {
         if (!StatusView.isObserved(resource)) return false;
+        if (resource.anyCondition("Ready").path("reason").asText().equals("Queued")) explainQueue(connection, resource);
         Status status = statusOf(resource);
         List<ExpansionStatus.ClaimStatus> claims = status.expansion == null
                 ? List.of()
@@ -152,7 +223,7 @@ final class ResizeCommand extends PluginCommand {
                         .toList();
         for (ExpansionStatus.ClaimStatus claim : claims) {
             String line = claim.name() + ": " + requireNonNullElse(claim.capacity(), "unbound") + " of "
-                    + claim.requested() + ", " + claim.state();
+                    + claim.requested() + ", " + stateOf(claim);
             if (Size.of(claim.requested()).same(Size.of(size)) && !line.equals(shown.put(claim.name(), line)))
                 screen().line(line);
         }
@@ -166,7 +237,12 @@ final class ResizeCommand extends PluginCommand {
                 && plan.changes().stream()
                         .anyMatch(change -> change.approval() != null
                                 && (status.origin == null || change.field().startsWith(SetSpec.CLAIM_TEMPLATES)))) {
-            throw new Failure("this waits for approval; see and give it with: kubectl steadyset approve -n "
+            throw new Failure("this waits for approval: "
+                    + plan.changes().stream()
+                            .flatMap(change -> Stream.ofNullable(change.approval()))
+                            .findFirst()
+                            .orElseThrow()
+                    + ". If the size is a typo, resize again. Else: kubectl steadyset approve -n "
                     + resource.namespace() + " " + resource.name());
         }
         if (resource.json().path("kind").asText().equals(Kind.CHANGE.title()))
@@ -177,5 +253,13 @@ final class ResizeCommand extends PluginCommand {
                                 && Size.of(claim.requested()).same(Size.of(size)));
         // With other changes in the same plan, the volumes are done once only those are left.
         return plan == null || plan.done() || (grown && (plan.restarts() > 0 || !stalled.isMissingNode()));
+    }
+
+    /** The operator has nothing left to do for a claim that no pod mounts. */
+    private static String stateOf(ExpansionStatus.ClaimStatus claim) {
+        boolean smaller = claim.capacity() != null && Size.of(claim.capacity()).below(Size.of(claim.requested()));
+        return claim.state() == ExpansionStatus.State.Done && smaller
+                ? "the rest when a pod next mounts it"
+                : claim.state().name();
     }
 }

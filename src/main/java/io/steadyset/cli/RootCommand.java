@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             ResizeCommand.class,
             ApproveCommand.class,
+            CancelCommand.class,
             PauseCommand.Pause.class,
             PauseCommand.Resume.class,
             ConvertCommand.class,

@@ -1,6 +1,7 @@
 package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Change;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.plan.Names;
 import java.io.PrintWriter;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 
 /** Standard output. Text from a cluster or a file is made printable; colour is for a terminal only. */
@@ -67,6 +69,7 @@ record Screen(PrintWriter out) {
                         change.method().name(),
                         change.restarts() == 0 ? "none" : Names.few(change.pods()),
                         Stream.of(
+                                        values(change),
                                         change.detail(),
                                         change.approval() == null ? null : "needs approval: " + change.approval())
                                 .flatMap(Stream::ofNullable)
@@ -77,5 +80,10 @@ record Screen(PrintWriter out) {
                         ? "No pod restarts."
                         : plan.restarts() + (plan.restarts() == 1 ? " pod restarts." : " pods restart."),
                 plan.restarts() == 0);
+    }
+
+    private static @Nullable String values(Change change) {
+        if (change.from() == null) return change.to() == null ? null : "added: " + change.to();
+        return change.to() == null ? "removed: " + change.from() : change.from() + " to " + change.to();
     }
 }

@@ -85,7 +85,7 @@ record StatusView(Connection connection) {
         if (ready.path("status").asText().equals("False"))
             lines.add(
                     ready.path("reason").asText() + ": " + ready.path("message").asText());
-        for (String type : List.of("RestartPending", "ClaimsOversized")) {
+        for (String type : List.of("RestartPending", "ClaimsOversized", "ClaimsOutdated")) {
             if (!resource.condition(type).isMissingNode())
                 lines.add(type + ": " + resource.condition(type).path("message").asText());
         }

@@ -5,9 +5,9 @@ import io.steadyset.api.Keys;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.controller.LocalFinish;
+import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Note;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
 import java.util.List;
@@ -36,9 +36,9 @@ final class UninstallCommand extends PluginCommand {
     public Integer call() {
         Connection connection = connect();
         Release release = new Release(connection, finish.get(), screen(), dryRun);
-        // The webhook goes first, so that no new change is noted.
+        // The webhook goes first, so that no new change is held.
         remove(connection, Kind.WEBHOOK.path(""));
-        if (!dryRun) dropNotes(connection);
+        if (!dryRun) dropPendingChanges(connection);
         for (Kind kind : List.of(Kind.CHANGE, Kind.STEADY_SET))
             connection.list(kind, "").forEach(resource -> release.of(kind, resource));
         if (!dryRun
@@ -80,13 +80,11 @@ final class UninstallCommand extends PluginCommand {
     }
 
     /** The operator would make a change of each again. */
-    private static void dropNotes(Connection connection) {
-        ObjectNode patch = Json.object();
-        patch.withObject("/metadata/annotations").putNull(Keys.WANTED);
+    private static void dropPendingChanges(Connection connection) {
         connection.api().list(Kind.STATEFUL_SET, "", Keys.ENABLED + "=true").stream()
                 .map(LiveSet::new)
-                .filter(set -> Note.on(set).isPresent())
-                .forEach(set -> connection.patch(Kind.STATEFUL_SET, set, patch));
+                .filter(set -> !set.annotation(Keys.WANTED).isEmpty())
+                .forEach(set -> connection.patch(Kind.STATEFUL_SET, set, PendingChange.removal(set)));
     }
 
     /** Those of a collection that the kustomize base made. */

@@ -139,6 +139,13 @@ public record Observer(Api api, Directory directory) {
         }
     }
 
+    /** All of a namespace's, whoever owns them. */
+    public List<Stored> services(String namespace) {
+        return api.list(Kind.SERVICE, namespace, "").stream()
+                .<Stored>map(Stored.Any::new)
+                .toList();
+    }
+
     public List<Stored> revisions(String namespace, Selector selector) {
         return api.list(Kind.REVISION, namespace, selector.query()).stream()
                 .<Stored>map(Stored.Any::new)
@@ -149,7 +156,10 @@ public record Observer(Api api, Directory directory) {
         Selector wanted = specs.get(specs.size() - 1).selector();
         if (wanted.equals(specs.get(0).selector())) return List.of();
         return api.list(Kind.POD, resource.namespace(), wanted.query()).stream()
-                .map(pod -> new Pod(pod).name())
+                .map(Pod::new)
+                // One that the live selector matches too is no fault of the new one.
+                .filter(pod -> !pod.finished() && !specs.get(0).selector().matches(pod.labels()))
+                .map(Pod::name)
                 .filter(pod -> !Ordinals.stem(pod).equals(resource.name()))
                 .toList();
     }

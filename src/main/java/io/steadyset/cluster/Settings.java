@@ -2,6 +2,7 @@ package io.steadyset.cluster;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
+import io.steadyset.plan.Selector;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -24,6 +25,10 @@ public interface Settings {
 
     /** A label selector for the resources that this instance handles; all if empty. */
     Optional<String> selector();
+
+    default Selector handled() {
+        return Selector.parse(selector().orElse(""));
+    }
 
     /** How long a storage driver may take before the resource is stalled. */
     @WithDefault("3m")

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
+import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Journal;
@@ -12,16 +13,18 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Normaliser;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Step;
+import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Note;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
+import io.steadyset.recreation.Recreation;
+import io.steadyset.recreation.Replacement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -31,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over a StatefulSetChange: it waits for its turn, changes the set, leaves nothing behind, and ends as a Job does. */
 final class ChangePass {
-    /** Past this, a rollout that is not over is not being waited for by anyone either. */
+    /** How long a change that is being deleted goes on adding a volume. */
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
     private final Engine engine;
@@ -51,7 +54,16 @@ final class ChangePass {
     Step run() {
         if (change.finished()) return expire();
         LiveSet set = engine.observer.set(journal.resource());
-        Optional<Step> resumed = engine.resume(set);
+        RecreationStatus recreation = status.recreation;
+        Optional<Step> resumed = Optional.empty();
+        if (recreation != null && set != null) {
+            if (change.automatic() && pending(set).isEmpty())
+                resumed = new Recreation(engine.observer, journal).abandon(recreation, set);
+            // Its owner may edit the template again before the recreate is over.
+            if (!set.uid().equals(recreation.uid()) && recreation.changes().has("template"))
+                noteTemplate(set, Replacement.spec(set, recreation));
+        }
+        resumed = resumed.or(() -> engine.resume(set));
         if (resumed.isPresent()) {
             return journal.ended(Journal.Operation.RECREATION, Journal.Result.SUPERSEDED)
                     ? fail(
@@ -100,34 +112,40 @@ final class ChangePass {
     }
 
     private Step follow(LiveSet set) {
-        Normaliser.checkLimits(change);
-        Optional<Problem> obstacle = change.obstacle(set);
+        OneOff asked = resolved(set);
+        Normaliser.checkLimits(asked);
+        Optional<Problem> obstacle = asked.obstacle(set);
         if (obstacle.isPresent()) {
             engine.observe(set);
             return fail(set, obstacle.get());
         }
-        Desired desired = new Desired(
-                journal.resource(), engine.normalise(set, () -> change.appliedTo(set.setSpec())), status, change);
-        boolean recreates = !set.setSpec().immutableChangesTo(desired.spec()).isEmpty();
-        // Its writer has gone back to the live values, or now wants something else.
-        if ((recreates || Note.on(set).isPresent())
-                && !change.note().isEmpty()
-                && !isNoted(set)
-                && !change.terminating()) {
-            api.delete(Kind.CHANGE, change, "Background");
-            return journal.report.freeze(Step.SETTLED);
+        SetSpec wanted = engine.normalise(set, () -> asked.appliedTo(set.setSpec()));
+        boolean recreates = !set.setSpec().immutableChangesTo(wanted).isEmpty();
+        boolean hasTemplate = set.setSpec().template().equals(wanted.template());
+        // Its writers have gone back to the live values, or now want something else.
+        if (change.automatic()
+                && pending(set).isEmpty()
+                && (recreates || !hasTemplate || PendingChange.on(set).isPresent())) {
+            if (!change.terminating()) api.delete(Kind.CHANGE, change, "Background");
+            return change.terminating() ? Step.SETTLED : journal.report.freeze(Step.SETTLED);
         }
-        if (hasLanded(set, desired.spec())) {
-            status.templateLanded = true;
-            return Step.acted("Applying", "the StatefulSet has its new template");
-        }
-        Snapshot snapshot = engine.observe(set, desired.spec());
+        if (asked.changesTemplate()) noteTemplate(set, wanted);
+
+        Desired desired = new Desired(journal.resource(), wanted, status, asked);
+        Snapshot snapshot = engine.observe(set, wanted);
         Decision decision = engine.decide(snapshot, desired, List.of());
         // Unlike a SteadySet, it cannot be corrected, so a part that is refused ends all of it.
         if (!decision.whole().problems().isEmpty())
             return fail(set, decision.whole().problems().get(0));
 
-        Optional<Step> quiet = recreates && !change.note().isEmpty() ? awaitQuiet(set, snapshot) : Optional.empty();
+        // Only a new selector lets the pods have labels that the live one contradicts, and what selects by those is
+        // waiting.
+        boolean urgent = journal.report.published.awaitsLabels()
+                && !set.setSpec().selector().equals(wanted.selector());
+        Optional<Step> quiet = recreates && change.automatic()
+                ? new RecreateTiming(set, snapshot, wanted, change.created(), journal.now())
+                        .await(status, urgent ? Duration.ZERO : engine.settings.quietPeriod())
+                : Optional.empty();
         Step step = engine.begin(snapshot, decision).change(set, quiet);
         Optional<Problem> last = journal.report.problems.stream()
                 .filter(problem -> problem.reason().isFinal())
@@ -136,50 +154,37 @@ final class ChangePass {
                 && !step.hasActed()
                 && status.recreation == null
                 && (quiet.isEmpty() || status.expansion == null)) return fail(set, last.get());
-        if (step.hasActed() || !engine.isCarriedOut(decision)) return step;
-        if (status.plan != null
-                && status.plan.restarts() > 0
-                && !Settling.of(set, snapshot).settled()) return Settling.of(set, snapshot);
-        if (snapshot.pods().stream().anyMatch(Pod::resizing)) return Settling.of(set, snapshot);
+        if (step.hasActed() || !engine.isCarriedOut(decision) || recreates || !hasTemplate) return step;
+        boolean rolls = (status.plan != null && status.plan.restarts() > 0)
+                || (asked.changesTemplate()
+                        && (!Settling.rolledOut(set, snapshot)
+                                || (set.midRollout() && wanted.rolls(wanted.firstOrdinal()) && status.plan == null)));
+        Step settling = Settling.of(set, snapshot);
+        if (!settling.settled() && (rolls || snapshot.pods().stream().anyMatch(Pod::resizing))) return settling;
 
-        tidy(set, isNoted(set));
+        tidy(set, pending(set).isPresent());
         engine.finish(snapshot);
         journal.announce("Complete", "StatefulSet " + set.name() + " is changed");
         journal.report.outcome = "Complete";
         return Step.SETTLED;
     }
 
-    /** A template that restarts pods comes with the recreate. One that does not is finished in place afterwards. */
-    private boolean hasLanded(LiveSet set, SetSpec wanted) {
-        if (status.templateLanded != null
-                || status.plan == null
-                || !change.spec().path("patch").has("template")
-                || !set.setSpec().sameStructure(wanted)) return false;
-        return status.plan.restarts() > 0
-                || set.setSpec().template().equals(wanted.template())
-                || (!change.note().isEmpty() && !isNoted(set));
+    /** Once the set is seen to have the template, later edits of it are its owner's, and are not undone. */
+    private void noteTemplate(LiveSet set, SetSpec wanted) {
+        if (set.setSpec().template().equals(wanted.template()) && !set.setSpec().holdsTemplateFor(wanted))
+            status.templateLanded = true;
     }
 
-    /** helm --wait fails if it polls while the set is away. */
-    private Optional<Step> awaitQuiet(LiveSet set, Snapshot snapshot) {
-        boolean rolling = !Settling.of(set, snapshot).settled()
-                && journal.now().isBefore(change.created().plus(LONGEST_WAIT));
-        Status.Quiet before = status.quiet;
-        Status.Quiet quiet = before != null && before.generation() == set.generation()
-                ? before
-                : new Status.Quiet(set.generation(), journal.now().toString());
-        status.quiet = rolling ? null : quiet;
-        if (rolling)
-            return Optional.of(
-                    Step.waiting("WaitingForRollout", "the StatefulSet is recreated once its rollout is over"));
-        return journal.now().isAfter(Instant.parse(quiet.since()).plus(engine.settings.quietPeriod()))
-                ? Optional.empty()
-                : Optional.of(new Step(
-                        "QuietPeriod", "the StatefulSet is recreated after a quiet period", Duration.ofSeconds(1)));
+    /** The held edit that this change was made for, while the set still has it. */
+    private Optional<PendingChange> pending(LiveSet set) {
+        return PendingChange.on(set).filter(held -> held.id().equals(change.label(Keys.AUTOMATIC)));
     }
 
-    private boolean isNoted(LiveSet set) {
-        return Note.on(set).filter(note -> note.id().equals(change.note())).isPresent();
+    /** The stored patch of an automatic change fits the set as it was then, and the held edit fits any. */
+    private OneOff resolved(LiveSet set) {
+        return pending(set)
+                .map(held -> change.patching(held.change(set).spec().path("patch")))
+                .orElse(change);
     }
 
     /** A set whose pods lack a new volume replaces none by itself, so that much is finished first if it can be. */
@@ -211,8 +216,8 @@ final class ChangePass {
         return Step.SETTLED;
     }
 
-    /** Takes from the set all that is ours: a hold, the note, and our entry among its field managers. */
-    private void tidy(LiveSet set, boolean dropNote) {
+    /** Takes from the set all that is ours: a hold, the pending change, and our entry among its field managers. */
+    private void tidy(LiveSet set, boolean carriedOut) {
         LiveSet current = set;
         if (status.rollout != null) {
             ObjectNode update = set.json().deepCopy();
@@ -220,21 +225,21 @@ final class ChangePass {
             current = new LiveSet(api.replace(Kind.STATEFUL_SET, update));
             status.rollout = null;
         }
-        JsonNode managers = current.metadata().path("managedFields");
+        ObjectNode plain = current.json().deepCopy();
+        if (carriedOut) PendingChange.removeFrom(plain);
+        JsonNode managers = plain.at("/metadata/managedFields");
         ArrayNode others = Json.array(managers.valueStream()
                 .filter(entry -> !entry.path("manager").asText().equals(Keys.FIELD_MANAGER)));
-        if (!dropNote
-                && (others.size() == managers.size() || !set.label(Keys.OWNER).isEmpty())) return;
-        ObjectNode patch = Json.object();
-        if (dropNote) patch.withObject("/metadata/annotations").putNull(Keys.WANTED);
-        patch.withObject("/metadata").set("managedFields", others.isEmpty() ? others.add(Json.object()) : others);
-        api.patch(Kind.STATEFUL_SET, current, patch);
+        if (others.size() < managers.size() && set.label(Keys.OWNER).isEmpty())
+            plain.withObject("/metadata").set("managedFields", others.isEmpty() ? others.add(Json.object()) : others);
+        if (!plain.equals(current.json()))
+            api.patch(Kind.STATEFUL_SET, current, Json.copy(Json.deepMergePatch(current.json(), plain)));
     }
 
     /** Automatic changes that succeeded go after a while. The others stay to be seen. */
     private Step expire() {
         JsonNode complete = change.condition("Complete");
-        if (change.terminating() || change.note().isEmpty() || complete.isMissingNode())
+        if (change.terminating() || !change.automatic() || complete.isMissingNode())
             return journal.report.freeze(Step.SETTLED);
         Duration left = Duration.between(
                 journal.now(),

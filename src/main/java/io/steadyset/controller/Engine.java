@@ -13,6 +13,7 @@ import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Settings;
 import io.steadyset.cluster.Step;
+import io.steadyset.endpoints.Publisher;
 import io.steadyset.expansion.Expansion;
 import io.steadyset.plan.Ailment;
 import io.steadyset.plan.Circumstances;
@@ -21,7 +22,9 @@ import io.steadyset.plan.Desired;
 import io.steadyset.plan.InPlace;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
+import io.steadyset.plan.Pod;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
@@ -35,6 +38,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -48,11 +52,19 @@ final class Engine {
     final Memory memory;
     final Settings settings;
     private final Consumer<Work> workflow;
+    private final BiFunction<LiveSet, List<Pod>, Publisher.Result> publisher;
     private final Status status;
     private final Stored resource;
     private final List<Object> storedIntent;
 
-    Engine(Observer observer, StatusJournal journal, Memory memory, Settings settings, Consumer<Work> workflow) {
+    Engine(
+            Observer observer,
+            StatusJournal journal,
+            Memory memory,
+            Settings settings,
+            Consumer<Work> workflow,
+            BiFunction<LiveSet, List<Pod>, Publisher.Result> publisher) {
+        this.publisher = publisher;
         this.observer = observer;
         this.api = observer.api();
         this.journal = journal;
@@ -114,6 +126,8 @@ final class Engine {
         Circumstances circumstances = new Circumstances(journal.now(), settings.resizeDeadline(), refusals, ailments);
         Decision decision = Decision.of(snapshot, desired, circumstances);
         LiveSet set = snapshot.set();
+        if (set != null && (desired.change() != null || Ownership.owns(resource, set)))
+            journal.report.published = publisher.apply(set, snapshot.pods());
         InPlace inPlace = decision.allowed().pods().inPlace();
         boolean paused = desired.options().paused();
         if (inPlace != null && set != null && !paused) {

@@ -9,6 +9,7 @@ import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Step;
 import io.steadyset.expansion.Expansion;
+import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.InPlace;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
@@ -93,7 +94,7 @@ final class Execution {
                 .or(() -> update(set));
         if (next.isPresent()) return next.get();
         if (!plan.pods().replace().isEmpty() && set.observed() && set.setSpec().sameStructure(target.setSpec())) {
-            return new PodReplacement(api, journal)
+            return new PodReplacement(api, journal.now(), journal::announce)
                     .advance(
                             plan.pods(),
                             set,
@@ -125,10 +126,19 @@ final class Execution {
         return new Recreation(observer, journal).prepare(snapshot, set, target.setSpec(), plan);
     }
 
+    /**
+     * Whether the template waits for the recreate. A SteadySet's goes ahead of a serviceName that cannot change, since it
+     * may be the fix; a StatefulSetChange is all one edit.
+     */
+    private boolean holdsTemplate(LiveSet set) {
+        return plan.origin() == null
+                ? set.setSpec().holdsTemplateFor(target.setSpec())
+                : !set.setSpec().sameStructure(target.setSpec());
+    }
+
     private Optional<Step> update(LiveSet set) {
         ObjectNode spec = target.setSpec().withImmutableOf(set.setSpec());
-        // This template is valid only beside fields that wait for a recreate.
-        if (!set.setSpec().sameStructure(target.setSpec())) {
+        if (holdsTemplate(set)) {
             spec.set("template", set.setSpec().template());
             // Our own partition would hold up the very recreate that brings the fix.
             boolean makesWay = target.setSpec().onDelete() && !plan.pods().asksForPartition(target.setSpec());
@@ -137,6 +147,7 @@ final class Execution {
         }
         LiveSet update = Planner.partly(set, target, spec);
         if (update.equals(set)) return Optional.empty();
+        PendingChange.carry(set, update.json());
         InPlace inPlace = plan.pods().inPlace();
         if (inPlace != null && !update.setSpec().template().equals(set.setSpec().template())) {
             if (!set.observed()) return Optional.of(Step.waiting("Updating", "waiting for the StatefulSet controller"));

@@ -20,6 +20,7 @@ final class Facilities {
     final ClusterAccess access;
     final DrainCaller caller;
     final Watches watches;
+    final SliceKeeper slices;
     final Clock clock = Clock.systemUTC();
     final Turns<Memory> turns = new Turns<>(clock);
     /** The sets that a pass is at work on, so that there is one at a time across both kinds. */
@@ -31,7 +32,9 @@ final class Facilities {
             OperatorMetrics metrics,
             @Readiness ClusterAccess access,
             DrainCaller caller,
-            Watches watches) {
+            Watches watches,
+            SliceKeeper slices) {
+        this.slices = slices;
         this.api = new Api(client);
         this.settings = settings;
         this.metrics = metrics;

@@ -6,6 +6,7 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Settings;
 import io.steadyset.cluster.Step;
+import io.steadyset.endpoints.Publisher;
 import io.steadyset.metrics.OperatorMetrics;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.OneOff;
@@ -49,7 +50,8 @@ public final class LocalFinish {
                 memory,
                 settings,
                 work -> List.of(new ServicesDependent(), new ClaimsDependent(), new StatefulSetDependent())
-                        .forEach(dependent -> dependent.write(work)));
+                        .forEach(dependent -> dependent.write(work)),
+                (set, pods) -> Publisher.Result.NOTHING);
         Step step = change ? new ChangePass(engine, new OneOff(stored.json())).run() : new SteadySetPass(engine).run();
         journal.commit(step);
         memory.outbox.send();

@@ -161,7 +161,8 @@ public abstract class PassReconciler<P extends Handle> {
                             journal,
                             memory,
                             shared.settings,
-                            work -> work.runIn(context)),
+                            work -> work.runIn(context),
+                            shared.slices::publish),
                     stored);
         } catch (Refusal refusal) {
             report.end(refusal.problem());
@@ -176,6 +177,10 @@ public abstract class PassReconciler<P extends Handle> {
                     "the operator failed with " + fault.getClass().getSimpleName(),
                     "Report it with the operator's log; it keeps trying."));
         }
+        // The status says which DNS names resolve.
+        if (report.published.active())
+            triggers.follow(
+                    ResourceID.fromResource(context.getPrimaryResource()), Topic.servicesIn(stored.namespace()));
         Snapshot snapshot = report.snapshot;
         if (snapshot != null && snapshot.set() != null)
             numbers.volumes(

@@ -5,11 +5,14 @@ import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
 import io.steadyset.api.Status.Phase;
 import io.steadyset.cluster.Step;
+import io.steadyset.endpoints.DnsNames;
+import io.steadyset.endpoints.Publisher;
 import io.steadyset.health.Checkup;
 import io.steadyset.plan.Ailment;
 import io.steadyset.plan.ClaimPlan;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
+import io.steadyset.plan.OutdatedClaims;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
@@ -59,6 +62,9 @@ final class Report {
     @Nullable
     String outcome;
 
+    /** What became of the EndpointSlices for pods that have an old subdomain. */
+    Publisher.Result published = Publisher.Result.NOTHING;
+
     private boolean frozen;
 
     /** Leaves the status as it is. */
@@ -85,6 +91,7 @@ final class Report {
         return Stream.of(
                         step.revisit(),
                         postponed ? MOMENT : null,
+                        published.refusal() != null ? Duration.ofSeconds(20) : null,
                         unready || (ailments != null && !ailments.isEmpty()) ? Checkup.INTERVAL : null)
                 .flatMap(Stream::ofNullable)
                 .min(Comparator.naturalOrder());
@@ -156,7 +163,13 @@ final class Report {
             if (status.recreation == null && status.rollout == null && !reason.equals("Queued"))
                 restartPending(put, live, snapshot);
         }
-        if (claims != null) claimsOversized(put, claims);
+        if (claims != null) {
+            claimsOversized(put, claims);
+            OutdatedClaims.among(claims)
+                    .ifPresentOrElse(
+                            found -> put.to("ClaimsOutdated", true, found.reason(), found.message()),
+                            () -> put.to("ClaimsOutdated", false, "NoneOutdated", ""));
+        }
         status.conditions = List.copyOf(conditions.values());
     }
 
@@ -175,11 +188,10 @@ final class Report {
         status.selector = set.setSpec().selector().query();
     }
 
-    private static void restartPending(Conditions conditions, LiveSet set, Snapshot snapshot) {
+    private void restartPending(Conditions conditions, LiveSet set, Snapshot snapshot) {
         SetSpec spec = set.setSpec();
-        List<String> renamed = snapshot.standingPods()
+        List<Pod> renamed = snapshot.standingPods()
                 .filter(pod -> !pod.subdomain().equals(spec.serviceName()))
-                .map(Pod::name)
                 .toList();
         List<String> held = snapshot.standingPods()
                 .filter(pod -> set.observed()
@@ -189,12 +201,13 @@ final class Report {
                 .map(Pod::name)
                 .toList();
         if (!renamed.isEmpty()) {
+            // The Services were not looked at, so what was last said of them stands.
+            if (!published.active() && !spec.serviceName().isEmpty()) return;
             conditions.to(
                     "RestartPending",
                     true,
                     "ServiceNameChanged",
-                    "serviceName: " + Names.few(renamed)
-                            + " keep their DNS names under the old Service until they next restart.");
+                    "serviceName: " + DnsNames.of(renamed, spec.serviceName(), published));
         } else if (!held.isEmpty()) {
             conditions.to(
                     "RestartPending",

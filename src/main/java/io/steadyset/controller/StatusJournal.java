@@ -194,12 +194,14 @@ final class StatusJournal implements Journal {
 
     private Optional<Runnable> newsOf(Condition now, Status before) {
         boolean stalls = now.type().equals("Stalled");
+        boolean unpublished = now.type().equals("RestartPending") && report.published.refusal() != null;
         if (!now.holds()
                 || before.condition(now.type())
                         .filter(old -> old.reason().equals(now.reason())
-                                && (!stalls || old.message().equals(now.message())))
+                                && (!(stalls || unpublished) || old.message().equals(now.message())))
                         .isPresent()) return Optional.empty();
-        if (now.type().equals("ClaimsOversized")) return Optional.of(() -> send("Warning", now.type(), now.message()));
+        if (unpublished || Set.of("ClaimsOversized", "ClaimsOutdated").contains(now.type()))
+            return Optional.of(() -> send("Warning", now.type(), now.message()));
         if (now.type().equals("RestartPending")) return Optional.of(() -> send("Normal", now.type(), now.message()));
         if (stalls || now.reason().equals(PodReplacement.BUDGET))
             return Optional.of(() -> send("Warning", now.reason(), now.message()));

@@ -2,12 +2,12 @@ package io.steadyset.controller;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.health.Status;
 import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
-import io.steadyset.api.Handle;
 import io.steadyset.controller.Watches.Topic;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Starts a pass over each resource that follows what has changed. A pass says what it follows before it reads. */
-final class Triggers<P extends Handle> extends AbstractEventSource<Void, P> implements ResourceEventAware<P> {
+final class Triggers<P extends HasMetadata> extends AbstractEventSource<Void, P> implements ResourceEventAware<P> {
     private final Map<Topic, Set<ResourceID>> followers = new HashMap<>();
     private final Map<ResourceID, Set<Topic>> topics = new HashMap<>();
     private final Watches watches;

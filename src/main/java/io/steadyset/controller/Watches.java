@@ -30,7 +30,12 @@ public final class Watches implements Directory {
     private static final long PAGE = 200;
 
     /** A StatefulSet, standing for its pods and claims too, or a Service. */
-    record Topic(Kind kind, String namespace, String name) {}
+    record Topic(Kind kind, String namespace, String name) {
+        /** Any of a namespace's Services. */
+        static Topic servicesIn(String namespace) {
+            return new Topic(Kind.SERVICE, namespace, "");
+        }
+    }
 
     private record Watch(Kind kind, NameStore<?> names, SharedIndexInformer<?> informer) {}
 
@@ -64,7 +69,7 @@ public final class Watches implements Directory {
                         PersistentVolumeClaim::new,
                         namespace,
                         claim -> Ordinals.possibleSets(Ordinals.stem(claim)));
-                watch(Kind.SERVICE, Service.class, Service::new, namespace, List::of);
+                watch(Kind.SERVICE, Service.class, Service::new, namespace, service -> List.of(service, ""));
             }
             CompletableFuture.allOf(watches.stream()
                             .map(watch -> watch.informer().start().toCompletableFuture())

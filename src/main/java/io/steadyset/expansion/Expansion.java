@@ -64,7 +64,8 @@ public final class Expansion {
         } catch (Refusal refusal) {
             journal.report(refusal.problem());
             record(Phase.Failed, claims);
-            return Next.BLOCKED;
+            // Later claims can have the size, though these cannot.
+            return new Next(List.of(), refusal.problem().reason() != Reason.ExpansionNotSupported, Step.SETTLED);
         } catch (ApiError e) {
             if (!e.unauthorised()) throw e;
             journal.report(refusal(claims.get(accepted.size()), e));

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param size its template's size, which is a minimum
  * @param patch a JSON merge patch; empty when the claim needs none
  * @param awaitsPod whether its pod is being replaced, and the new one is waited for to grow the file system
+ * @param cannotExpand whether it is smaller than its template, and its class cannot change that
  */
 public record ClaimPlan(
         Claim claim,
@@ -18,7 +19,8 @@ public record ClaimPlan(
         Size size,
         ObjectNode patch,
         @Nullable Instant mountedSince,
-        boolean awaitsPod) {
+        boolean awaitsPod,
+        boolean cannotExpand) {
 
     public boolean mounted() {
         return mountedSince != null;
@@ -43,7 +45,7 @@ public record ClaimPlan(
     public ClaimPlan keepingRequest() {
         ObjectNode rest = patch.deepCopy();
         Json.putUnlessEmpty(rest, "spec", Json.copy(rest.path("spec")).without("resources"));
-        return new ClaimPlan(claim, template, size, rest, mountedSince, awaitsPod);
+        return new ClaimPlan(claim, template, size, rest, mountedSince, awaitsPod, cannotExpand);
     }
 
     /** Whether the volume has its size and only the file system has not. The condition may be left from a smaller request. */

@@ -24,6 +24,7 @@ import java.util.Set;
  */
 final class ClaimPlanner {
     private static final String SIZE = ".spec.resources.requests.storage";
+    private static final String VOLUME_MODE = "volumeMode";
 
     private final Snapshot snapshot;
     private final Desired desired;
@@ -54,11 +55,12 @@ final class ClaimPlanner {
                     "Rename the claim template or the SteadySet.");
             return false;
         }
+        return snapshot.claimsOf(template, selector).stream().anyMatch(Claim::bound) || classExists(template);
+    }
+
+    private boolean classExists(ClaimTemplate template) {
         String className = template.storageClass();
-        if (className != null
-                && !className.isEmpty()
-                && snapshot.storageClass(className) == StorageClass.MISSING
-                && snapshot.claimsOf(template, selector).stream().noneMatch(Claim::bound)) {
+        if (className != null && !className.isEmpty() && snapshot.storageClass(className) == StorageClass.MISSING) {
             draft.refuse(
                     Reason.StorageClassNotFound,
                     template.field() + ".spec.storageClassName",
@@ -74,18 +76,24 @@ final class ClaimPlanner {
         List<Claim> present = snapshot.claimsOf(wanted, selector).stream()
                 .filter(claim -> !claim.terminating())
                 .toList();
-        ClaimTemplate target = withoutImmutableChanges(live, wanted, present);
+        ClaimTemplate target = withoutRefusedChanges(live, wanted, present);
         Size size = target.request();
-        Change resize = Change.of(wanted.field() + SIZE, Method.Expand, Cause.VolumeSize)
-                .explained("to " + size);
-        Optional<String> excess = excessiveGrowth(present, size);
-        if (excess.isPresent()) resize = resize.awaiting(excess.get());
-        boolean grows = canGrow(wanted, live, present, size) && (excess.isEmpty() || draft.approved);
-        if (!grows || size.same(live.request())) target = target.withRequest(live.request());
+        List<Claim> fixed = present.stream()
+                .filter(claim -> tooSmall(claim, size) && !canExpand(claim))
+                .toList();
+        // An edit of a plain set's template asks only for later claims to be larger.
+        OneOff change = desired.change();
+        if (!fixed.isEmpty() && (change == null || change.grows(wanted.name()))) reportFixed(wanted, fixed.get(0));
+
+        Optional<String> excess = excessiveGrowth(
+                present.stream().filter(claim -> !fixed.contains(claim)).toList(), size);
+        boolean allowed = excess.isEmpty() || draft.approved;
+        if (!allowed || size.same(live.request())) target = target.withRequest(live.request());
 
         List<ClaimPlan> plans = new ArrayList<>();
         for (Claim claim : present) {
             ObjectNode patch = metadataPatch(claim, live, target);
+            boolean grows = allowed && !fixed.contains(claim) && (claim.bound() || target.hasClassOf(claim));
             if (grows)
                 newRequest(claim, live, size)
                         .ifPresent(request ->
@@ -98,69 +106,79 @@ final class ClaimPlanner {
                     minimum,
                     patch,
                     snapshot.podMounting(claim).map(Pod::created).orElse(null),
-                    replacements.awaitsPod(claim)));
+                    replacements.awaitsPod(claim),
+                    fixed.contains(claim)));
         }
         claims.addAll(plans);
 
-        if (plans.stream().anyMatch(plan -> plan.patch().at("/spec/resources").isObject())) {
-            draft.changes.add(resize);
-        } else if (!target.request().same(live.request())) {
-            draft.changes.add(
-                    Change.of(resize.field(), Method.Recreate, Cause.VolumeSize).explained("later claims get " + size));
-        }
-        TemplateMerge.differences(
+        resize(live, size, plans)
+                .map(resize -> excess.map(resize::awaiting).orElse(resize))
+                .ifPresent(draft.changes::add);
+        Difference.between(
                         wanted.field(),
                         live.json(),
                         target.withRequest(live.request()).json())
-                .forEach(field -> draft.changes.add(Change.of(field, Method.Recreate, Cause.ClaimMetadata)));
+                .forEach(difference -> draft.changes.add(difference.as(Method.Recreate, Cause.ClaimMetadata)));
         return target;
     }
 
-    /** A claim's class, access mode and the like can only change to what all present claims already have. */
-    private ClaimTemplate withoutImmutableChanges(ClaimTemplate live, ClaimTemplate wanted, List<Claim> present) {
+    private static Optional<Change> resize(ClaimTemplate live, Size size, List<ClaimPlan> plans) {
+        List<ClaimPlan> patched = plans.stream()
+                .filter(plan -> plan.patch().at("/spec/resources").isObject())
+                .toList();
+        boolean resized =
+                plans.stream().anyMatch(plan -> !plan.template().request().same(live.request()))
+                        || (plans.isEmpty() && !size.same(live.request()));
+        if (patched.isEmpty() && !resized) return Optional.empty();
+        Change change =
+                Change.of(live.field() + SIZE, patched.isEmpty() ? Method.Recreate : Method.Expand, Cause.VolumeSize);
+        if (resized) change = change.between(live.request().text(), size.text());
+        if (patched.isEmpty()) return Optional.of(change.explained("only for later claims"));
+        if (patched.stream().allMatch(ClaimPlan::lowers))
+            return Optional.of(change.explained("takes back a request that was not met"));
+        boolean plain = live.request().below(size) && patched.size() == plans.size();
+        return Optional.of(
+                plain
+                        ? change
+                        : change.explained("grows "
+                                + Names.few(patched.stream()
+                                        .map(plan -> plan.claim().name())
+                                        .toList()) + " to " + size));
+    }
+
+    /** A template says what later claims get, so it may differ from the present ones in all but the way that pods mount them. */
+    private ClaimTemplate withoutRefusedChanges(ClaimTemplate live, ClaimTemplate wanted, List<Claim> present) {
         ObjectNode target = Json.copy(wanted.json());
         ObjectNode spec = target.withObject("/spec");
         JsonNode before = live.json().path("spec");
-        String className = wanted.storageClass();
-        if (!Objects.equals(className, live.storageClass())) {
-            Optional<Claim> other = present.stream()
-                    .filter(claim -> className != null && !className.equals(claim.storageClass()))
-                    .findFirst();
-            other.ifPresent(claim -> refuseImmutable(wanted, "storageClassName", claim));
-            if (other.isPresent() || !admits(wanted, desired.spec())) {
-                Json.put(spec, "storageClassName", before.path("storageClassName"));
-                ObjectNode annotations = Json.copy(target.at("/metadata/annotations"));
-                Json.put(
-                        annotations,
-                        ClaimSpec.BETA_CLASS,
-                        live.json().at("/metadata/annotations").path(ClaimSpec.BETA_CLASS));
-                Json.putUnlessEmpty(target.withObject("/metadata"), "annotations", annotations);
-            }
-        }
-        for (String key : Json.keys(before, spec)) {
-            if (Set.of("storageClassName", "resources", ClaimSpec.ATTRIBUTES_CLASS)
-                            .contains(key)
-                    || before.path(key).equals(spec.path(key))) continue;
-            present.stream()
-                    .filter(claim -> !claim.spec().path(key).equals(spec.path(key)))
-                    .findFirst()
-                    .ifPresent(claim -> {
-                        refuseImmutable(wanted, key, claim);
-                        Json.put(spec, key, before.path(key));
-                    });
-        }
-        return new ClaimTemplate(target);
-    }
 
-    private void refuseImmutable(ClaimTemplate template, String key, Claim claim) {
-        String value = key.equals("storageClassName")
-                ? String.valueOf(claim.storageClass())
-                : claim.spec().path(key).toString();
-        draft.refuse(
-                Reason.ClaimFieldImmutable,
-                template.field() + ".spec." + key,
-                "Kubernetes cannot change this on the existing claim " + claim.name(),
-                "Go back to " + (value.isEmpty() ? "leaving it out" : value) + ", or copy the data to a new claim.");
+        if (!Objects.equals(wanted.storageClass(), live.storageClass())
+                && present.stream().noneMatch(claim -> claim.bound() && wanted.hasClassOf(claim))
+                && !classExists(wanted)) {
+            Json.put(spec, "storageClassName", before.path("storageClassName"));
+            ObjectNode annotations = Json.copy(target.at("/metadata/annotations"));
+            Json.put(
+                    annotations,
+                    ClaimSpec.BETA_CLASS,
+                    live.json().at("/metadata/annotations").path(ClaimSpec.BETA_CLASS));
+            Json.putUnlessEmpty(target.withObject("/metadata"), "annotations", annotations);
+        }
+
+        JsonNode mode = spec.path(VOLUME_MODE);
+        present.stream()
+                .filter(claim -> !mode.equals(before.path(VOLUME_MODE))
+                        && !mode.equals(claim.spec().path(VOLUME_MODE)))
+                .findFirst()
+                .ifPresent(claim -> {
+                    draft.refuse(
+                            Reason.ClaimFieldImmutable,
+                            wanted.field() + ".spec." + VOLUME_MODE,
+                            "Kubernetes cannot change this on the existing claim " + claim.name(),
+                            "Go back to " + claim.spec().path(VOLUME_MODE).asText()
+                                    + ", or copy the data to a new claim.");
+                    Json.put(spec, VOLUME_MODE, before.path(VOLUME_MODE));
+                });
+        return new ClaimTemplate(target);
     }
 
     private static boolean tooSmall(Claim claim, Size size) {
@@ -183,35 +201,28 @@ final class ClaimPlanner {
                         + ") and cannot be undone");
     }
 
-    private boolean canGrow(ClaimTemplate wanted, ClaimTemplate live, List<Claim> present, Size size) {
-        for (Claim claim : present) {
-            if (!tooSmall(claim, size)) continue;
-            String className = claim.storageClass();
-            String back = "go back to " + (live.request().below(size) ? live.request() : claim.request()) + ".";
-            StorageClass storageClass = snapshot.storageClass(className);
-            if (storageClass == StorageClass.FIXED) {
-                draft.refuse(
-                        Reason.ExpansionNotSupported,
-                        wanted.field(),
-                        "StorageClass " + className + " cannot expand " + claim.name(),
-                        "Set allowVolumeExpansion on the class, or " + back);
-                return false;
-            }
-            if (storageClass == StorageClass.MISSING) {
-                boolean named = className != null && !className.isEmpty();
-                draft.refuse(
-                        Reason.ExpansionNotSupported,
-                        wanted.field(),
-                        claim.name()
-                                + (named
-                                        ? " has the StorageClass " + className + ", which does not exist"
-                                        : " has no StorageClass to expand it"),
-                        (named ? "Create the class with allowVolumeExpansion, or " : "Enlarge its volume by hand, or ")
-                                + back);
-                return false;
-            }
+    /** Where the class cannot be read, the dry run of the claim's patch tells. */
+    private boolean canExpand(Claim claim) {
+        return Set.of(StorageClass.EXPANDS, StorageClass.UNREADABLE)
+                .contains(snapshot.storageClass(claim.storageClass()));
+    }
+
+    private void reportFixed(ClaimTemplate wanted, Claim claim) {
+        String className = requireNonNullElse(claim.storageClass(), "");
+        String cause = claim.name() + " has no StorageClass to expand it";
+        String remedy = "Enlarge its volume by hand";
+        if (snapshot.storageClass(className) == StorageClass.FIXED) {
+            cause = "StorageClass " + className + " cannot expand " + claim.name();
+            remedy = "Set allowVolumeExpansion on the class";
+        } else if (!className.isEmpty()) {
+            cause = claim.name() + " has the StorageClass " + className + ", which does not exist";
+            remedy = "Create the class with allowVolumeExpansion";
         }
-        return true;
+        draft.refuse(
+                Reason.ExpansionNotSupported,
+                wanted.field(),
+                cause,
+                remedy + ", or go back to " + claim.request() + ".");
     }
 
     private Optional<Size> newRequest(Claim claim, ClaimTemplate live, Size size) {

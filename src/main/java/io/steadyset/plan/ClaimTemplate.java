@@ -3,6 +3,7 @@ package io.steadyset.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
+import java.util.Objects;
 
 /** One of a set's {@code volumeClaimTemplates}. */
 public record ClaimTemplate(JsonNode json) implements ClaimSpec {
@@ -21,6 +22,11 @@ public record ClaimTemplate(JsonNode json) implements ClaimSpec {
         Map<String, String> values = Json.strings(json.path("metadata").path(map));
         values.remove(BETA_CLASS);
         return values;
+    }
+
+    /** One that names no class asks for whichever was the default. */
+    boolean hasClassOf(Claim claim) {
+        return storageClass() == null || Objects.equals(storageClass(), claim.storageClass());
     }
 
     public ClaimTemplate withRequest(Size size) {

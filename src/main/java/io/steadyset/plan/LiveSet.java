@@ -1,6 +1,8 @@
 package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import java.util.Set;
 
 /** A StatefulSet. */
 public record LiveSet(ObjectNode json) implements Stored {
@@ -20,6 +22,20 @@ public record LiveSet(ObjectNode json) implements Stored {
 
     public boolean midRollout() {
         return !status().path("currentRevision").asText().equals(updateRevision());
+    }
+
+    public boolean optedIn() {
+        return label(Keys.ENABLED).equals("true");
+    }
+
+    /** A value that is misspelt counts as Manual, which restarts nothing unasked. */
+    public boolean manualRestarts() {
+        return !Set.of("", "IfRequired").contains(annotation(Keys.RESTARTS));
+    }
+
+    /** Whether the operator is in the middle of replacing it around its pods. */
+    public boolean midRecreate() {
+        return finalizers().contains(Keys.GUARD) || !annotation(Keys.REPLACES).isEmpty();
     }
 
     public int count(String field) {

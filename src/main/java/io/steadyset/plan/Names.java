@@ -18,9 +18,12 @@ public final class Names {
 
     /** Messages quote users' text, and end up in terminals. */
     public static String printable(String message) {
-        String text = message.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", " ");
-        return text.codePointCount(0, text.length()) <= LONGEST_MESSAGE
+        return shortened(message.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", " "), LONGEST_MESSAGE);
+    }
+
+    static String shortened(String text, int longest) {
+        return text.codePointCount(0, text.length()) <= longest
                 ? text
-                : text.substring(0, text.offsetByCodePoints(0, LONGEST_MESSAGE - 1)) + "…";
+                : text.substring(0, text.offsetByCodePoints(0, longest - 1)) + "…";
     }
 }

@@ -11,15 +11,12 @@ import java.util.TreeSet;
 /** A StatefulSetChange. */
 public record OneOff(ObjectNode json) implements Stored {
 
-    /** It gets the set's labels, so that the instance that handles the set handles it too; but not the one by which Argo CD would prune it. */
     public static OneOff of(Stored set, String name, ObjectNode spec) {
         ObjectNode change = Json.object().put("apiVersion", Keys.API_VERSION).put("kind", "StatefulSetChange");
         change.putObject("metadata")
                 .put("namespace", set.namespace())
                 .put("name", name)
-                .set(
-                        "labels",
-                        Json.copy(Json.tree(Ownership.inherited(set, "labels"))).without("app.kubernetes.io/instance"));
+                .set("labels", Ownership.companionLabels(set));
         change.set("spec", spec.deepCopy().put("statefulSetName", set.name()));
         return new OneOff(change);
     }
@@ -28,9 +25,25 @@ public record OneOff(ObjectNode json) implements Stored {
         return spec().path("statefulSetName").asText();
     }
 
-    /** The id of the note that it was made for, or the empty string if a person made it. */
-    public String note() {
-        return label(Keys.AUTOMATIC);
+    /** Whether it was made for an edit that the webhook held back, and not by a person. */
+    public boolean automatic() {
+        return !label(Keys.AUTOMATIC).isEmpty();
+    }
+
+    /** The same resource, asking for another patch. */
+    public OneOff patching(JsonNode patch) {
+        ObjectNode copy = json.deepCopy();
+        copy.withObject("/spec").set("patch", patch);
+        return new OneOff(copy);
+    }
+
+    public boolean changesTemplate() {
+        return spec().path("patch").has("template");
+    }
+
+    /** Whether it asks for the present claims to grow, and not only for another claim template. */
+    public boolean grows(String claimTemplate) {
+        return spec().path("storage").has(claimTemplate);
     }
 
     public boolean finished() {
@@ -53,7 +66,7 @@ public record OneOff(ObjectNode json) implements Stored {
 
     /** Claims of other templates are left as they are, even if they differ from theirs. */
     boolean concerns(String claimTemplate) {
-        return spec().path("storage").has(claimTemplate) || spec().path("patch").has(SetSpec.CLAIM_TEMPLATES);
+        return grows(claimTemplate) || spec().path("patch").has(SetSpec.CLAIM_TEMPLATES);
     }
 
     /** Why it may not touch this set. */
@@ -65,7 +78,10 @@ public record OneOff(ObjectNode json) implements Stored {
                     "StatefulSet " + set.name() + " belongs to a SteadySet",
                     "Edit the SteadySet instead."));
         }
-        if (!set.owners().isEmpty() && !spec().path("ownerPaused").asBoolean()) {
+        if (!set.owners().isEmpty()
+                && !set.optedIn()
+                && !automatic()
+                && !spec().path("ownerPaused").asBoolean()) {
             return Optional.of(Problem.of(
                     Reason.NameConflict,
                     "statefulSetName",
@@ -84,10 +100,13 @@ public record OneOff(ObjectNode json) implements Stored {
                     "Edit the StatefulSet for anything else.");
         }
         SetSpec patched = new SetSpec(Json.patched(set.spec(), patch));
-        if (patch.has("template") && !status().has("plan") && patched.sameStructure(set.setSpec())) {
+        if (changesTemplate()
+                && !automatic()
+                && !status().has("plan")
+                && !set.setSpec().holdsTemplateFor(patched)) {
             return invalid(
                     "patch.template",
-                    "it is accepted only beside a new selector, or a claim template that comes or goes",
+                    "it is accepted only beside a new selector or serviceName, or a claim template that comes or goes",
                     "Edit the StatefulSet instead.");
         }
         return Json.keys(spec().path("storage")).stream()

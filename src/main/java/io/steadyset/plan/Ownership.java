@@ -84,4 +84,14 @@ public final class Ownership {
         values.remove("app.kubernetes.io/managed-by", "Helm");
         return values;
     }
+
+    /**
+     * The labels of an object that we create for a set. They are the set's, so that the instance that handles the set handles
+     * it too; but not the one by which Argo CD would prune it.
+     */
+    public static ObjectNode companionLabels(Stored set) {
+        return Json.copy(Json.tree(inherited(set, "labels")))
+                .put(Keys.STATEFUL_SET, set.name())
+                .without("app.kubernetes.io/instance");
+    }
 }

@@ -4,6 +4,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Status;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,16 @@ public record Plan(
                 services,
                 pods,
                 leaving);
+    }
+
+    /** What present claims keep of a claim template that this plan changes. */
+    public Optional<String> outdatedClaims() {
+        return OutdatedClaims.among(claims.stream()
+                        .filter(claim -> changes.stream()
+                                .anyMatch(change -> change.field()
+                                        .startsWith(claim.template().field())))
+                        .toList())
+                .map(OutdatedClaims.Finding::message);
     }
 
     public boolean needsApproval() {

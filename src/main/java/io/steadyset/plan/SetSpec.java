@@ -89,6 +89,11 @@ public record SetSpec(JsonNode json) {
         return selector().equals(other.selector()) && claimNames().equals(other.claimNames());
     }
 
+    /** Whether a new pod template has to wait for the other's immutable fields: to be valid, or to give its pods their new DNS names. */
+    public boolean holdsTemplateFor(SetSpec other) {
+        return !sameStructure(other) || !serviceName().equals(other.serviceName());
+    }
+
     public boolean onDelete() {
         return json.at("/updateStrategy/type").asText().equals("OnDelete");
     }

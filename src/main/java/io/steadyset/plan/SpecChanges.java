@@ -1,5 +1,6 @@
 package io.steadyset.plan;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
@@ -16,17 +17,20 @@ record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to) {
      * @param separately whether the in-place part goes ahead by itself, instead of with the restart
      */
     List<Change> ofTemplate(InPlace inPlace, List<String> restarting, Method method, boolean separately) {
-        List<String> needingRestart = TemplateMerge.differences("template", inPlace.template(), to.template());
-        return TemplateMerge.differences("template", from.template(), to.template()).stream()
-                .map(field -> {
-                    Change rolling = Change.of(field, method, Cause.Template).restarting(restarting);
+        List<String> needingRestart = Difference.between("template", inPlace.template(), to.template()).stream()
+                .map(Difference::field)
+                .toList();
+        return Difference.between("template", from.template(), to.template()).stream()
+                .map(difference -> {
+                    String field = difference.field();
+                    Change rolling = difference.as(method, Cause.Template).restarting(restarting);
                     if (needingRestart.contains(field))
                         return inPlace.obstacle(field)
                                 .map(why -> rolling.explained("not in place: " + why))
                                 .orElse(rolling);
                     if (!separately) return rolling.explained("comes with the restart that another change needs");
-                    return Change.of(
-                            field, Method.InPlace, InPlace.isResources(field) ? Cause.Resources : Cause.PodMetadata);
+                    return difference.as(
+                            Method.InPlace, InPlace.isResources(field) ? Cause.Resources : Cause.PodMetadata);
                 })
                 .toList();
     }
@@ -35,16 +39,23 @@ record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to) {
         List<Change> changes = new ArrayList<>();
         for (String field : Json.keys(from.json(), to.json())) {
             if (from.json().path(field).equals(to.json().path(field))) continue;
+            Difference difference =
+                    new Difference(field, from.json().path(field), to.json().path(field));
             switch (field) {
                 case "template" -> {}
                 case SetSpec.CLAIM_TEMPLATES -> changes.addAll(claimTemplates());
-                case "selector" -> changes.add(Change.of(field, Method.Recreate, Cause.Selector));
-                case "serviceName" -> changes.add(Change.of(field, Method.Recreate, Cause.ServiceName));
-                case "podManagementPolicy" -> changes.add(Change.of(field, Method.Recreate, Cause.PodManagementPolicy));
-                case "revisionHistoryLimit" -> changes.add(Change.of(field, Method.Recreate, Cause.Other));
+                case "selector" ->
+                    changes.add(new Difference(
+                                    field,
+                                    TextNode.valueOf(from.selector().query()),
+                                    TextNode.valueOf(to.selector().query()))
+                            .as(Method.Recreate, Cause.Selector));
+                case "serviceName" -> changes.add(difference.as(Method.Recreate, Cause.ServiceName));
+                case "podManagementPolicy" -> changes.add(difference.as(Method.Recreate, Cause.PodManagementPolicy));
+                case "revisionHistoryLimit" -> changes.add(difference.as(Method.Recreate, Cause.Other));
                 case "replicas", "ordinals" -> changes.add(scale(field));
                 case "updateStrategy" -> changes.add(strategy());
-                default -> changes.add(Change.of(field, Method.Update, Cause.Other));
+                default -> changes.add(difference.as(Method.Update, Cause.Other));
             }
         }
         // A set that is created around running pods has no live count to differ from.
@@ -80,7 +91,9 @@ record SpecChanges(Snapshot snapshot, SetSpec from, SetSpec to) {
 
     private Change scale(String field) {
         List<String> removed = names(pod -> !to.hasOrdinal(pod.ordinal()));
-        Change change = Change.of(field, Method.Scale, Cause.Other);
+        Change change = snapshot.set() == null
+                ? Change.of(field, Method.Scale, Cause.Other)
+                : new Difference(field, from.json().path(field), to.json().path(field)).as(Method.Scale, Cause.Other);
         return removed.isEmpty() ? change : change.explained("stops " + String.join(", ", removed));
     }
 

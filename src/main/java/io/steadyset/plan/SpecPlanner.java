@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
+import io.steadyset.api.Keys;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out the spec that the set gets, and what that costs the pods. Under the Manual policy and
@@ -22,6 +25,9 @@ final class SpecPlanner {
     private final SetSpec from;
     private final ObjectNode spec;
     private final SetSpec to;
+    /** Why restarts wait for approval, if they do. */
+    private final @Nullable String gate;
+
     private final boolean manual;
     private final boolean mayRestart;
     final ClaimPlanner claims;
@@ -41,9 +47,25 @@ final class SpecPlanner {
         this.from = from;
         this.spec = spec;
         this.to = new SetSpec(spec);
-        this.manual = desired.options().manualRestarts();
+        this.gate = gate();
+        this.manual = gate != null;
         this.mayRestart = draft.approved || !manual;
         this.claims = new ClaimPlanner(observed, desired, circumstances, from.selector(), draft);
+    }
+
+    private @Nullable String gate() {
+        OneOff change = desired.change();
+        LiveSet set = observed.set();
+        if (change == null) return desired.options().manualRestarts() ? "restarts.policy is Manual" : null;
+        if (!change.automatic() || set == null)
+            return desired.options().manualRestarts() ? "allowRestarts is not set" : null;
+        if (set.manualRestarts()) return Keys.RESTARTS + " is Manual";
+        Replacements replacements = new Replacements(observed, desired, circumstances);
+        return Stream.concat(replacements.forAddedClaims(to).stream(), replacements.forFailedResizes(to).stream())
+                        .flatMap(replacing -> replacing.pods().stream())
+                        .anyMatch(pod -> !to.rolls(Ordinals.of(pod)))
+                ? "updateStrategy would leave pods running"
+                : null;
     }
 
     PodPlan plan() {
@@ -82,7 +104,7 @@ final class SpecPlanner {
         replacing.removeIf(change -> !mayRestart || (change.approval() != null && !draft.approved));
         changes.addAll(replacing);
         changes.replaceAll(change -> manual && change.restarts() > 0 && change.approval() == null
-                ? change.awaiting("restarts.policy is Manual, and this restarts " + Names.few(change.pods()))
+                ? change.awaiting(gate + ", and this restarts " + Names.few(change.pods()))
                 : change);
         draft.changes.addAll(changes);
 

@@ -68,24 +68,14 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
         if (outdated.isEmpty()) return Course.holding(null);
         if (desired.status().health.blamed != null) return Course.holding(partition(set, outdated));
         if (ordersPods() && unchanged != null)
-            return new Course(onDelete, List.of(replace(outdated)), bystanders(set, stuck));
-        if (!stuck.isEmpty()) return new Course(onDelete, healing, bystanders(set, stuck));
+            return new Course(onDelete, List.of(replace(outdated)), StuckPods.bystanders(set, snapshot, stuck));
+        if (!stuck.isEmpty()) return new Course(onDelete, healing, StuckPods.bystanders(set, snapshot, stuck));
         // Under Parallel the controller would take the next pod while a healed one is still starting.
         boolean starting = snapshot.pods().stream()
                         .filter(pod -> pod.availableAt(circumstances.now(), to.minReady()))
                         .count()
                 < from.replicas();
         return Course.holding(starting ? unchanged : null);
-    }
-
-    /** After a revert, pods that the bad revision never reached may be unready only for want of the stuck ones. */
-    private List<String> bystanders(LiveSet set, List<Pod> stuck) {
-        return snapshot.standingPods()
-                .filter(pod -> !set.midRollout()
-                        && !stuck.isEmpty()
-                        && stuck.stream().noneMatch(other -> pod.created().isAfter(other.created())))
-                .map(Pod::name)
-                .toList();
     }
 
     private JsonNode partition(LiveSet set, List<Pod> outdated) {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Merges the wanted pod template into the live one. Every difference restarts pods, so what
@@ -45,11 +44,6 @@ final class TemplateMerge {
         return merged;
     }
 
-    /** What is wanted, together with all that only the live value has. */
-    static JsonNode withLeftovers(JsonNode wanted, JsonNode live) {
-        return mergeValue(keysOf(wanted), wanted, live);
-    }
-
     /** The template's keys without its values, but for a digest of each annotation. */
     static ObjectNode outline(JsonNode template) {
         ObjectNode outline = keysOf(template);
@@ -69,26 +63,6 @@ final class TemplateMerge {
                             Json.put(wider.withObject(map), key, made.at(map).path(key)));
         }
         return wider;
-    }
-
-    /** The paths at which two templates differ, such as {@code template.spec.containers[app].image}. */
-    static List<String> differences(String path, JsonNode from, JsonNode to) {
-        if (from.equals(to)) return List.of();
-        List<String> paths = new ArrayList<>();
-        Map<String, JsonNode> before = members(from);
-        Map<String, JsonNode> after = members(to);
-        boolean list = from.isArray() || to.isArray();
-        boolean map = path.endsWith(".labels") || path.endsWith(".annotations");
-        // A list item that comes or goes is named as a whole.
-        if (!path.endsWith("]") || !(from.isMissingNode() || to.isMissingNode())) {
-            Stream.concat(before.keySet().stream(), after.keySet().stream())
-                    .distinct()
-                    .forEach(key -> paths.addAll(differences(
-                            list || map ? path + "[" + key + "]" : path + "." + key,
-                            before.getOrDefault(key, MissingNode.getInstance()),
-                            after.getOrDefault(key, MissingNode.getInstance()))));
-        }
-        return paths.isEmpty() ? List.of(path) : paths;
     }
 
     private static JsonNode mergeValue(JsonNode outline, JsonNode wanted, JsonNode live) {
@@ -122,7 +96,7 @@ final class TemplateMerge {
     }
 
     /** An object's fields, or a list's items by name. A list without unique names is one value. */
-    private static Map<String, JsonNode> members(JsonNode node) {
+    static Map<String, JsonNode> members(JsonNode node) {
         Map<String, JsonNode> members = new LinkedHashMap<>();
         node.forEachEntry(members::put);
         if (!node.isArray()) return members;

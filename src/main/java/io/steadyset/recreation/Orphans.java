@@ -1,11 +1,14 @@
 package io.steadyset.recreation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.RecreationStatus.Relabel;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Observer;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.Selector;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
@@ -33,13 +36,26 @@ record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec o
     }
 
     /** Gives them the labels by which the new set will find them. With no set there, none is released for it. */
-    void relabel(Api api, @Nullable Relabel relabel) {
+    void relabel(Api api, @Nullable Relabel relabel, Selector next) {
         if (relabel == null) return;
-        snapshot.standingPods().forEach(pod -> label(api, Kind.POD, pod, relabel.pods()));
+        List<Stored> services =
+                relabel.pods().valueStream().anyMatch(JsonNode::isNull) ? observer.services(namespace) : List.of();
+        snapshot.standingPods().forEach(pod -> label(api, Kind.POD, pod, sparing(services, pod, relabel.pods(), next)));
         observer.revisions(namespace, old.selector()).stream()
                 .filter(revision -> revision.name().matches(snapshot.name() + "-[^-]+"))
                 .forEach(revision -> label(api, Kind.REVISION, revision, relabel.pods()));
         snapshot.claimsOf(old).forEach(claim -> label(api, Kind.CLAIM, claim, relabel.claims()));
+    }
+
+    /** A label stays on a running pod if a Service selects the pod by it, and the new selector does not mind. */
+    private static ObjectNode sparing(List<Stored> services, Pod pod, ObjectNode labels, Selector next) {
+        ObjectNode patch = labels.deepCopy();
+        services.stream()
+                .filter(service -> Selector.serves(service, pod.labels()))
+                .flatMap(service -> Json.keys(service.spec().path("selector")).stream())
+                .filter(key -> labels.path(key).isNull() && !next.keys().contains(key))
+                .forEach(patch::remove);
+        return patch;
     }
 
     private static void label(Api api, Kind kind, Stored object, ObjectNode labels) {

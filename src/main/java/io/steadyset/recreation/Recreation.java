@@ -17,6 +17,7 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Step;
+import io.steadyset.plan.Difference;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Plan;
@@ -73,7 +74,13 @@ public final class Recreation {
         RecreationStatus before = journal.status().recreation;
         boolean inPlace = plan.pods().inPlace() != null
                 || (plan.pods().replace().isEmpty() && set.setSpec().template().equals(target.template()));
-        ObjectNode changes = Replacement.changes(set.setSpec(), target, inPlace);
+        // A new set has no older revision to give a pod below the partition, so the template follows in an update.
+        boolean follows = plan.pods().asksForPartition(target)
+                && plan.pods().replace().isEmpty()
+                && set.setSpec().claimNames().equals(target.claimNames())
+                && Difference.between("", set.setSpec().template(), target.template()).stream()
+                        .anyMatch(difference -> !difference.field().startsWith("metadata.labels"));
+        ObjectNode changes = Replacement.changes(set.setSpec(), target, inPlace || follows);
         RecreationStatus bare = new RecreationStatus(
                 Phase.Preparing,
                 before == null ? journal.now().toString() : before.startedAt(),
@@ -110,7 +117,8 @@ public final class Recreation {
         }
         if (hold != null) return Optional.of(Step.waiting(REASON, hold.sentence));
         try {
-            new Orphans(observer, set.namespace(), snapshot, set.setSpec()).relabel(api.dryRun(), recreation.relabel());
+            new Orphans(observer, set.namespace(), snapshot, set.setSpec())
+                    .relabel(api.dryRun(), recreation.relabel(), target.selector());
             api.dryRun().delete(Kind.STATEFUL_SET, set, "Orphan");
             api.dryRun()
                     .create(Kind.STATEFUL_SET, Replacement.of(set, recreation).json());
@@ -180,6 +188,15 @@ public final class Recreation {
         return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
     }
 
+    /** Backs out if the set has not been deleted yet. */
+    public Optional<Step> abandon(RecreationStatus recreation, LiveSet set) {
+        if (recreation.phase() != Phase.Orphaning
+                || set.terminating()
+                || !set.uid().equals(recreation.uid())) return Optional.empty();
+        guard(set, false);
+        return Optional.of(enter(recreation.in(Phase.Preparing)));
+    }
+
     private LiveSet guard(LiveSet set, boolean on) {
         List<String> finalizers = new ArrayList<>(set.finalizers());
         if (finalizers.contains(Keys.GUARD) == on) return set;
@@ -197,7 +214,9 @@ public final class Recreation {
                 return enter(recreation.in(Phase.Adopting));
             return supersede(recreation, "someone else created a different StatefulSet of this name meanwhile");
         }
-        if (recreation.relabel() != null) orphans(null, saved, recreation).relabel(api, recreation.relabel());
+        if (recreation.relabel() != null)
+            orphans(null, saved, recreation)
+                    .relabel(api, recreation.relabel(), replacement.setSpec().selector());
         try {
             api.create(Kind.STATEFUL_SET, replacement.json());
         } catch (ApiError e) {
@@ -240,8 +259,10 @@ public final class Recreation {
             if (set.setSpec().onDelete() && !wanted.onDelete()) restore(set, wanted, "updateStrategy");
             // Last, or the field managers would be overwritten again. An empty entry clears the list.
             JsonNode managers = saved.metadata().path("managedFields");
-            ObjectNode metadata = Json.object()
-                    .set("managedFields", managers.isEmpty() ? Json.array(Stream.of(Json.object())) : managers);
+            ObjectNode metadata = Json.object();
+            // On a labelled set the webhook has put them back at the create, and its writers may have moved on since.
+            if (managesSelector(set))
+                metadata.set("managedFields", managers.isEmpty() ? Json.array(Stream.of(Json.object())) : managers);
             metadata.putObject("annotations").putNull(Keys.REPLACES);
             api.patchMetadata(Kind.STATEFUL_SET, set, metadata);
         }
@@ -297,6 +318,14 @@ public final class Recreation {
     private static List<SetSpec> specs(@Nullable LiveSet set, RecreationStatus recreation) {
         return Stream.concat(Stream.ofNullable(set).map(LiveSet::setSpec), Replacement.specs(set, recreation).stream())
                 .toList();
+    }
+
+    private static boolean managesSelector(LiveSet set) {
+        return set.metadata()
+                .path("managedFields")
+                .valueStream()
+                .anyMatch(entry -> entry.path("manager").asText().equals(Keys.FIELD_MANAGER)
+                        && entry.at("/fieldsV1/f:spec").has("f:selector"));
     }
 
     private static boolean isOurs(LiveSet set, RecreationStatus recreation) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RecreationStatus.Relabel;
+import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Planner;
@@ -60,6 +61,7 @@ public final class Replacement {
         // Until it has found its revisions, the controller must not take any pod for outdated.
         spec.putObject("updateStrategy").put("type", "OnDelete");
         set.set("spec", spec);
+        PendingChange.carry(old, set);
         return new LiveSet(set);
     }
 

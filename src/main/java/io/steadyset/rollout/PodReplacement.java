@@ -2,7 +2,6 @@ package io.steadyset.rollout;
 
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Step;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Pod;
@@ -11,17 +10,19 @@ import io.steadyset.plan.Selector;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
  * The one way in which the operator replaces pods: one at a time, by eviction so that disruption
  * budgets hold, and each available before the next goes. The choice is made afresh in each pass.
  */
-public record PodReplacement(Api api, Journal journal) {
+public record PodReplacement(Api api, Instant now, BiConsumer<String, String> announce) {
     public static final String BUDGET = "DisruptionBudget";
     private static final String REASON = "ReplacingPods";
 
@@ -55,7 +56,7 @@ public record PodReplacement(Api api, Journal journal) {
                     : other.terminating()
                             || (!names.contains(name)
                                     && !plan.excused().contains(name)
-                                    && !other.availableAt(journal.now(), spec.minReady()));
+                                    && !other.availableAt(now, spec.minReady()));
             if (awaited)
                 return new Step(
                         REASON, "waiting for " + name + " before replacing " + next.name(), Duration.ofSeconds(1));
@@ -69,7 +70,7 @@ public record PodReplacement(Api api, Journal journal) {
                     BUDGET,
                     "a PodDisruptionBudget does not let " + next.name() + " go yet; if it never will, loosen it");
         }
-        journal.announce("ReplacingPod", "Evicted " + next.name());
+        announce.accept("ReplacingPod", "Evicted " + next.name());
         return Step.acted(REASON, "replacing " + next.name());
     }
 }

@@ -16,9 +16,9 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.steadyset.api.Keys;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
+import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Note;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.LocalWebhook;
@@ -115,7 +115,7 @@ public final class Responses {
         }
         Table.row(
                 "A whole update through the API server and the webhook, the same",
-                slowest(() -> Note.on(new LiveSet(cluster.api.send(
+                slowest(() -> PendingChange.on(new LiveSet(cluster.api.send(
                                 "PUT",
                                 Kind.STATEFUL_SET.path("webhook", "db") + "?dryRun=All&fieldManager=user",
                                 Api.JSON,

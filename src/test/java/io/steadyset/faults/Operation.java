@@ -21,7 +21,6 @@ import io.steadyset.api.Status;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
-import io.steadyset.plan.Note;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Size;
 import io.steadyset.plan.Stored;
@@ -183,7 +182,7 @@ record Operation(
         db.modify(Kind.STATEFUL_SET, "db", set -> {
             set.withObject("/metadata/labels").put(Keys.ENABLED, "true");
             set.withObject("/metadata/annotations")
-                    .put(Keys.WANTED, new Note("0123abcd", "user", yaml("serviceName: peers")).text());
+                    .put(Keys.WANTED, Json.text(yaml("{id: 0123abcd, spec: {serviceName: peers}}")));
         });
     }
 

@@ -221,9 +221,9 @@ final class User {
         boolean misspelt = random.nextBoolean() || spec.path("replicas").asInt() == 0 || round.steps.size() > 0;
         String pointer =
                 misspelt ? "/template/spec/containers/0/comand" : "/volumeClaimTemplates/0/spec/storageClassName";
-        Reason reason = misspelt ? Reason.InvalidSpec : Reason.ClaimFieldImmutable;
+        Reason reason = misspelt ? Reason.InvalidSpec : Reason.StorageClassNotFound;
         step(round, "ask the impossible", pointer);
-        write(round, with(pointer, "slow"));
+        write(round, with(pointer, "absent"));
         assertThat(db.awaitStalled(reason)).contains(pointer.replaceAll(".*/", ""));
         Wait.eventually(() -> assertThat(db.events()).anyMatch(event -> event.startsWith("Warning " + reason)));
         write(round, with(pointer, "null"));

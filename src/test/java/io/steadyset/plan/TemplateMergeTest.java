@@ -34,12 +34,13 @@ class TemplateMergeTest {
     @Test
     void namesEachDifference() {
         assertThat(
-                        TemplateMerge.differences(
+                        Difference.between(
                                 "template",
                                 yaml(
                                         "{metadata: {labels: {a.b/c: x}}, spec: {containers: [{name: app, image: a, args: [x]}]}}"),
                                 yaml(
                                         "{metadata: {labels: {a.b/c: z}}, spec: {containers: [{name: app, image: b, args: [z]}, {name: side, image: s}]}}")))
+                .extracting(Difference::field)
                 .containsExactly(
                         "template.metadata.labels[a.b/c]",
                         "template.spec.containers[app].image",

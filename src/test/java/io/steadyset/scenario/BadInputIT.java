@@ -1,6 +1,12 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -34,8 +40,7 @@ class BadInputIT extends Scenario {
                 "/volumeClaimTemplates/0/spec/resources/requests/storage | 2GB | InvalidSpec | volumeClaimTemplates[data].spec.resources.requests.storage",
                 "/volumeClaimTemplates/0/spec/resources | {} | InvalidSpec | storage",
                 "/services | [{metadata: {name: client}, spec: {ports: [{port: 99999}]}}] | InvalidSpec | services[client]",
-                "/volumeClaimTemplates/0/spec/storageClassName | slow | ClaimFieldImmutable | Go back to online",
-                "/volumeClaimTemplates/0/spec/accessModes | [ReadWriteMany] | ClaimFieldImmutable | accessModes",
+                "/volumeClaimTemplates/0/spec/storageClassName | absent | StorageClassNotFound | no StorageClass absent",
                 "/volumeClaimTemplates/0/spec/volumeMode | Block | ClaimFieldImmutable | volumeMode"
             })
     void touchesNothingUntilTheSpecIsCorrected(String pointer, String value, Reason reason, String mention) {
@@ -83,7 +88,7 @@ class BadInputIT extends Scenario {
     @Test
     void goesOnWithTheRestOfAnEditThatIsPartlyRefused() {
         running();
-        db.edit(storageClass("slow"), size("2Gi"), replicas(3)).awaitStalled(Reason.ClaimFieldImmutable);
+        db.edit(storageClass("absent"), size("2Gi"), replicas(3)).awaitStalled(Reason.StorageClassNotFound);
         Wait.eventually(() -> assertThat(db.capacities()).containsExactly("2Gi", "2Gi", "2Gi"));
         assertThat(db.claims()).extracting(Claim::storageClass).containsOnly("online");
     }

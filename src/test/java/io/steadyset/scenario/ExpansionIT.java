@@ -185,12 +185,13 @@ class ExpansionIT extends Scenario {
     void resumesWhenTheClassLearnsToExpand() {
         SimulatedStorage.defineClass(CLUSTER, db.namespace(), false);
         var pods = running(storageClass(db.namespace()));
-        String version = db.set().resourceVersion();
         assertThat(db.edit(size("2Gi")).awaitStalled(Reason.ExpansionNotSupported))
                 .isEqualTo("volumeClaimTemplates[data]: StorageClass " + db.namespace()
                         + " cannot expand data-db-0. Set allowVolumeExpansion on the class, or go back to 1Gi.");
+        db.await("recreated", status -> status.recreation == null && status.plan.done());
+        assertThat(db.set().setSpec().claimTemplates().get(0).request().text()).isEqualTo("2Gi");
+        assertThat(db.requests()).containsOnly("1Gi");
         assertNoWrites(db);
-        assertThat(db.set().resourceVersion()).isEqualTo(version);
 
         SimulatedStorage.defineClass(CLUSTER, db.namespace(), true);
         db.awaitReady();

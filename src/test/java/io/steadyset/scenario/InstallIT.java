@@ -1,6 +1,11 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -66,6 +71,9 @@ class InstallIT extends Scenario {
                 .containsExactlyInAnyOrderElementsOf(
                         Stream.concat(Permissions.WORKLOADS.stream(), Stream.of(Permissions.FINALIZERS))
                                 .toList());
+        assertThat(granted(base.find("ClusterRole", "steadyset-endpointslices")))
+                .extracting(Permissions.Rule::resource)
+                .containsOnly("endpointslices");
         assertThat(granted(base.find("Role", "steadyset-lease")))
                 .containsExactlyInAnyOrderElementsOf(Permissions.LEASE);
     }

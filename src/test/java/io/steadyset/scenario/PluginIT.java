@@ -1,6 +1,18 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.documents;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.retention;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -74,7 +86,7 @@ class PluginIT extends Scenario {
         Programs.Result rough = withInput(Json.text(steadySet("db", image("app:2"))), "plan", "-f", "-", "-o", "json");
         assertThat(rough.exit()).isEqualTo(1);
         assertError(
-                withInput(Json.text(steadySet("db", storageClass("slow"))), "plan", "-f", "-"),
+                withInput(Json.text(steadySet("db", storageClass("absent"))), "plan", "-f", "-"),
                 "stdin:1",
                 "storageClassName");
         assertError(withInput(Json.text(asStatefulSet(steadySet("db"))), "plan", "-f", "-"), "belongs to a SteadySet");

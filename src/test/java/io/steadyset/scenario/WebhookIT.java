@@ -24,7 +24,6 @@ import io.steadyset.plan.OneOff;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.Programs;
-import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.io.ByteArrayInputStream;
@@ -121,7 +120,7 @@ class WebhookIT extends Scenario {
 
     private void awaitCleanedUp() {
         Wait.until(
-                "the note and the change have gone",
+                "the pending change and its StatefulSetChange have gone",
                 () -> db.set().annotation(Keys.WANTED).isEmpty()
                         && db.names(Kind.CHANGE).isEmpty());
     }
@@ -163,6 +162,7 @@ class WebhookIT extends Scenario {
     @Test
     void aWaitingChangeShowsOnTheSetAndOnlyItsWriterWithdrawsIt() {
         var pods = runningPlain(labelled());
+        db.kubectl("annotate", "statefulset/db", Keys.RESTARTS + "=Manual");
         assertThat(apply(labelled(volume("queue"))).orThrow())
                 .contains("This restarts db-0, db-1", "waits for approval");
         Wait.eventually(() -> assertThat(db.kubectl("events", "--for=statefulset/db"))
@@ -217,10 +217,14 @@ class WebhookIT extends Scenario {
     @Test
     void refusesWhatIsBoundToFailOnALabelledSetAndInAChange() {
         runningPlain(labelled(replicas(1), storageClass("fixed")));
-        assertThat(apply(labelled(replicas(1), storageClass("slow"))).output()).contains("denied", "Go back to fixed");
-        assertThat(apply(labelled(replicas(1), storageClass("fixed"), size("2Gi")))
+        assertThat(apply(labelled(replicas(1), storageClass("absent"))).output())
+                .contains("denied", "no StorageClass absent");
+        assertThat(apply(labelled(
+                                replicas(1),
+                                storageClass("fixed"),
+                                with("/volumeClaimTemplates/0/spec/volumeMode", "Block")))
                         .output())
-                .contains("denied", "StorageClass fixed cannot expand data-db-0");
+                .contains("denied", "Go back to Filesystem");
         assertThat(apply(OneOff.of(db.set(), "one", yaml("storage: {data: 2Gi}"))
                                 .json())
                         .output())
@@ -230,19 +234,19 @@ class WebhookIT extends Scenario {
 
     @Test
     void refusesAFaultInASteadySetButNoEditThatLeavesItAlone() {
-        SimulatedStorage.defineClass(CLUSTER, db.namespace(), true);
-        var own = storageClass(db.namespace());
+        var block = with("/volumeClaimTemplates/0/spec/volumeMode", "Block");
         assertThat(apply(ours(with("/template/spec/contaners", "[]"))).output()).contains("denied", "contaners");
-        apply(ours(own)).orThrow();
+        apply(ours()).orThrow();
         db.awaitReady();
-        assertThat(apply(ours(storageClass("slow"))).output()).contains("denied", "storageClassName");
-        assertThat(apply(ours(own, image("app:2")), "--dry-run=server").orThrow())
+        assertThat(apply(ours(block)).output()).contains("denied", "volumeMode");
+        assertThat(apply(ours(image("app:2")), "--dry-run=server").orThrow())
                 .contains("Warning: This restarts db-0, db-1 for template.spec.containers[app].image");
 
-        apply(ours(own, size("2Gi"), with("/paused", "true"))).orThrow();
-        SimulatedStorage.defineClass(CLUSTER, db.namespace(), false);
-        assertThat(apply(ours(own, size("2Gi"), replicas(1))).orThrow()).contains("Warning", "cannot expand");
-        db.awaitStalled(Reason.ExpansionNotSupported);
+        db.kubectl("label", "namespace", db.namespace(), "webhook-");
+        Wait.eventually(() -> apply(ours(block)).orThrow());
+        LocalWebhook.cover(db);
+        assertThat(apply(ours(block, replicas(1))).orThrow()).contains("Warning", "volumeMode");
+        db.awaitStalled(Reason.ClaimFieldImmutable);
         db.deleteAndWait("Foreground");
     }
 

@@ -2,8 +2,14 @@ package io.steadyset.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.admission.KeyPairs;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -12,15 +18,43 @@ public record LocalWebhook(OperatorProcess operator, int port) {
 
     public static LocalWebhook start(Cluster cluster, Map<String, String> settings) {
         int port = Programs.freePort();
+        cluster.api.replace(Kind.WEBHOOK, configuration(cluster, port, "yes"));
+        return serving(cluster, port, settings);
+    }
+
+    /** One more, with a configuration and a certificate of its own, for the namespaces that are covered under this name. */
+    public static LocalWebhook named(Cluster cluster, String name, Map<String, String> settings) {
+        int port = Programs.freePort();
+        KeyPairs.Pair pair = KeyPairs.create("127.0.0.1", Instant.now(), Duration.ofDays(1));
+        Path folder = Programs.scratch("certificate");
+        Programs.unchecked(() -> Files.writeString(folder.resolve("tls.crt"), pair.certificate()));
+        Programs.unchecked(() -> Files.writeString(folder.resolve("tls.key"), pair.key()));
+        ObjectNode configuration = configuration(cluster, port, name);
+        configuration.putObject("metadata").put("name", name);
+        configuration
+                .path("webhooks")
+                .forEach(webhook -> ((ObjectNode) webhook)
+                        .withObject("/clientConfig")
+                        .put("caBundle", pair.certificate().getBytes(StandardCharsets.UTF_8)));
+        cluster.api.create(Kind.WEBHOOK, configuration);
+        Map<String, String> environment = new HashMap<>(settings);
+        environment.put("STEADYSET_WEBHOOK_CERTIFICATES", folder.toString());
+        return serving(cluster, port, environment);
+    }
+
+    private static ObjectNode configuration(Cluster cluster, int port, String name) {
         ObjectNode configuration =
                 cluster.api.get(Kind.WEBHOOK, "", "steadyset-webhook").orElseThrow();
         for (JsonNode webhook : configuration.path("webhooks")) {
             Manifests.with("/clientConfig", "{url: 'https://127.0.0.1:" + port + "/admit'}")
-                    .andThen(Manifests.with("/namespaceSelector", "{matchLabels: {webhook: 'yes'}}"))
+                    .andThen(Manifests.with("/namespaceSelector", "{matchLabels: {webhook: '" + name + "'}}"))
                     .andThen(Manifests.with("/timeoutSeconds", "30"))
                     .accept((ObjectNode) webhook);
         }
-        cluster.api.replace(Kind.WEBHOOK, configuration);
+        return configuration;
+    }
+
+    private static LocalWebhook serving(Cluster cluster, int port, Map<String, String> settings) {
         Map<String, String> environment = new HashMap<>(settings);
         environment.put("STEADYSET_WEBHOOK_PORT", "" + port);
         return new LocalWebhook(new OperatorProcess(cluster.operatorKubeconfig(), environment).awaitHealthy(), port);
@@ -28,13 +62,17 @@ public record LocalWebhook(OperatorProcess operator, int port) {
 
     /** Returns once the webhook answers for the workload's namespace. */
     public static void cover(Workload workload) {
+        cover(workload, "yes");
+    }
+
+    public static void cover(Workload workload, String name) {
         workload.cluster()
                 .api
                 .send(
                         "PATCH",
                         "api/v1/namespaces/" + workload.namespace(),
                         Api.MERGE_PATCH,
-                        Manifests.yaml("metadata: {labels: {webhook: 'yes'}}"));
+                        Manifests.yaml("metadata: {labels: {webhook: '" + name + "'}}"));
         workload.awaitWebhook();
     }
 }

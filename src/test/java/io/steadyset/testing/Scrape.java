@@ -15,9 +15,9 @@ public record Scrape(List<String> lines) {
 
     /** The series of a metric that have all these labels, each written as {@code key="value"}. */
     public List<String> series(String metric, String... labels) {
-        String start = metric + "{";
         return lines.stream()
-                .filter(line -> line.startsWith(start) && Stream.of(labels).allMatch(line::contains))
+                .filter(line -> (line.startsWith(metric + "{") || line.startsWith(metric + " "))
+                        && Stream.of(labels).allMatch(line::contains))
                 .toList();
     }
 

@@ -32,6 +32,7 @@ import java.util.concurrent.ConcurrentHashMap;
  *   <li>{@code offline}: resizes only while no pod mounts the volume
  *   <li>{@code remount}: grows the file system only when a new pod mounts it
  *   <li>{@code failing}: refuses more than 5Gi
+ *   <li>{@code misspelt}: no driver, so the claim stays pending
  *   <li>anything else: resizes online
  * </ul>
  */
@@ -90,7 +91,8 @@ public final class SimulatedStorage {
                 ? claim.request().text()
                 : driver.startsWith("rounding") ? bytes.divide(GIB) + "Gi" : bytes.toPlainString();
         if (bound) resize(claim, driver, size);
-        else if (!provisioned.contains(claim.uid()) && !driver.isEmpty()) provision(claim, driver, size);
+        else if (!provisioned.contains(claim.uid()) && !driver.isEmpty() && !driver.startsWith("misspelt"))
+            provision(claim, driver, size);
         return false;
     }
 

@@ -13,6 +13,7 @@ import io.steadyset.api.Status;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Kind;
+import io.steadyset.endpoints.Publisher;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
@@ -23,10 +24,12 @@ import io.steadyset.plan.Stored;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One SteadySet or StatefulSet in a namespace, with what a user does to it and sees of it. */
@@ -322,5 +325,40 @@ public record Workload(Cluster cluster, String namespace, String name) {
         delete(Kind.STATEFUL_SET, name, "Orphan");
         Wait.until("the set is away", () -> find(Kind.STATEFUL_SET, name).isEmpty());
         return this;
+    }
+
+    /** The ready pods of a Service, each as its name, or with a DNS name of its own as {@code name.service}. */
+    public Set<String> endpoints(String service) {
+        return cluster.api.list(Kind.ENDPOINT_SLICE, namespace, "kubernetes.io/service-name=" + service).stream()
+                .flatMap(slice -> slice.path("endpoints").valueStream())
+                .filter(endpoint -> endpoint.at("/conditions/ready").asBoolean())
+                .map(endpoint -> endpoint.has("hostname")
+                        ? endpoint.path("hostname").asText() + "." + service
+                        : endpoint.at("/targetRef/name").asText())
+                .collect(Collectors.toSet());
+    }
+
+    /** The EndpointSlices that the operator has made. */
+    public List<ObjectNode> ownSlices() {
+        return cluster.api.list(Kind.ENDPOINT_SLICE, namespace, Publisher.OURS);
+    }
+
+    /** The spec that the API server would store for a new StatefulSet from this manifest. */
+    public JsonNode freshSpec(ObjectNode manifest) {
+        ObjectNode fresh = manifest.deepCopy();
+        fresh.putObject("metadata").put("name", "fresh").put("namespace", namespace);
+        return cluster.api.dryRun().create(Kind.STATEFUL_SET, fresh).path("spec");
+    }
+
+    /** Waits until no change of the StatefulSet is pending or open. */
+    public void awaitCarriedOut() {
+        Wait.eventually(() -> {
+            assertThat(all(Kind.CHANGE))
+                    .allSatisfy(change -> assertThat(change.condition("Complete"))
+                            .as("%s %s", namespace, change.status())
+                            .isNotEmpty());
+            assertThat(set().annotation(Keys.WANTED)).as(namespace).isEmpty();
+            assertThat(set().midRecreate() || set().terminating()).isFalse();
+        });
     }
 }

@@ -97,6 +97,7 @@ public final class Bundle {
                 .put("serviceAccountName", "steadyset")
                 .putArray("rules")
                 .addAll(find("ClusterRole", "steadyset").withArray("/rules"))
+                .addAll(find("ClusterRole", "steadyset-endpointslices").withArray("/rules"))
                 .addAll(find("Role", "steadyset-lease").withArray("/rules"));
         install.putArray("clusterPermissions")
                 .addObject()

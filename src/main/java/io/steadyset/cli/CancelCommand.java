@@ -1,0 +1,106 @@
+package io.steadyset.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
+import io.steadyset.api.Change;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Names;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "cancel", description = "Withdraws what waits for approval or in line. What has been done stays.")
+final class CancelCommand extends PluginCommand {
+    private static final String MANIFEST = " If a manifest asks for it, take it out there too.";
+
+    @Parameters(paramLabel = "NAME", description = "A StatefulSet, a SteadySet or a StatefulSetChange.")
+    String name = "";
+
+    @Override
+    public Integer call() {
+        Connection connection = connect();
+        if (connection.find(Kind.STEADY_SET, name).isPresent()) {
+            await("the operator to plan the latest spec", Duration.ofSeconds(20), () -> revert(connection));
+            return 0;
+        }
+        Optional<OneOff> named = connection.find(Kind.CHANGE, name).map(found -> new OneOff(found.json()));
+        if (named.isEmpty()) connection.require(Kind.STATEFUL_SET, name);
+        Withdrawal withdrawal =
+                new Withdrawal(connection, named.map(OneOff::setName).orElse(name));
+        List<OneOff> waiting = withdrawal.waiting().stream()
+                .filter(change -> named.isEmpty() || change.name().equals(name))
+                .toList();
+
+        List<String> held = withdrawal.pendingChange(
+                pending -> named.map(change -> change.label(Keys.AUTOMATIC).equals(pending.id()))
+                        .orElse(true));
+        if (!held.isEmpty())
+            screen().line("Withdrew the pending change of " + String.join(", ", held) + "." + MANIFEST);
+        for (OneOff change : waiting) {
+            withdrawal.of(change);
+            screen().line("Withdrew StatefulSetChange " + change.name() + ".");
+        }
+        if (held.isEmpty() && waiting.isEmpty()) throw nothingWaits();
+        return 0;
+    }
+
+    /** A SteadySet's spec is the request, so the fields that wait go back to their live values. */
+    private boolean revert(Connection connection) {
+        Stored resource = connection.require(Kind.STEADY_SET, name);
+        if (!StatusView.isObserved(resource)) return false;
+        if (!ApproveCommand.awaits(resource)) throw nothingWaits();
+        Status status = statusOf(resource);
+        if (status.origin == null)
+            throw new Failure("a takeover waits; withdraw it with: kubectl steadyset release " + name);
+        List<Change> gated = requireNonNull(status.plan).changes().stream()
+                .filter(change -> change.approval() != null)
+                .toList();
+
+        SetSpec live = new SetSpec(connection.require(Kind.STATEFUL_SET, name).spec());
+        ObjectNode spec = Json.copy(resource.spec());
+        for (Change change : gated) {
+            if (change.cause() == Cause.VolumeSize) {
+                new SetSpec(spec)
+                        .claimTemplates().stream()
+                                .filter(template -> change.field().startsWith(template.field()))
+                                .forEach(template -> live.claimTemplate(template.name())
+                                        .ifPresent(was -> ((ObjectNode) template.json())
+                                                .withObject("/spec/resources/requests")
+                                                .put("storage", was.request().text())));
+            } else if (change.field().equals("updateStrategy")) {
+                spec.set("updateStrategy", live.json().path("updateStrategy"));
+            } else if (change.cause() != Cause.Remount) {
+                spec.set("template", live.template());
+                if (!live.sameStructure(new SetSpec(spec)))
+                    Stream.of("selector", SetSpec.CLAIM_TEMPLATES)
+                            .forEach(field -> Json.put(spec, field, live.json().path(field)));
+            }
+        }
+        if (spec.equals(resource.spec()))
+            throw new Failure("what waits is no edit of the spec, and does nothing until it is approved");
+        connection
+                .asUser()
+                .patch(
+                        Kind.STEADY_SET,
+                        resource,
+                        Json.object().set("spec", Json.deepMergePatch(resource.spec(), spec)));
+        screen().line("Put " + Names.few(gated.stream().map(Change::field).toList()) + " back as it is live."
+                + MANIFEST);
+        return true;
+    }
+
+    private Failure nothingWaits() {
+        return new Failure("nothing of " + name + " waits for approval or in line");
+    }
+}

@@ -1,0 +1,59 @@
+package io.steadyset.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Kind;
+import io.steadyset.pending.PendingChange;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.OneOff;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Takes back what has been asked of a plain StatefulSet and has not begun. */
+record Withdrawal(Connection connection, String setName) {
+    /** The changes that wait for their turn or for approval. */
+    List<OneOff> waiting() {
+        return connection.list(Kind.CHANGE, connection.namespace()).stream()
+                .map(change -> new OneOff(change.json()))
+                .filter(change -> change.setName().equals(setName) && !change.terminating() && !change.finished())
+                .filter(change -> !change.underWay() || ApproveCommand.awaits(change))
+                .toList();
+    }
+
+    /** The operator would make an automatic one again, so its pending change goes first. */
+    void of(OneOff change) {
+        if (change.automatic()) pendingChange(held -> held.id().equals(change.label(Keys.AUTOMATIC)));
+        ObjectNode options = Json.object();
+        options.putObject("preconditions").put("uid", change.uid());
+        try {
+            connection.api().send("DELETE", Kind.CHANGE.path(change), Api.JSON, options);
+        } catch (ApiError e) {
+            if (!e.outdated()) throw e;
+        }
+    }
+
+    /** Returns the fields that it was still to change. */
+    List<String> pendingChange(Predicate<PendingChange> which) {
+        List<String> fields = new ArrayList<>();
+        PluginCommand.await("the recreate of " + setName + " to end", Duration.ofSeconds(30), () -> {
+            LiveSet set = connection
+                    .find(Kind.STATEFUL_SET, setName)
+                    .map(found -> new LiveSet(found.json()))
+                    .orElse(null);
+            PendingChange held =
+                    set == null ? null : PendingChange.on(set).filter(which).orElse(null);
+            if (set == null || held == null) return true;
+            if (set.midRecreate()) return false;
+            if (held.outstanding(set.setSpec()).isEmpty()) return true;
+            connection.asUser().patch(Kind.STATEFUL_SET, set, PendingChange.removal(set));
+            fields.addAll(held.outstanding(set.setSpec()));
+            return true;
+        });
+        return fields;
+    }
+}

@@ -1,0 +1,161 @@
+package io.steadyset.controller;
+
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.quarkiverse.operatorsdk.runtime.api.ConfigurableReconciler;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Observer;
+import io.steadyset.controller.Watches.Topic;
+import io.steadyset.endpoints.EarlyLabels;
+import io.steadyset.pending.PendingChange;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Names;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.PodPlan;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Snapshot;
+import io.steadyset.plan.StuckPods;
+import io.steadyset.rollout.PodReplacement;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+
+/**
+ * Does for a labelled StatefulSet what waits for no change's turn or approval. It keeps the pods in their Services,
+ * makes a StatefulSetChange of what the webhook has held back, and replaces a pod that is stuck on a superseded revision.
+ */
+@ControllerConfiguration(
+        name = "labelledset",
+        generationAwareEventProcessing = false,
+        maxReconciliationInterval = @MaxReconciliationInterval(interval = 10, timeUnit = TimeUnit.MINUTES))
+@Singleton
+public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet>, Reconciler<StatefulSet> {
+    private static final Logger LOG = Logger.getLogger(LabelledSetReconciler.class);
+
+    /** No watch shows that a failed change was deleted, to be tried again. */
+    private static final Duration WHILE_PENDING = Duration.ofSeconds(20);
+
+    private final Facilities shared;
+    private final Api api;
+    private final Observer observer;
+    private final Triggers<StatefulSet> triggers;
+
+    LabelledSetReconciler(Facilities shared) {
+        this.shared = shared;
+        this.api = shared.api;
+        this.observer = new Observer(api, shared.watches);
+        this.triggers = new Triggers<>(shared.watches, this::forget);
+    }
+
+    @Override
+    public void updateConfigurationFrom(ControllerConfigurationOverrider<StatefulSet> configuration) {
+        shared.settings.namespaces().ifPresent(configuration::settingNamespaces);
+        configuration.withLabelSelector(Keys.ENABLED + "=true,!" + Keys.OWNER
+                + shared.settings.selector().map(selector -> "," + selector).orElse(""));
+    }
+
+    @Override
+    public List<EventSource<?, StatefulSet>> prepareEventSources(EventSourceContext<StatefulSet> context) {
+        return List.of(triggers, new AbstractEventSource<Void, StatefulSet>(Void.class, "slices") {
+            @Override
+            public void start() {
+                shared.slices.start();
+                super.start();
+            }
+
+            @Override
+            public Set<Void> getSecondaryResources(StatefulSet primary) {
+                return Set.of();
+            }
+        });
+    }
+
+    private void forget(ResourceID set) {
+        triggers.forget(set);
+    }
+
+    @Override
+    public UpdateControl<StatefulSet> reconcile(StatefulSet cached, Context<StatefulSet> context) {
+        String namespace = cached.getMetadata().getNamespace();
+        String name = cached.getMetadata().getName();
+        triggers.follow(ResourceID.fromResource(cached), new Topic(Kind.STATEFUL_SET, namespace, name));
+        UpdateControl<StatefulSet> control = UpdateControl.noUpdate();
+        try {
+            return api.get(Kind.STATEFUL_SET, namespace, name)
+                    .map(LiveSet::new)
+                    .filter(set -> !set.terminating() && set.optedIn())
+                    .flatMap(this::follow)
+                    .map(control::rescheduleAfter)
+                    .orElse(control);
+        } catch (ApiError e) {
+            if (e.refused() && !e.namespaceTerminating())
+                LOG.warnf("%s/%s: %s", namespace, name, Names.printable(e.brief()));
+            return control.rescheduleAfter(e.refused() ? Duration.ofSeconds(5) : Duration.ofMillis(500));
+        }
+    }
+
+    /** Returns when to look again if no event comes first. */
+    private Optional<Duration> follow(LiveSet set) {
+        Optional<PendingChange> pending = PendingChange.on(set);
+        SetSpec wanted = PendingChange.wanted(set);
+        Snapshot snapshot = observer.pods(set, set, List.of(set.setSpec()));
+        if (!set.midRecreate()) EarlyLabels.sync(api, set, snapshot, wanted);
+        shared.slices.publish(set, snapshot.pods());
+        pending.ifPresent(held -> ensureChange(held.change(set), set));
+
+        if (pending.isEmpty() && !set.annotation(Keys.WANTED).isEmpty() && !set.midRecreate()) {
+            api.patch(Kind.STATEFUL_SET, set, PendingChange.removal(set));
+            tell(
+                    set,
+                    "Warning",
+                    "Withdrawn",
+                    "The pending change is withdrawn, since a manifest was applied while the webhook did not answer. Apply again what is still wanted.");
+        }
+
+        // A pod that is replaced now would be replaced again for a template that is held.
+        PodPlan stuck = StuckPods.of(set, snapshot);
+        if (stuck.replace().isEmpty()
+                || set.midRecreate()
+                || !wanted.template().equals(set.setSpec().template())) return pending.map(any -> WHILE_PENDING);
+        return Optional.ofNullable(new PodReplacement(
+                        api,
+                        shared.clock.instant(),
+                        (reason, message) ->
+                                tell(set, "Normal", reason, message + ", which was unready on a superseded revision"))
+                .advance(stuck, set, snapshot, Optional.empty())
+                .revisit());
+    }
+
+    /** The webhook cannot create it, since it must have no side effects. */
+    private void ensureChange(OneOff change, LiveSet set) {
+        if (api.get(Kind.CHANGE, change.namespace(), change.name()).isPresent()) return;
+        for (String key : shared.settings.handled().keys())
+            Json.put(
+                    change.json().withObject("/metadata/labels"),
+                    key,
+                    set.metadata().path("labels").path(key));
+        api.create(Kind.CHANGE, change.json());
+    }
+
+    private void tell(LiveSet set, String type, String reason, String message) {
+        LOG.infof("%s/%s %s: %s", set.namespace(), set.name(), reason, message);
+        new Events(api, shared.clock).send("apps/v1", "StatefulSet", set, type, reason, message);
+    }
+}

@@ -1,0 +1,135 @@
+package io.steadyset.controller;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Observer;
+import io.steadyset.cluster.Settings;
+import io.steadyset.controller.Watches.Topic;
+import io.steadyset.endpoints.Publisher;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.Stored;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+
+/**
+ * Keeps our EndpointSlices in step with their pods and Services. They outlive the change that made them, on sets that
+ * no resource of ours may stand for any more, so they are followed here and found again when the operator starts.
+ */
+@Singleton
+final class SliceKeeper {
+    private static final Logger LOG = Logger.getLogger(SliceKeeper.class);
+    private static final Duration RETRY = Duration.ofSeconds(5);
+
+    /** Each set's value is its lock. */
+    private final Map<Topic, Object> followed = new ConcurrentHashMap<>();
+
+    private final Set<Topic> due = ConcurrentHashMap.newKeySet();
+    private final Set<Topic> retrying = ConcurrentHashMap.newKeySet();
+    private final ScheduledExecutorService worker = Executors.newScheduledThreadPool(2);
+    private final Api api;
+    private final Watches watches;
+    private final Settings settings;
+
+    SliceKeeper(KubernetesClient client, Watches watches, Settings settings) {
+        this.api = new Api(client);
+        this.watches = watches;
+        this.settings = settings;
+    }
+
+    /** For the leader to call, once. */
+    void start() {
+        watches.listen(topic -> {
+            if (topic.kind() == Kind.STATEFUL_SET && followed.containsKey(topic)) wake(topic, Duration.ZERO);
+            if (topic.equals(Topic.servicesIn(topic.namespace())))
+                followed.keySet().stream()
+                        .filter(set -> set.namespace().equals(topic.namespace()))
+                        .forEach(set -> wake(set, Duration.ZERO));
+        });
+        settings.watched().forEach(namespace -> worker.execute(() -> findEarlier(namespace)));
+    }
+
+    private void findEarlier(String namespace) {
+        try {
+            api
+                    .list(
+                            Kind.ENDPOINT_SLICE,
+                            namespace,
+                            Publisher.OURS
+                                    + settings.selector()
+                                            .map(selector -> "," + selector)
+                                            .orElse(""))
+                    .stream()
+                    .map(Stored.Any::new)
+                    .forEach(slice -> wake(
+                            new Topic(Kind.STATEFUL_SET, slice.namespace(), slice.label(Keys.STATEFUL_SET)),
+                            Duration.ZERO));
+        } catch (ApiError e) {
+            var unused = worker.schedule(
+                    () -> findEarlier(namespace), e.refused() ? 60 : RETRY.toSeconds(), TimeUnit.SECONDS);
+        }
+    }
+
+    /** Writes what the set needs now, and follows it for as long as it needs anything. */
+    Publisher.Result publish(LiveSet set, List<Pod> pods) {
+        return Publisher.concerns(set, pods)
+                ? sync(new Topic(Kind.STATEFUL_SET, set.namespace(), set.name()))
+                : Publisher.Result.NOTHING;
+    }
+
+    private Publisher.Result sync(Topic set) {
+        ObjectNode named = Json.object();
+        named.putObject("metadata").put("namespace", set.namespace()).put("name", set.name());
+        Object lock = followed.computeIfAbsent(set, any -> new Object());
+        synchronized (lock) {
+            followed.putIfAbsent(set, lock);
+            Publisher.Result result = new Publisher(new Observer(api, watches)).sync(new Stored.Any(named));
+            if (!result.active()) followed.remove(set);
+            else if (result.refusal() != null) retry(set);
+            return result;
+        }
+    }
+
+    private void wake(Topic set, Duration delay) {
+        if (!due.add(set)) return;
+        var unused = worker.schedule(
+                () -> {
+                    due.remove(set);
+                    try {
+                        sync(set);
+                    } catch (ApiError e) {
+                        if (e.outdated()) wake(set, Duration.ofMillis(100));
+                        else retry(set);
+                    } catch (RuntimeException fault) {
+                        LOG.errorf(fault, "%s/%s", set.namespace(), set.name());
+                    }
+                },
+                delay.toMillis(),
+                TimeUnit.MILLISECONDS);
+    }
+
+    /** Apart from {@link #due}, so that an event need not wait for it. */
+    private void retry(Topic set) {
+        if (!retrying.add(set)) return;
+        var unused = worker.schedule(
+                () -> {
+                    retrying.remove(set);
+                    wake(set, Duration.ZERO);
+                },
+                RETRY.toSeconds(),
+                TimeUnit.SECONDS);
+    }
+}

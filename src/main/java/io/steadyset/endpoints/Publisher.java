@@ -1,0 +1,100 @@
+package io.steadyset.endpoints;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Observer;
+import io.steadyset.pending.PendingChange;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a set's {@link Slices} up to date, from the cluster alone. */
+public record Publisher(Observer observer) {
+    /** Selects every slice of ours. */
+    public static final String OURS = Slices.MANAGED_BY + "=" + Keys.GROUP;
+
+    /**
+     * @param active whether there are slices, or pods that may come to need one
+     * @param awaitsLabels whether a Service selects some pod only by labels that it has yet to get
+     * @param refusal why the slices could not be written, if so
+     */
+    public record Result(
+            boolean active,
+            boolean awaitsLabels,
+            List<Stored> services,
+            @Nullable String refusal) {
+        public static final Result NOTHING = new Result(false, false, List.of(), null);
+    }
+
+    /** Whether any pod could need a slice. It takes no request. */
+    public static boolean concerns(LiveSet set, List<Pod> pods) {
+        SetSpec live = set.setSpec();
+        SetSpec wanted = PendingChange.wanted(set);
+        return !live.podLabels().equals(wanted.podLabels())
+                || pods.stream()
+                        .anyMatch(pod -> Stream.of(live, wanted)
+                                .anyMatch(spec -> !spec.serviceName().isEmpty()
+                                        && !spec.serviceName().equals(pod.subdomain())));
+    }
+
+    /** @param named any object with the set's namespace and name */
+    public Result sync(Stored named) {
+        LiveSet set = observer.set(named);
+        // In the middle of a recreate the slices stay as they are. After a deletion they go with their pods.
+        if (set == null) return new Result(!present(named).isEmpty(), false, List.of(), null);
+
+        SetSpec wanted = PendingChange.wanted(set);
+        List<Pod> pods = observer.pods(set, set, List.of(set.setSpec())).pods();
+        boolean active = concerns(set, pods);
+        Slices slices = new Slices(set, wanted, active ? observer.services(set.namespace()) : List.of());
+        boolean awaitsLabels = pods.stream()
+                .anyMatch(pod -> slices.services().stream().anyMatch(service -> slices.awaitsLabels(service, pod)));
+        String refusal = null;
+        try {
+            write(pods.stream().flatMap(slices::of).toList(), present(set));
+        } catch (ApiError e) {
+            if (!e.refused()) throw e;
+            refusal = e.brief();
+        }
+        return new Result(active, awaitsLabels, slices.services(), refusal);
+    }
+
+    private Map<String, Stored> present(Stored set) {
+        return observer
+                .api()
+                .list(Kind.ENDPOINT_SLICE, set.namespace(), OURS + "," + Keys.STATEFUL_SET + "=" + set.name())
+                .stream()
+                .map(Stored.Any::new)
+                .collect(Collectors.toMap(Stored::name, slice -> slice));
+    }
+
+    private void write(List<Stored> wanted, Map<String, Stored> present) {
+        Api api = observer.api();
+        for (Stored slice : wanted) {
+            Stored live = present.remove(slice.name());
+            if (live == null) {
+                api.create(Kind.ENDPOINT_SLICE, slice.json());
+            } else if (!content(live).equals(content(slice))) {
+                api.patch(Kind.ENDPOINT_SLICE, live, content(slice));
+            }
+        }
+        present.values().forEach(left -> api.delete(Kind.ENDPOINT_SLICE, left, "Background"));
+    }
+
+    private static ObjectNode content(Stored slice) {
+        ObjectNode content = Json.object();
+        for (String field : List.of("endpoints", "ports"))
+            content.set(field, slice.json().get(field));
+        return content;
+    }
+}

@@ -1,0 +1,196 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.Stored;
+import io.steadyset.testing.Helm;
+import io.steadyset.testing.Tools;
+import io.steadyset.testing.Wait;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A labelled set's held pod template, with nobody there to approve or to help. */
+class UnattendedIT extends LabelledScenario {
+    private static final Consumer<ObjectNode> ORDERED = with("/podManagementPolicy", "OrderedReady");
+
+    private List<String> images() {
+        return db.pods().stream()
+                .map(pod -> pod.spec().at("/containers/0/image").asText())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"selector", "serviceName", "claim", "all"})
+    void rollsEachPodOnceAndOnlyThenIsComplete(String beside) {
+        install(Writer.APPLY, labelled());
+        Map<String, Consumer<ObjectNode>> edits =
+                Map.of("selector", app("b"), "serviceName", serviceName("peers"), "claim", volume("queue"));
+        ObjectNode next = labelled(
+                image("app:2"),
+                edits.getOrDefault(beside, spec -> edits.values().forEach(edit -> edit.accept(spec))));
+        String answer = send(Writer.APPLY, next);
+        assertThat(answer)
+                .contains("helm --wait and --atomic do not cover the rollout")
+                .doesNotContain("approval");
+
+        Wait.until(
+                "the change exists",
+                () -> !db.kubectl("get", "stschange", "-l", Keys.STATEFUL_SET + "=db", "-o", "name")
+                        .isEmpty());
+        db.kubectl(answer.replaceAll("(?s).*To wait: kubectl ([^\n]*)--timeout.*", "$1--timeout=150s")
+                .split(" ", -1));
+        assertAsFresh(next);
+        assertThat(images()).containsExactly("app:2", "app:2");
+        assertThat(db.pods())
+                .allMatch(pod -> pod.ready()
+                        && pod.subdomain().equals(next.at("/spec/serviceName").asText()));
+        assertStarts(2);
+    }
+
+    @Test
+    void underManualTheSelectorChangesAndTheTemplateWaitsThroughFurtherApplies() {
+        var pods = install(Writer.APPLY, manual(labelled()));
+        ObjectNode next = manual(labelled(app("b"), image("app:2")));
+        assertThat(send(Writer.APPLY, next)).contains("waits for approval");
+        Wait.until(
+                "the selector has changed",
+                () -> db.set().setSpec().selector().query().equals("app=b")
+                        && !db.set().midRecreate());
+        send(Writer.APPLY, next);
+        Stored change = awaitApprovalRequest();
+        assertThat(change.condition("Complete")).isEmpty();
+        assertKept(db, pods);
+
+        plugin("", "approve", "db").orThrow();
+        db.awaitCarriedOut();
+        assertAsFresh(next);
+        assertStarts(2);
+    }
+
+    @Test
+    void aChangeMadeByHandIsNotCompleteWithoutItsTemplateEither() {
+        runningPlain(steadySet("db"));
+        db.createChange(
+                "one",
+                Json.object()
+                        .set(
+                                "patch",
+                                steadySet("db", app("b"), image("app:2"))
+                                        .withObject("/spec")
+                                        .retain("selector", "template")));
+        Wait.until(
+                "the selector has changed",
+                () -> db.set().setSpec().selector().query().equals("app=b")
+                        && !db.set().midRecreate());
+        Wait.throughout(
+                Duration.ofSeconds(3),
+                () -> assertThat(db.change("one").condition("Complete")).isEmpty());
+        db.kubectl(
+                "annotate",
+                "stschange/one",
+                Keys.APPROVE + "="
+                        + awaitApprovalRequest().status().at("/plan/id").asText());
+        db.awaitChange("one", "Complete");
+        assertThat(images()).containsExactly("app:2", "app:2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{type: OnDelete}", "{rollingUpdate: {partition: 1}}"})
+    void sparesWhatTheUsersOwnStrategySpares(String strategy) {
+        var own = with("/updateStrategy", strategy);
+        var pods = install(Writer.APPLY, labelled(own));
+        ObjectNode next = labelled(own, app("b"), image("app:2"));
+        send(Writer.APPLY, next);
+        db.awaitCarriedOut();
+        assertAsFresh(next);
+        assertThat(db.replacedSince(pods)).isEqualTo(strategy.contains("OnDelete") ? List.of() : List.of("db-1"));
+
+        if (strategy.contains("partition")) {
+            db.kubectl("delete", "pod/db-0");
+            Wait.eventually(() -> assertThat(images()).containsExactly("app:1", "app:2"));
+        }
+        pods = db.identities();
+        assertThat(send(Writer.APPLY, labelled(own, app("b"), image("app:2"), volume("queue"))))
+                .contains("updateStrategy would leave pods running");
+        awaitApprovalRequest();
+        assertThat(db.identities()).isEqualTo(pods);
+    }
+
+    @Test
+    void anyOtherTemplateIsStoredAtOnceAndItsRolloutEndsBeforeTheRecreate() {
+        install(Writer.APPLY, labelled(with("/minReadySeconds", "4")));
+        List<String> atTheDelete = new CopyOnWriteArrayList<>();
+        justBefore(write -> write.is("DELETE", "statefulsets"), () -> atTheDelete.addAll(images()));
+        send(Writer.APPLY, labelled(with("/minReadySeconds", "4"), size("2Gi"), image("app:2")));
+        assertThat(db.set().spec().toString()).contains("app:2");
+        db.awaitCarriedOut();
+        assertThat(atTheDelete).containsExactly("app:2", "app:2");
+        assertStarts(2);
+    }
+
+    @Test
+    void parallelCuresPodsThatWaitForEachOther() {
+        send(Writer.APPLY, labelled(ORDERED, image("zombie")));
+        Wait.until("the first pod runs", () -> db.pods().get(0).running());
+        var pods = db.identities();
+        Set<String> reasons = ConcurrentHashMap.newKeySet();
+        send(Writer.APPLY, labelled(image("zombie")));
+        Wait.until("it is complete", () -> {
+            db.all(Kind.CHANGE)
+                    .forEach(change -> reasons.add(
+                            change.anyCondition("Ready").path("reason").asText()));
+            return reasons.contains("Settled") && db.pods().size() == 2;
+        });
+        assertThat(reasons).doesNotContain("WaitingForRollout");
+        assertThat(db.identities()).containsAllEntriesOf(pods);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"null", "{type: RollingUpdate}"})
+    void aRollbackReplacesThePodThatIsStuckAndNoOther(String strategy) {
+        var own = with("/updateStrategy", strategy).andThen(ORDERED);
+        var pods = install(Writer.HELM, labelled(own));
+        send(Writer.HELM, labelled(own, image("missing")));
+        Wait.eventually(() -> assertThat(images()).containsExactly("app:1", "missing"));
+        new Helm(Tools.require("helm"), db)
+                .run("rollback", "r", "--wait", "--timeout=150s")
+                .orThrow();
+        db.awaitSetSettled();
+        assertThat(images()).containsExactly("app:1", "app:1");
+        assertThat(db.replacedSince(pods)).containsExactly("db-1");
+    }
+
+    @Test
+    void aRollbackEndsAHeldUpgradeWhosePodsFail() {
+        var pods = install(Writer.HELM, labelled(ORDERED));
+        send(Writer.HELM, labelled(ORDERED, app("b"), image("crashing")));
+        Wait.eventually(() -> assertThat(images()).containsExactly("app:1", "crashing"));
+        assertThat(db.all(Kind.CHANGE))
+                .allMatch(change -> change.condition("Complete").isMissingNode());
+        new Helm(Tools.require("helm"), db).run("rollback", "r").orThrow();
+        db.awaitCarriedOut();
+        db.awaitSetSettled();
+        assertAsFresh(labelled(ORDERED));
+        assertThat(db.replacedSince(pods)).containsExactly("db-1");
+    }
+}
