@@ -35,8 +35,8 @@ record ResourceReview(Preview preview) {
         if (!old.json().isEmpty()
                 || change.automatic()
                 || change.setName().isEmpty()
-                || preview.observer().changesOf(change.asResource()).stream().anyMatch(other -> !other.finished()))
-            return Verdict.PASS;
+                || preview.observer().changesOf(change.asResource()).stream()
+                        .anyMatch(other -> !other.finished() && !other.applied())) return Verdict.PASS;
         LiveSet set = preview.observer().set(change.asResource());
         if (set == null)
             return new Verdict(

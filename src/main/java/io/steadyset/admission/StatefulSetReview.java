@@ -126,6 +126,10 @@ record StatefulSetReview(Preview preview, Selector handled) {
         List<String> outstanding = pending.outstanding(live.setSpec());
         if (outstanding.isEmpty()) return Verdict.storing(set, stored, warnings);
 
+        if (outstanding.contains("template") && releasesOutdatedPods(live, new SetSpec(spec))) {
+            return Verdict.refuse(
+                    "updateStrategy: it would roll pods to the live template, and then again to the one that is held. Change it once the pending change is complete.");
+        }
         Verdict verdict = judge(pending, live, new LiveSet(stored));
         if (verdict.refusal() != null) return verdict;
         warnings.add(
@@ -143,6 +147,17 @@ record StatefulSetReview(Preview preview, Selector handled) {
                     + live.namespace() + " " + live.name() + ", and send it again.");
         }
         return Verdict.storing(set, stored, warnings);
+    }
+
+    private boolean releasesOutdatedPods(LiveSet live, SetSpec next) {
+        SetSpec spec = live.setSpec();
+        return spec.ordinals().anyMatch(ordinal -> next.rolls(ordinal) && !spec.rolls(ordinal))
+                && preview.observer()
+                        .pods(live, live, List.of(spec))
+                        .standingPods()
+                        .anyMatch(pod -> next.rolls(pod.ordinal())
+                                && !spec.rolls(pod.ordinal())
+                                && !pod.revision().equals(live.updateRevision()));
     }
 
     /** A spec that is pieced together from two needs the API server's defaults and checks anew. */

@@ -9,7 +9,6 @@ import io.steadyset.plan.Names;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Size;
 import io.steadyset.plan.Stored;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -55,10 +54,8 @@ record Verdict(@Nullable String refusal, List<String> warnings, List<JsonNode> p
         return before.claimTemplates().stream()
                 .flatMap(larger -> after
                         .claimTemplate(larger.name())
-                        .filter(smaller -> Stream.of(smaller, larger)
-                                        .allMatch(template -> Size.isQuantity(template.json()
-                                                .at("/spec/resources/requests/storage")
-                                                .asText()))
+                        .filter(smaller -> smaller.hasSize()
+                                && larger.hasSize()
                                 && smaller.request().below(larger.request()))
                         .map(smaller ->
                                 larger.field() + " goes down from " + larger.request() + " to " + smaller.request()

@@ -63,6 +63,12 @@ public record RecreationStatus(
                 phase, startedAt, cause, changes, relabel, uid, template, pods, finalizers, saved, annotation);
     }
 
+    public RecreationStatus withoutTemplate() {
+        ObjectNode rest = changes.deepCopy().without(List.of("template", "updateStrategy"));
+        return new RecreationStatus(
+                phase, startedAt, cause, rest, relabel, uid, template, pods, finalizers, saved, applied);
+    }
+
     public RecreationStatus withoutChanges() {
         return new RecreationStatus(
                 phase,

@@ -36,6 +36,9 @@ public final class Status {
     /** Set once the set has a change's template. From then on the template is its owner's again. */
     public @Nullable Boolean templateLanded;
 
+    /** Set once the set has all of a change, and only the pods' rollout is left. The next change then has its turn. */
+    public @Nullable Boolean applied;
+
     /** Since when the set has been settled at this generation. */
     public record Quiet(long generation, String since) {}
 

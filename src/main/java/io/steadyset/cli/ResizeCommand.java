@@ -80,14 +80,15 @@ final class ResizeCommand extends PluginCommand {
         refuseToShrink(connection, set, template);
         Kind kind = connection.find(Kind.STEADY_SET, name).isPresent() ? Kind.STEADY_SET : Kind.CHANGE;
         String resource = kind == Kind.STEADY_SET ? edit(connection, template) : change(connection, template);
-        screen().line("Put " + size + " into the manifest or the chart's values too, as volumeClaimTemplates["
-                + template + "]. Else the next apply gives new replicas the old size.");
+
         await(
                 "the volumes; see kubectl steadyset status " + name,
                 timeout,
                 () -> follow(connection, connection.require(kind, resource), template));
         verify(connection, connection.require(kind, resource), template);
         screen().verdict("Every claim of " + template + " has " + size + " or more.", true);
+        screen().line("Put " + size + " into the manifest or the chart's values too, as volumeClaimTemplates["
+                + template + "]. Else the next apply gives new replicas the old size.");
         return 0;
     }
 

@@ -16,12 +16,17 @@ import java.util.function.Predicate;
 
 /** Takes back what has been asked of a plain StatefulSet and has not begun. */
 record Withdrawal(Connection connection, String setName) {
-    /** The changes that wait for their turn or for approval. */
+    /** The changes that wait for their turn, for approval, or for a recreate that cannot begin. */
     List<OneOff> waiting() {
         return connection.list(Kind.CHANGE, connection.namespace()).stream()
                 .map(change -> new OneOff(change.json()))
-                .filter(change -> change.setName().equals(setName) && !change.terminating() && !change.finished())
-                .filter(change -> !change.underWay() || ApproveCommand.awaits(change))
+                .filter(change -> change.setName().equals(setName)
+                        && !change.terminating()
+                        && !change.finished()
+                        && !change.applied())
+                .filter(change -> !change.underWay()
+                        || ApproveCommand.awaits(change)
+                        || change.status().at("/recreation/phase").asText().equals("Preparing"))
                 .toList();
     }
 

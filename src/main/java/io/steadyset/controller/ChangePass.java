@@ -19,6 +19,7 @@ import io.steadyset.plan.Desired;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
+import io.steadyset.plan.PlanRecord;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
@@ -58,10 +59,14 @@ final class ChangePass {
         Optional<Step> resumed = Optional.empty();
         if (recreation != null && set != null) {
             if (change.automatic() && pending(set).isEmpty())
-                resumed = new Recreation(engine.observer, journal).abandon(recreation, set);
-            // Its owner may edit the template again before the recreate is over.
-            if (!set.uid().equals(recreation.uid()) && recreation.changes().has("template"))
-                noteTemplate(set, Replacement.spec(set, recreation));
+                resumed = new Recreation(engine.observer, journal).curtail(recreation, set);
+            // Its owner may edit the template again before the recreate is over. What awaits approval is not in it.
+            boolean whole = status.plan != null
+                    && (PlanRecord.approved(status.plan, change)
+                            || status.plan.changes().stream().allMatch(each -> each.approval() == null));
+            if (whole
+                    && !set.uid().equals(recreation.uid())
+                    && recreation.changes().has("template")) noteTemplate(set, Replacement.spec(set, recreation));
         }
         resumed = resumed.or(() -> engine.resume(set));
         if (resumed.isPresent()) {
@@ -77,6 +82,11 @@ final class ChangePass {
         }
         if (change.terminating()) return withdraw(set);
         if (status.startedAt == null) return takeTurn(set);
+        if (change.applied()) {
+            if (set != null && !set.terminating()) return awaitPods(set);
+            if (engine.observer.changesOf(journal.resource()).stream().anyMatch(OneOff::underWay))
+                return Step.waiting("Updating", "waiting for a later change to recreate the StatefulSet");
+        }
         if (set == null || set.terminating()) {
             return fail(
                     null,
@@ -100,7 +110,7 @@ final class ChangePass {
                 .thenComparing(OneOff::created)
                 .thenComparing(OneOff::name);
         OneOff first = engine.observer.changesOf(journal.resource()).stream()
-                .filter(each -> !each.finished())
+                .filter(each -> !each.finished() && !each.applied())
                 .min(queue)
                 .orElse(change);
         if (!first.uid().equals(change.uid())) {
@@ -112,6 +122,9 @@ final class ChangePass {
     }
 
     private Step follow(LiveSet set) {
+        if (pending(set)
+                .filter(held -> held.outstanding(set.setSpec()).contains("template"))
+                .isPresent()) status.templateLanded = null;
         OneOff asked = resolved(set);
         Normaliser.checkLimits(asked);
         Optional<Problem> obstacle = asked.obstacle(set);
@@ -124,11 +137,10 @@ final class ChangePass {
         boolean hasTemplate = set.setSpec().template().equals(wanted.template());
         // Its writers have gone back to the live values, or now want something else.
         if (change.automatic()
+                && !change.terminating()
                 && pending(set).isEmpty()
-                && (recreates || !hasTemplate || PendingChange.on(set).isPresent())) {
-            if (!change.terminating()) api.delete(Kind.CHANGE, change, "Background");
-            return change.terminating() ? Step.SETTLED : journal.report.freeze(Step.SETTLED);
-        }
+                && (recreates || !hasTemplate || PendingChange.on(set).isPresent())) return giveWay();
+        if (change.automatic() && change.terminating() && recreates) return Step.SETTLED;
         if (asked.changesTemplate()) noteTemplate(set, wanted);
 
         Desired desired = new Desired(journal.resource(), wanted, status, asked);
@@ -154,15 +166,39 @@ final class ChangePass {
                 && !step.hasActed()
                 && status.recreation == null
                 && (quiet.isEmpty() || status.expansion == null)) return fail(set, last.get());
-        if (step.hasActed() || !engine.isCarriedOut(decision) || recreates || !hasTemplate) return step;
-        boolean rolls = (status.plan != null && status.plan.restarts() > 0)
-                || (asked.changesTemplate()
-                        && (!Settling.rolledOut(set, snapshot)
-                                || (set.midRollout() && wanted.rolls(wanted.firstOrdinal()) && status.plan == null)));
-        Step settling = Settling.of(set, snapshot);
-        if (!settling.settled() && (rolls || snapshot.pods().stream().anyMatch(Pod::resizing))) return settling;
+        if (step.hasActed() || !engine.isCarriedOut(decision)) return step;
+        if (recreates || !hasTemplate)
+            return step.settled()
+                    ? Step.waiting("Updating", "the StatefulSet does not have all the wanted values yet")
+                    : step;
 
         tidy(set, pending(set).isPresent());
+        boolean rolls = (status.plan != null && status.plan.restarts() > 0)
+                || (change.changesTemplate() && !Settling.rolledOut(set, snapshot));
+        Step settling = Settling.of(set, snapshot);
+        if (settling.settled() || !(rolls || snapshot.pods().stream().anyMatch(Pod::resizing)))
+            return complete(set, snapshot);
+        status.applied = true;
+        return change.terminating() ? Step.SETTLED : settling;
+    }
+
+    /** A rollout may never end, and the next change may be its cure. So that one has its turn meanwhile. */
+    private Step awaitPods(LiveSet set) {
+        if (change.automatic() && set.setSpec().holdsTemplateFor(PendingChange.wanted(set))) return giveWay();
+        Snapshot snapshot = engine.observe(set);
+        engine.publish(set, snapshot);
+        Step settling = set.midRecreate()
+                ? Step.waiting("Updating", "waiting for a later change to recreate the StatefulSet")
+                : Settling.of(set, snapshot);
+        return settling.settled() ? complete(set, snapshot) : settling;
+    }
+
+    private Step giveWay() {
+        api.delete(Kind.CHANGE, change, "Background");
+        return journal.report.freeze(Step.SETTLED);
+    }
+
+    private Step complete(LiveSet set, Snapshot snapshot) {
         engine.finish(snapshot);
         journal.announce("Complete", "StatefulSet " + set.name() + " is changed");
         journal.report.outcome = "Complete";
@@ -180,11 +216,16 @@ final class ChangePass {
         return PendingChange.on(set).filter(held -> held.id().equals(change.label(Keys.AUTOMATIC)));
     }
 
-    /** The stored patch of an automatic change fits the set as it was then, and the held edit fits any. */
+    /**
+     * What is left to ask for. The stored patch of an automatic change fits the set as it was then, and the held edit fits
+     * any. Once that edit has gone, so has the right to deliver its template.
+     */
     private OneOff resolved(LiveSet set) {
-        return pending(set)
-                .map(held -> change.patching(held.change(set).spec().path("patch")))
-                .orElse(change);
+        ObjectNode patch = Json.copy(
+                pending(set).map(held -> held.change(set)).orElse(change).spec().path("patch"));
+        if (status.templateLanded != null
+                || (change.automatic() && change.terminating() && pending(set).isEmpty())) patch.remove("template");
+        return change.patching(patch);
     }
 
     /** A set whose pods lack a new volume replaces none by itself, so that much is finished first if it can be. */
@@ -195,7 +236,9 @@ final class ChangePass {
                 Instant.parse(change.metadata().path("deletionTimestamp").asText());
         if (status.rollout != null
                 && journal.now().isBefore(deleted.plus(LONGEST_WAIT))
-                && set.setSpec().sameStructure(new SetSpec(change.appliedTo(set.setSpec())))) {
+                && set.setSpec().sameStructure(new SetSpec(change.appliedTo(set.setSpec())))
+                // A pending change that holds the template replaces the pods itself.
+                && !set.setSpec().holdsTemplateFor(PendingChange.wanted(set))) {
             Step step = follow(set);
             if (!step.settled()) return step;
             if (status.rollout == null) return Step.SETTLED;

@@ -126,8 +126,7 @@ final class Engine {
         Circumstances circumstances = new Circumstances(journal.now(), settings.resizeDeadline(), refusals, ailments);
         Decision decision = Decision.of(snapshot, desired, circumstances);
         LiveSet set = snapshot.set();
-        if (set != null && (desired.change() != null || Ownership.owns(resource, set)))
-            journal.report.published = publisher.apply(set, snapshot.pods());
+        if (set != null && (desired.change() != null || Ownership.owns(resource, set))) publish(set, snapshot);
         InPlace inPlace = decision.allowed().pods().inPlace();
         boolean paused = desired.options().paused();
         if (inPlace != null && set != null && !paused) {
@@ -144,6 +143,11 @@ final class Engine {
                 || set == null
                 || set.setSpec().immutableChangesTo(target.setSpec()).isEmpty()) status.recreation = null;
         return decision;
+    }
+
+    /** Keeps the pods reachable under the names and labels that they have yet to get. */
+    void publish(LiveSet set, Snapshot snapshot) {
+        journal.report.published = publisher.apply(set, snapshot.pods());
     }
 
     /** Notes what is about to be done, and returns the means to do it. */

@@ -115,8 +115,10 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
     private Optional<Duration> follow(LiveSet set) {
         Optional<PendingChange> pending = PendingChange.on(set);
         SetSpec wanted = PendingChange.wanted(set);
+        if (!wanted.podLabels().equals(set.setSpec().podLabels()))
+            triggers.follow(new ResourceID(set.name(), set.namespace()), Topic.servicesIn(set.namespace()));
         Snapshot snapshot = observer.pods(set, set, List.of(set.setSpec()));
-        if (!set.midRecreate()) EarlyLabels.sync(api, set, snapshot, wanted);
+        if (!set.midRecreate()) EarlyLabels.sync(observer, set, snapshot, wanted);
         shared.slices.publish(set, snapshot.pods());
         pending.ifPresent(held -> ensureChange(held.change(set), set));
 

@@ -16,6 +16,7 @@ import io.steadyset.plan.Pod;
 import io.steadyset.plan.Stored;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,10 +33,10 @@ import org.jboss.logging.Logger;
 @Singleton
 final class SliceKeeper {
     private static final Logger LOG = Logger.getLogger(SliceKeeper.class);
-    private static final Duration RETRY = Duration.ofSeconds(5);
+    private static final Duration RETRY = Duration.ofSeconds(10);
 
-    /** Each set's value is its lock. */
-    private final Map<Topic, Object> followed = new ConcurrentHashMap<>();
+    /** Each set's publisher is also its lock. */
+    private final Map<Topic, Publisher> followed = new ConcurrentHashMap<>();
 
     private final Set<Topic> due = ConcurrentHashMap.newKeySet();
     private final Set<Topic> retrying = ConcurrentHashMap.newKeySet();
@@ -93,10 +94,11 @@ final class SliceKeeper {
     private Publisher.Result sync(Topic set) {
         ObjectNode named = Json.object();
         named.putObject("metadata").put("namespace", set.namespace()).put("name", set.name());
-        Object lock = followed.computeIfAbsent(set, any -> new Object());
-        synchronized (lock) {
-            followed.putIfAbsent(set, lock);
-            Publisher.Result result = new Publisher(new Observer(api, watches)).sync(new Stored.Any(named));
+        Publisher publisher =
+                followed.computeIfAbsent(set, any -> new Publisher(new Observer(api, watches), new HashMap<>()));
+        synchronized (publisher) {
+            followed.putIfAbsent(set, publisher);
+            Publisher.Result result = publisher.sync(new Stored.Any(named));
             if (!result.active()) followed.remove(set);
             else if (result.refusal() != null) retry(set);
             return result;

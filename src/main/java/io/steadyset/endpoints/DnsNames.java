@@ -20,7 +20,7 @@ public final class DnsNames {
             state = name + " does not resolve, since no Service " + serviceName + " selects them.";
         else if (published.refusal() != null)
             state = name + " does not resolve until then, since no EndpointSlice can be written (" + published.refusal()
-                    + "). Bind the ClusterRole steadyset-endpointslices.";
+                    + "). That takes the ClusterRole steadyset-endpointslices.";
         else state = name + " resolves already.";
         return all + " keep their old subdomain until they next restart. " + state + old(pod, published);
     }

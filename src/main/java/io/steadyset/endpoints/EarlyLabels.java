@@ -2,51 +2,59 @@ package io.steadyset.endpoints;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Observer;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * Gives running pods the labels that a held template adds, so that the Services, budgets and policies that came with
- * it select them at once. No label is changed or removed, so all that selected a pod goes on doing so.
+ * Gives running pods labels of a held template, so that the Services, budgets and policies that came with it select them
+ * at once. None is removed, and one gets another value only if a Service asks for that and the live selector allows it.
  */
 public final class EarlyLabels {
     private EarlyLabels() {}
 
     /** Also takes them back once they are no longer wanted. A pod that refuses them is left to the {@link Slices}. */
-    public static void sync(Api api, LiveSet set, Snapshot snapshot, SetSpec wanted) {
+    public static void sync(Observer observer, LiveSet set, Snapshot snapshot, SetSpec wanted) {
+        boolean relabels = !wanted.podLabels().equals(set.setSpec().podLabels());
+        Slices slices = new Slices(set, wanted, relabels ? observer.services(set.namespace()) : List.of());
         for (Pod pod :
                 snapshot.standingPods().filter(each -> each.ownedBy(set.uid())).toList()) {
-            ObjectNode patch = patch(pod, set.setSpec(), wanted);
+            ObjectNode patch = patch(pod, set.setSpec(), wanted, slices);
             try {
-                if (!patch.isEmpty()) api.patchMetadata(Kind.POD, pod, patch);
+                if (!patch.isEmpty()) observer.api().patchMetadata(Kind.POD, pod, patch);
             } catch (ApiError e) {
                 if (!e.refusedOnItsMerits() && !e.outdated()) throw e;
             }
         }
     }
 
-    static ObjectNode patch(Pod pod, SetSpec live, SetSpec wanted) {
+    private static ObjectNode patch(Pod pod, SetSpec live, SetSpec wanted, Slices slices) {
+        ObjectNode labels = Json.copy(pod.metadata().path("labels"));
+        for (String given : pod.annotation(Keys.EARLY_LABELS).split(",", -1))
+            Json.put(labels, given, live.template().at("/metadata/labels").path(given));
+        Map<String, String> own = Json.strings(labels);
+        Set<String> askedFor = slices.services().stream()
+                .filter(service -> slices.awaitsLabels(service, own))
+                .flatMap(service -> Json.keys(service.spec().path("selector")).stream())
+                .collect(Collectors.toSet());
         Map<String, String> ahead = wanted.podLabels();
-        ahead.keySet().removeAll(live.podLabels().keySet());
-        Map<String, String> labels = pod.labels();
-        Stream.of(pod.annotation(Keys.EARLY_LABELS).split(","))
-                .filter(key -> !live.podLabels().containsKey(key))
-                .forEach(labels::remove);
+        ahead.entrySet().removeAll(live.podLabels().entrySet());
         ahead.keySet()
-                .removeIf(
-                        key -> labels.containsKey(key) || live.selector().keys().contains(key));
-        labels.putAll(ahead);
+                .removeIf(key ->
+                        live.selector().keys().contains(key) || (own.containsKey(key) && !askedFor.contains(key)));
+        ahead.forEach(labels::put);
 
         ObjectNode patch = Json.object();
-        Json.putUnlessEmpty(patch, "labels", Json.mergePatch(pod.metadata().path("labels"), Json.tree(labels)));
+        Json.putUnlessEmpty(patch, "labels", Json.mergePatch(pod.metadata().path("labels"), labels));
         String record = String.join(",", ahead.keySet());
         if (!record.equals(pod.annotation(Keys.EARLY_LABELS)))
             patch.putObject("annotations").put(Keys.EARLY_LABELS, record.isEmpty() ? null : record);

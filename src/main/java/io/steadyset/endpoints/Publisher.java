@@ -18,8 +18,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a set's {@link Slices} up to date, from the cluster alone. */
-public record Publisher(Observer observer) {
+/**
+ * Brings one set's {@link Slices} up to date, from the cluster alone.
+ *
+ * @param invalid the slices that the API server's own validation has refused, which it would do again
+ */
+public record Publisher(Observer observer, Map<Stored, ApiError> invalid) {
     /** Selects every slice of ours. */
     public static final String OURS = Slices.MANAGED_BY + "=" + Keys.GROUP;
 
@@ -58,7 +62,8 @@ public record Publisher(Observer observer) {
         boolean active = concerns(set, pods);
         Slices slices = new Slices(set, wanted, active ? observer.services(set.namespace()) : List.of());
         boolean awaitsLabels = pods.stream()
-                .anyMatch(pod -> slices.services().stream().anyMatch(service -> slices.awaitsLabels(service, pod)));
+                .anyMatch(pod ->
+                        slices.services().stream().anyMatch(service -> slices.awaitsLabels(service, pod.labels())));
         String refusal = null;
         try {
             write(pods.stream().flatMap(slices::of).toList(), present(set));
@@ -80,15 +85,27 @@ public record Publisher(Observer observer) {
 
     private void write(List<Stored> wanted, Map<String, Stored> present) {
         Api api = observer.api();
+        invalid.keySet().retainAll(wanted);
         for (Stored slice : wanted) {
             Stored live = present.remove(slice.name());
             if (live == null) {
-                api.create(Kind.ENDPOINT_SLICE, slice.json());
+                create(slice);
             } else if (!content(live).equals(content(slice))) {
                 api.patch(Kind.ENDPOINT_SLICE, live, content(slice));
             }
         }
         present.values().forEach(left -> api.delete(Kind.ENDPOINT_SLICE, left, "Background"));
+    }
+
+    private void create(Stored slice) {
+        ApiError known = invalid.get(slice);
+        if (known != null) throw known;
+        try {
+            observer.api().create(Kind.ENDPOINT_SLICE, slice.json());
+        } catch (ApiError e) {
+            if (e.invalid() && !e.says("denied")) invalid.put(slice, e);
+            throw e;
+        }
     }
 
     private static ObjectNode content(Stored slice) {

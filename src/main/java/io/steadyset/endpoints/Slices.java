@@ -10,6 +10,7 @@ import io.steadyset.plan.Pod;
 import io.steadyset.plan.Selector;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,18 +35,18 @@ record Slices(LiveSet set, SetSpec wanted, List<Stored> services) {
                                 .map(address -> slice(service, pod, family, address))));
     }
 
-    /** Whether a Service selects the pod only by labels that it has yet to get. */
-    boolean awaitsLabels(Stored service, Pod pod) {
-        Map<String, String> next = pod.labels();
+    /** Whether a Service selects a pod with these labels only by those that it has yet to get. */
+    boolean awaitsLabels(Stored service, Map<String, String> labels) {
+        Map<String, String> next = new HashMap<>(labels);
         Json.mergePatch(Json.tree(set.setSpec().podLabels()), Json.tree(wanted.podLabels()))
                 .forEachEntry((key, value) -> {
                     if (!value.isNull()) next.put(key, value.asText());
                 });
-        return Selector.serves(service, next) && !Selector.serves(service, pod.labels());
+        return Selector.serves(service, next) && !Selector.serves(service, labels);
     }
 
     private boolean lacks(Stored service, Pod pod) {
-        return awaitsLabels(service, pod)
+        return awaitsLabels(service, pod.labels())
                 || (governs(service)
                         && !pod.subdomain().equals(service.name())
                         && Selector.serves(service, pod.labels()));

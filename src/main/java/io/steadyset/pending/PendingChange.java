@@ -104,9 +104,11 @@ public record PendingChange(String id, ObjectNode fields, JsonNode chart) {
 
     /** The fields that do not have their wanted values yet. */
     public List<String> outstanding(SetSpec live) {
-        JsonNode wanted = appliedTo(live).json();
+        SetSpec wanted = appliedTo(live);
+        ObjectNode immutable = live.immutableChangesTo(wanted);
         return FIELDS.stream()
-                .filter(field -> !wanted.path(field).equals(live.json().path(field)))
+                .filter(field ->
+                        field.equals("template") ? !wanted.template().equals(live.template()) : immutable.has(field))
                 .toList();
     }
 

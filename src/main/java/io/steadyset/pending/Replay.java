@@ -37,22 +37,25 @@ final class Replay {
         }
     }
 
+    private static final Set<String> MAPS = Set.of("labels", "annotations", "nodeSelector", "requests", "limits");
+
     private Replay() {}
 
     static ObjectNode of(JsonNode live, JsonNode sent, JsonNode wanted, Naming naming) {
         return Json.copy(value("", live, sent, wanted, naming));
     }
 
-    /** @param field empty for an item of a list */
+    /** @param field for an item of a list, the list's name in brackets */
     private static JsonNode value(String field, JsonNode live, JsonNode sent, JsonNode wanted, Naming naming) {
         if (wanted.equals(live) || naming.now().isBoolean()) return sent;
-        if (naming.drops() && (field.isEmpty() || naming.others().isMissingNode())) return sent;
+        if (naming.drops() && (field.startsWith("[") || naming.others().isMissingNode())) return sent;
         if (!naming.names() && !naming.drops()) {
             if (sent.equals(live)) return wanted;
-            // A list goes with its last item, so the wanted one may have items left.
-            if (sent.isMissingNode() && !live.isArray()) return sent;
-            // An edit of an item that is to go, as "kubectl set env" makes in every container.
-            if (field.isEmpty() && wanted.isMissingNode()) return wanted;
+            // A list or a map goes with its last entry, so the wanted one may have entries left.
+            if (sent.isMissingNode() && !live.isArray() && !MAPS.contains(field)) return sent;
+            // "kubectl set env" edits every container, one that is to go too. Any other item is wanted again.
+            if (field.startsWith("[") && wanted.isMissingNode())
+                return Set.of("[containers]", "[initContainers]").contains(field) ? wanted : sent;
         }
         Map<String, JsonNode> lives = Outline.members(field, live).orElse(null);
         Map<String, JsonNode> sents = Outline.members(field, sent).orElse(null);
@@ -66,7 +69,7 @@ final class Replay {
                     merged,
                     key,
                     value(
-                            list ? "" : key,
+                            list ? "[" + field + "]" : key,
                             lives.getOrDefault(key, Outline.NONE),
                             sents.getOrDefault(key, Outline.NONE),
                             wanteds.getOrDefault(key, Outline.NONE),

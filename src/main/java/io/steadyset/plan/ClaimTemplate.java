@@ -29,6 +29,19 @@ public record ClaimTemplate(JsonNode json) implements ClaimSpec {
         return storageClass() == null || Objects.equals(storageClass(), claim.storageClass());
     }
 
+    /** Whether its size is a quantity, which in a spec that the API server has yet to see it may not be. */
+    public boolean hasSize() {
+        return Size.isQuantity(json.at("/spec/resources/requests/storage").asText());
+    }
+
+    boolean sameAs(ClaimTemplate other) {
+        return equals(other)
+                || (hasSize()
+                        && other.hasSize()
+                        && request().same(other.request())
+                        && withRequest(other.request()).equals(other));
+    }
+
     public ClaimTemplate withRequest(Size size) {
         ObjectNode copy = Json.copy(json);
         copy.withObject("/spec/resources/requests").put("storage", size.text());

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
-import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 
@@ -52,7 +51,12 @@ public record OneOff(ObjectNode json) implements Stored {
 
     /** Whether it is this one's turn on its set. */
     public boolean underWay() {
-        return status().has("startedAt") && !finished();
+        return status().has("startedAt") && !finished() && !applied();
+    }
+
+    /** Whether the set has all of it, and only the pods' rollout is left. */
+    public boolean applied() {
+        return status().has("applied");
     }
 
     /** As the engine takes either kind: named after the set, with a SteadySet's options. */
@@ -122,10 +126,7 @@ public record OneOff(ObjectNode json) implements Stored {
 
     /** The spec that it asks for, before the API server has seen it. */
     public ObjectNode appliedTo(SetSpec live) {
-        ObjectNode wanted = Json.copy(Json.patched(
-                live.json(),
-                Json.copy(spec().path("patch"))
-                        .remove(status().has("templateLanded") ? List.of("template") : List.of())));
+        ObjectNode wanted = Json.copy(Json.patched(live.json(), spec().path("patch")));
         for (JsonNode template : wanted.path(SetSpec.CLAIM_TEMPLATES)) {
             JsonNode size = spec().path("storage").path(new ClaimTemplate(template).name());
             if (!size.isMissingNode() && template.at("/spec/resources/requests") instanceof ObjectNode requests)

@@ -121,9 +121,19 @@ public record SetSpec(JsonNode json) {
     public ObjectNode immutableChangesTo(SetSpec other) {
         ObjectNode changes = Json.object();
         IMMUTABLE.stream()
-                .filter(field -> !json.path(field).equals(other.json.path(field)))
+                .filter(field -> field.equals(CLAIM_TEMPLATES)
+                        ? !sameClaimTemplates(other)
+                        : !json.path(field).equals(other.json.path(field)))
                 .forEach(field -> changes.set(field, other.json.get(field)));
         return changes;
+    }
+
+    /** As for Kubernetes, a size is the same however it is spelt. */
+    private boolean sameClaimTemplates(SetSpec other) {
+        List<ClaimTemplate> ours = claimTemplates();
+        List<ClaimTemplate> theirs = other.claimTemplates();
+        return ours.size() == theirs.size()
+                && IntStream.range(0, ours.size()).allMatch(at -> ours.get(at).sameAs(theirs.get(at)));
     }
 
     /** A copy with the immutable fields of {@code other}. */

@@ -106,12 +106,12 @@ public final class Recreation {
         Hold hold = Hold.on(set, snapshot).orElse(null);
         if (hold == Hold.PARTITIONED_ROLLOUT) {
             if (plan.pods().asksForPartition(target)) {
-                journal.report(
-                        Problem.of(
-                                Reason.PartitionedRollout,
-                                fields,
-                                "the StatefulSet has to be recreated, and " + hold.sentence,
-                                "Finish it by lowering updateStrategy.rollingUpdate.partition to 0, or undo the template change."));
+                journal.report(Problem.of(
+                        Reason.PartitionedRollout,
+                        fields,
+                        "the StatefulSet has to be recreated, and " + hold.sentence,
+                        "Finish it by lowering updateStrategy.rollingUpdate.partition to 0, or undo the template change"
+                                + (plan.origin() == null ? " after kubectl steadyset cancel." : ".")));
             }
             return Optional.empty();
         }
@@ -188,11 +188,17 @@ public final class Recreation {
         return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
     }
 
-    /** Backs out if the set has not been deleted yet. */
-    public Optional<Step> abandon(RecreationStatus recreation, LiveSet set) {
-        if (recreation.phase() != Phase.Orphaning
-                || set.terminating()
-                || !set.uid().equals(recreation.uid())) return Optional.empty();
+    /** For a recreate that is no longer wanted. It backs out if the set has not been deleted yet, and else rolls no pod. */
+    public Optional<Step> curtail(RecreationStatus recreation, LiveSet set) {
+        if (recreation.phase() != Phase.Orphaning || !set.uid().equals(recreation.uid())) return Optional.empty();
+        if (set.terminating()) {
+            boolean validWithout = Replacement.spec(set, recreation)
+                    .claimNames()
+                    .equals(set.setSpec().claimNames());
+            return validWithout && recreation.changes().has("template")
+                    ? Optional.of(enter(recreation.withoutTemplate()))
+                    : Optional.empty();
+        }
         guard(set, false);
         return Optional.of(enter(recreation.in(Phase.Preparing)));
     }

@@ -1,6 +1,7 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.serviceName;
 import static io.steadyset.testing.Manifests.steadySet;
@@ -124,7 +125,7 @@ class EndpointsIT extends LabelledScenario {
         db.kubectl("patch", "service/peers", "-p", "{\"spec\": {\"publishNotReadyAddresses\": true}}");
         assertEndpoints("peers", "db-0", "db-0.peers", "db-1", "db-1.peers");
 
-        db.kubectl("delete", "pod/db-0", "pod/db-1");
+        db.pods().forEach(CLUSTER.api::evict);
         assertEndpoints("peers", "db-0.peers", "db-1.peers");
         Wait.eventually(() -> assertThat(db.ownSlices()).isEmpty());
     }
@@ -142,7 +143,7 @@ class EndpointsIT extends LabelledScenario {
             db.kubectl("delete", "stschange/one");
             operator.close();
             makeUnready("db-1");
-            db.kubectl("delete", "pod/db-0");
+            db.delete(Kind.POD, "db-0", "Background");
             Wait.eventually(() -> assertThat(db.ownSlices()).hasSize(1));
             operator.start();
             assertEndpoints("peers", "db-0.peers");
@@ -173,5 +174,21 @@ class EndpointsIT extends LabelledScenario {
                     assertThat(db.condition("RestartPending").message()).contains("<pod>.peers resolves already"));
             assertThat(db.endpoints("peers")).contains("db-0.peers", "db-1.peers");
         }
+    }
+
+    @Test
+    void aServiceKeepsThePodsByANewValueThoughNoPodIsReplaced() {
+        var own = with("/updateStrategy", "{type: OnDelete}");
+        var pods = install(Writer.APPLY, labelled(own, with("/template/metadata/labels/tier", "old")));
+        db.apply(service("client", "{selector: {tier: new}, ports: [{port: 80}]}"));
+        send(
+                Writer.APPLY,
+                labelled(own, with("/template/metadata/labels/tier", "new"), serviceName("peers"), image("app:2")));
+        db.awaitCarriedOut();
+        Wait.eventually(() -> assertThat(db.pods())
+                .allMatch(pod -> pod.label("tier").equals("new")
+                        && pod.annotation(Keys.EARLY_LABELS).isEmpty()));
+        assertEndpoints("client", "db-0", "db-1");
+        assertThat(db.identities()).isEqualTo(pods);
     }
 }

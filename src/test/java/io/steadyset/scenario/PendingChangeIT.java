@@ -210,4 +210,61 @@ class PendingChangeIT extends LabelledScenario {
         assertThat(HOLDER.scrape().sum("steadyset_webhook_errors_total")).isGreaterThan(before);
         assertThat(HOLDER.output()).contains("WARN  " + db.namespace() + "/db: the webhook failed");
     }
+
+    @Test
+    void aVariableThatWasToGoIsSetAgain() {
+        install(Writer.APPLY, labelled(ONE, KEPT));
+        hold();
+        send(Writer.APPLY, labelled(ONE, app("b")));
+        db.kubectl("set", "env", "statefulset/db", "KEPT=again");
+        release();
+        assertAsFresh(labelled(ONE, app("b"), with("/template/spec/containers/0/env", "[{name: KEPT, value: again}]")));
+    }
+
+    @Test
+    void aSizeThatIsOnlySpeltOtherwiseIsNoChange() {
+        install(Writer.APPLY, labelled(ONE));
+        assertThat(send(Writer.APPLY, labelled(ONE, size("'1073741824'")))).doesNotContain("Warning");
+        send(Writer.APPLY, labelled(ONE, serviceName("peers")));
+        db.awaitCarriedOut();
+        assertThat(db.set().setSpec().serviceName()).isEqualTo("peers");
+    }
+
+    @Test
+    void goingBackWhileTheSetIsTerminatingRollsNoPod() {
+        var pods = install(Writer.APPLY, labelled());
+        AtomicBoolean sent = new AtomicBoolean();
+        justBefore(
+                write -> write.is("UPDATE", "statefulsets")
+                        && write.object().at("/metadata").has("deletionTimestamp"),
+                () -> {
+                    send(Writer.APPLY, labelled());
+                    sent.set(true);
+                });
+        send(Writer.APPLY, labelled(app("b"), image("app:2")));
+        Wait.until("it has gone back", sent::get);
+        db.awaitCarriedOut();
+        assertAsFresh(labelled());
+        assertKept(db, pods);
+    }
+
+    @Test
+    void aStoredClaimThatTheTemplateHasLandedIsNotBelieved() {
+        install(Writer.APPLY, manual(labelled(ONE)));
+        send(Writer.APPLY, manual(labelled(ONE, app("b"), image("app:2"))));
+        Wait.until(
+                "the selector has changed",
+                () -> db.set().setSpec().selector().query().equals("app=b")
+                        && !db.set().midRecreate());
+        db.kubectl(
+                "patch",
+                "stschange/" + awaitApprovalRequest().name(),
+                "--subresource=status",
+                "--type=merge",
+                "-p",
+                "{\"status\": {\"templateLanded\": true}}");
+        db.kubectl("annotate", "statefulset/db", Keys.RESTARTS + "-");
+        db.awaitCarriedOut();
+        assertAsFresh(labelled(ONE, app("b"), image("app:2")));
+    }
 }

@@ -1,5 +1,6 @@
 package io.steadyset.scenario;
 
+import static io.steadyset.testing.Manifests.app;
 import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.size;
@@ -14,6 +15,7 @@ import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.testing.Programs;
+import io.steadyset.testing.Wait;
 import java.io.Writer;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -112,5 +114,17 @@ class ResizeIT extends LabelledScenario {
                 .doesNotContain("Expand");
         assertThat(db.set().resourceVersion()).isEqualTo(version);
         assertThat(db.names(Kind.CHANGE)).isEmpty();
+    }
+
+    @Test
+    void goesAheadOfARolloutThatCannotEnd() {
+        install(Writer.APPLY, labelled(ONE));
+        send(Writer.APPLY, labelled(ONE, app("b"), image("crashing"), size("2Gi")));
+        Wait.until("the pod fails", () -> db.pods().get(0).restartCount() > 0);
+        String upgrade = db.names(Kind.CHANGE).get(0);
+        plugin("", "resize", "db", "3Gi", "--timeout=150s").orThrow();
+        assertThat(db.change(upgrade).condition("Complete")).isEmpty();
+        assertThat(db.capacities()).containsExactly("3Gi");
+        assertThat(db.set().setSpec().claimTemplates().get(0).request().text()).isEqualTo("3Gi");
     }
 }

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.Pod;
 import io.steadyset.plan.Stored;
 import io.steadyset.testing.Helm;
 import io.steadyset.testing.Tools;
@@ -126,8 +127,10 @@ class UnattendedIT extends LabelledScenario {
         assertThat(db.replacedSince(pods)).isEqualTo(strategy.contains("OnDelete") ? List.of() : List.of("db-1"));
 
         if (strategy.contains("partition")) {
-            db.kubectl("delete", "pod/db-0");
-            Wait.eventually(() -> assertThat(images()).containsExactly("app:1", "app:2"));
+            db.delete(Kind.POD, "db-0", "Background");
+            Wait.eventually(() -> assertThat(PLANE.podsStarted(db)).hasSize(4));
+            Wait.eventually(() -> assertThat(db.pods()).hasSize(2).allMatch(Pod::ready));
+            assertThat(images()).containsExactly("app:1", "app:2");
         }
         pods = db.identities();
         assertThat(send(Writer.APPLY, labelled(own, app("b"), image("app:2"), volume("queue"))))
@@ -192,5 +195,32 @@ class UnattendedIT extends LabelledScenario {
         db.awaitSetSettled();
         assertAsFresh(labelled(ORDERED));
         assertThat(db.replacedSince(pods)).containsExactly("db-1");
+    }
+
+    @Test
+    void refusesAStrategyThatWouldRollPodsToTheTemplateBeforeTheHeldOne() {
+        var onDelete = with("/updateStrategy", "{type: OnDelete}");
+        install(Writer.APPLY, labelled(onDelete));
+        send(Writer.APPLY, labelled(onDelete, image("app:2")));
+        Wait.until("the pods are behind", () -> db.set().observed());
+        assertThat(Writer.APPLY
+                        .send(db, labelled(image("app:3"), serviceName("peers")))
+                        .output())
+                .contains("denied", "updateStrategy");
+        assertThat(images()).containsExactly("app:1", "app:1");
+    }
+
+    @Test
+    void aFurtherChangeLetsAVolumeBeAddedToTheEnd() {
+        install(Writer.APPLY, labelled());
+        justBefore(
+                write -> write.is("CREATE", "pods/eviction"),
+                () -> send(Writer.APPLY, labelled(volume("queue"), size("500Gi"))));
+        send(Writer.APPLY, labelled(volume("queue")));
+        awaitApprovalRequest();
+        plugin("", "cancel", "db").orThrow();
+        db.awaitCarriedOut();
+        assertThat(db.pods()).allMatch(pod -> pod.mounts("queue-" + pod.name()));
+        assertStarts(2);
     }
 }
