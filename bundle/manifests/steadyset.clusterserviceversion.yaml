@@ -367,6 +367,18 @@ spec:
           - "patch"
           - "delete"
         - apiGroups:
+          - ""
+          resources:
+          - "pods"
+          verbs:
+          - "create"
+        - apiGroups:
+          - ""
+          resources:
+          - "resourcequotas"
+          verbs:
+          - "list"
+        - apiGroups:
           - "coordination.k8s.io"
           resources:
           - "leases"

@@ -7,10 +7,12 @@ import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Plan;
+import io.steadyset.plan.Pruning;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Judges a SteadySet or a StatefulSetChange at apply time. Only a new spec is looked at, so no deletion is ever in the way. */
 record ResourceReview(Preview preview) {
@@ -23,6 +25,15 @@ record ResourceReview(Preview preview) {
                 || resource.spec().equals(old.spec())) return Verdict.PASS;
         Supplier<Plan> nothing = () -> Plan.untouched(List.of(), List.of());
         if (request.at("/kind/kind").asText().equals("SteadySet")) {
+            // A dry run deletes nothing, and the plugin's comes before it marks the set.
+            LiveSet replaced = old.json().isEmpty() && !request.path("dryRun").asBoolean()
+                    ? preview.observer().set(resource)
+                    : null;
+            if (replaced != null && Stream.of(Pruning.values()).anyMatch(tool -> tool.threatens(replaced, resource))) {
+                return Verdict.refuse("StatefulSet " + replaced.name()
+                        + " would be deleted with its pods, since it has left the manifests. First run: kubectl steadyset adopt -n "
+                        + replaced.namespace() + " " + replaced.name());
+            }
             return Verdict.on(
                             preview.ofSteadySet(resource),
                             Reason::isBoundToFail,

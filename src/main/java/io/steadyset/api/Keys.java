@@ -28,6 +28,9 @@ public final class Keys {
     /** Annotation on a claim: whether its pod was drained before it was stopped. */
     public static final String DRAIN = GROUP + "/drain";
 
+    /** Annotation on a claim: the retention policies that may delete this very claim. */
+    public static final String DELETABLE = GROUP + "/deletable";
+
     /** Label on a StatefulSet: with {@code true}, edits of its immutable fields become StatefulSetChanges. */
     public static final String ENABLED = GROUP + "/enabled";
     /** Annotation on such a set: the edit that the webhook has held back. */

@@ -5,20 +5,17 @@ import io.steadyset.api.Keys;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Ownership;
+import io.steadyset.plan.Pruning;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "adopt",
-        description = "Takes over a live StatefulSet, first marking it so that Helm and Argo CD do not delete it.")
+        description =
+                "Takes over a live StatefulSet, first marking it so that Helm, Argo CD and Flux do not delete it.")
 final class AdoptCommand extends PluginCommand {
-    private static final String HELM = "helm.sh/resource-policy";
-    private static final String ARGO = "argocd.argoproj.io/sync-options";
 
     @Parameters(paramLabel = "NAME", description = "A StatefulSet.")
     String name = "";
@@ -34,7 +31,9 @@ final class AdoptCommand extends PluginCommand {
         // It keeps Helm's own marks, by which a release that now renders a SteadySet finds this one as its own.
         ObjectNode resource = Conversion.toSteadySet(set);
         resource.withObject("/metadata").remove("finalizers");
-        resource.withObject("/metadata/annotations").remove(List.of(HELM, ARGO, "argocd.argoproj.io/tracking-id"));
+        resource.withObject("/metadata/annotations").remove("argocd.argoproj.io/tracking-id");
+        for (Pruning tool : Pruning.values())
+            resource.withObject("/metadata/annotations").remove(tool.annotation);
         if (resource.at("/spec/template/metadata/annotations") instanceof ObjectNode annotations)
             annotations.remove(Keys.RESTARTED_AT);
         // Whoever scales the set, such as an autoscaler, goes on doing so.
@@ -43,12 +42,8 @@ final class AdoptCommand extends PluginCommand {
         connection.asUser().dryRun().create(Kind.STEADY_SET, resource);
 
         ObjectNode marks = Json.object();
-        Stream<String> others = Stream.of(set.annotation(ARGO).split(","))
-                .map(String::strip)
-                .filter(option -> !option.isEmpty() && !option.startsWith("Prune="));
-        marks.withObject("/metadata/annotations")
-                .put(HELM, "keep")
-                .put(ARGO, Stream.concat(others, Stream.of("Prune=false")).collect(Collectors.joining(",")));
+        for (Pruning tool : Pruning.values())
+            marks.withObject("/metadata/annotations").put(tool.annotation, tool.keeping(set));
         connection.patch(Kind.STATEFUL_SET, set, marks);
         connection.asUser().create(Kind.STEADY_SET, resource);
         await(

@@ -15,6 +15,7 @@ public enum Kind {
     CLAIM("api/v1", "persistentvolumeclaims"),
     SERVICE("api/v1", "services"),
     ENDPOINT_SLICE("apis/discovery.k8s.io/v1", "endpointslices"),
+    QUOTA("api/v1", "resourcequotas"),
     EVENT("api/v1", "events"),
     STORAGE_CLASS("apis/storage.k8s.io/v1", "storageclasses"),
     CRD("apis/apiextensions.k8s.io/v1", "customresourcedefinitions");

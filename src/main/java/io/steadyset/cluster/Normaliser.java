@@ -90,7 +90,7 @@ public record Normaliser(Api api) {
         SetSpec immutable =
                 current.immutableChangesTo(withUsualDefaults(written)).isEmpty()
                         ? current
-                        : created(resource, resource.name() + "-dry-run", Json.copy(written.json()));
+                        : replacement(resource, written, current);
         // This template is valid only beside the new selector or claims, which no update can carry.
         if (!immutable.sameStructure(current)) return immutable;
         if (known != null) return new SetSpec(known.withImmutableOf(immutable));
@@ -103,6 +103,18 @@ public record Normaliser(Api api) {
         return new SetSpec(new LiveSet(api.dryRun().replace(Kind.STATEFUL_SET, update))
                 .setSpec()
                 .withImmutableOf(immutable));
+    }
+
+    /** A quota with no room for one more StatefulSet holds up the recreate, which says so, and not the claims. */
+    private SetSpec replacement(Stored resource, SetSpec written, SetSpec current) {
+        try {
+            return created(resource, resource.name() + "-dry-run", Json.copy(written.json()));
+        } catch (ApiError e) {
+            if (!e.says("exceeded quota")
+                    || !written.sameStructure(current)
+                    || !written.claimTemplates().stream().allMatch(ClaimTemplate::hasSize)) throw e;
+            return withUsualDefaults(written);
+        }
     }
 
     private SetSpec created(Stored resource, String name, ObjectNode spec) {

@@ -25,6 +25,7 @@ import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.Pod;
+import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
@@ -33,14 +34,17 @@ import io.steadyset.recreation.Recreation;
 import io.steadyset.recreation.Replacement;
 import io.steadyset.rollout.Bridge;
 import io.steadyset.rollout.InPlaceUpdate;
+import io.steadyset.rollout.Successors;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -133,6 +137,16 @@ final class Engine {
             refusals.putAll(InPlaceUpdate.rehearse(api, inPlace, set, snapshot));
             decision = Decision.of(snapshot, desired, circumstances);
         }
+        Optional<Problem> refused =
+                set == null || paused ? Optional.empty() : successorsRefused(set, snapshot, decision.allowed());
+        if (refused.isPresent()) {
+            Decision held = Decision.of(
+                    snapshot,
+                    desired,
+                    new Circumstances(journal.now(), settings.resizeDeadline(), refusals, ailments, refused.get()));
+            // The plan goes on showing all that is asked for, under the id that may have been approved.
+            decision = new Decision(decision.whole(), held.allowed(), decision.recorded(), decision.approvalRequest());
+        }
         status.plan = decision.recorded();
         journal.report.awaitedApproval = decision.approvalRequest();
         journal.report.claims = decision.whole().claims();
@@ -143,6 +157,23 @@ final class Engine {
                 || set == null
                 || set.setSpec().immutableChangesTo(target.setSpec()).isEmpty()) status.recreation = null;
         return decision;
+    }
+
+    /** For a write that sets a rollout off. Each eviction is checked by itself. */
+    private Optional<Problem> successorsRefused(LiveSet set, Snapshot snapshot, Plan plan) {
+        LiveSet target = plan.target();
+        if (target == null) return Optional.empty();
+        boolean newTemplate = !target.setSpec().template().equals(set.setSpec().template());
+        Set<String> restarting = plan.changes().stream()
+                .filter(change -> newTemplate || change.field().equals("updateStrategy"))
+                .flatMap(change -> change.pods().stream())
+                .collect(Collectors.toSet());
+        return new Successors(api, set)
+                .refusal(
+                        target.setSpec(),
+                        snapshot.pods().stream()
+                                .filter(pod -> restarting.contains(pod.name()))
+                                .toList());
     }
 
     /** Keeps the pods reachable under the names and labels that they have yet to get. */

@@ -17,6 +17,7 @@ import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Observer;
+import io.steadyset.cluster.Refusal;
 import io.steadyset.controller.Watches.Topic;
 import io.steadyset.endpoints.EarlyLabels;
 import io.steadyset.pending.PendingChange;
@@ -104,6 +105,8 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
                     .flatMap(this::follow)
                     .map(control::rescheduleAfter)
                     .orElse(control);
+        } catch (Refusal successor) {
+            return control.rescheduleAfter(WHILE_PENDING);
         } catch (ApiError e) {
             if (e.refused() && !e.namespaceTerminating())
                 LOG.warnf("%s/%s: %s", namespace, name, Names.printable(e.brief()));

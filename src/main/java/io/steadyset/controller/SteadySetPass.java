@@ -123,6 +123,12 @@ final class SteadySetPass {
         if (set.observed()
                 && set.spec().path(SetSpec.RETENTION).equals(target.spec().path(SetSpec.RETENTION)))
             ClaimOwners.strip(api, snapshot, set);
+        if (retention.noteMounts(
+                snapshot,
+                set,
+                ordinal ->
+                        target.setSpec().hasOrdinal(ordinal) && !plan.leaving().contains(ordinal)))
+            return Step.acted("Updating", "marking the claims for their retention policy");
         retention.voidOutdatedStamps(snapshot, set.setSpec());
         if (retention.afterScaling(snapshot, set.setSpec(), target.setSpec()))
             return Step.acted("ScalingDown", "deleting claims");

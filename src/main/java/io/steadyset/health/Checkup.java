@@ -198,12 +198,21 @@ public final class Checkup {
         long proven = snapshot.pods().stream().filter(this::proves).count();
         if (proven > 0 && proven >= set.setSpec().replicas()) memory.good = Rollback.remember(set, live);
         Optional<Ailment> blame = ailments.stream()
-                .filter(ailment -> ailment.blames(set, snapshot))
+                .filter(ailment -> ailment.blames(set, snapshot) && !mayGetANode(ailment))
                 .findFirst();
         if (blame.isEmpty() || failed != null || !isLive(written)) return;
         if (memory.good == null) memory.good = fromCurrentRevision();
         if (memory.good != null && !memory.good.template().equals(live))
             memory.failed = new Failed(written, false, cause(blame.get()));
+    }
+
+    /** A cluster autoscaler takes minutes to add one. */
+    private boolean mayGetANode(Ailment ailment) {
+        return ailment.problem().reason() == Reason.Unschedulable
+                && snapshot.pod(ailment.pod())
+                        .filter(pod ->
+                                pod.created().plus(options.unreadyTimeout()).isAfter(journal.now()))
+                        .isPresent();
     }
 
     private boolean proves(Pod pod) {

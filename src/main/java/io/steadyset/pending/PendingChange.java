@@ -3,6 +3,7 @@ package io.steadyset.pending;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.plan.DataLoss;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
@@ -80,8 +81,10 @@ public record PendingChange(String id, ObjectNode fields, JsonNode chart) {
         boolean templateWaits = earlier.filter(
                         left -> !spec.holdsTemplateFor(left) && !left.template().equals(spec.template()))
                 .isPresent();
-        if (!wanted.template().equals(spec.template()) && (spec.holdsTemplateFor(wanted) || templateWaits))
-            fields.set("template", wanted.template());
+        if (!wanted.template().equals(spec.template())
+                && (spec.holdsTemplateFor(wanted)
+                        || templateWaits
+                        || !DataLoss.between(spec, wanted).isEmpty())) fields.set("template", wanted.template());
         // The set that is about to replace this one has the earlier values, so going back is a change too.
         if (live.finalizers().contains(Keys.GUARD))
             before.ifPresent(pending -> Json.keys(pending.fields)

@@ -29,15 +29,15 @@ final class ClaimPlanner {
     private final Snapshot snapshot;
     private final Desired desired;
     private final Replacements replacements;
-    private final Selector selector;
+    private final SetSpec from;
     private final Draft draft;
     final List<ClaimPlan> claims = new ArrayList<>();
 
-    ClaimPlanner(Snapshot snapshot, Desired desired, Circumstances circumstances, Selector selector, Draft draft) {
+    ClaimPlanner(Snapshot snapshot, Desired desired, Circumstances circumstances, SetSpec from, Draft draft) {
         this.snapshot = snapshot;
         this.desired = desired;
         this.replacements = new Replacements(snapshot, desired, circumstances);
-        this.selector = selector;
+        this.from = from;
         this.draft = draft;
     }
 
@@ -55,7 +55,7 @@ final class ClaimPlanner {
                     "Rename the claim template or the SteadySet.");
             return false;
         }
-        return snapshot.claimsOf(template, selector).stream().anyMatch(Claim::bound) || classExists(template);
+        return snapshot.claimsOf(template, from).stream().anyMatch(Claim::bound) || classExists(template);
     }
 
     private boolean classExists(ClaimTemplate template) {
@@ -73,7 +73,7 @@ final class ClaimPlanner {
 
     /** Returns the template that the set gets. {@code live} is {@code wanted} for a new one. */
     ClaimTemplate plan(ClaimTemplate live, ClaimTemplate wanted) {
-        List<Claim> present = snapshot.claimsOf(wanted, selector).stream()
+        List<Claim> present = snapshot.claimsOf(wanted, from).stream()
                 .filter(claim -> !claim.terminating())
                 .toList();
         ClaimTemplate target = withoutRefusedChanges(live, wanted, present);
@@ -262,7 +262,7 @@ final class ClaimPlanner {
                 if (!value.equals(has.get(key))) edits.put(key, value);
             });
             // On a claim the selector's labels win over the template's.
-            if (map.equals("labels")) edits.remove(selector.matchLabels().keySet());
+            if (map.equals("labels")) edits.remove(from.selector().matchLabels().keySet());
             if (!edits.isEmpty()) patch.withObject("/metadata").set(map, edits);
         }
         String attributes = target.attributesClass();

@@ -25,7 +25,8 @@ public record InPlace(JsonNode template, ObjectNode metadata, ObjectNode resize,
         return new InPlace(live, Json.object(), Json.object(), Map.of());
     }
 
-    static InPlace between(JsonNode live, JsonNode wanted, Options options, Map<Cause, String> refusals) {
+    static InPlace between(
+            JsonNode live, JsonNode wanted, List<Pod> pods, Options options, Map<Cause, String> refusals) {
         ObjectNode template = Json.copy(live);
         ObjectNode patch = Json.object();
         Map<String, String> obstacles = new HashMap<>();
@@ -46,6 +47,12 @@ public record InPlace(JsonNode template, ObjectNode metadata, ObjectNode resize,
         }
 
         ResourceChanges resources = new ResourceChanges(live.path("spec"), wanted.path("spec"));
+        // The template may only spell out what the pods have from a LimitRange.
+        if (!refusals.containsKey(Cause.PodMetadata)
+                && pods.stream().allMatch(pod -> resources.areThoseOf(pod.spec()))) {
+            template.withObject("/spec").set("containers", resources.resized());
+            return new InPlace(template, patch, Json.object(), obstacles);
+        }
         // Even a resized pod needs a patch for its revision label.
         String obstacle =
                 resources.obstacle().orElse(refusals.getOrDefault(Cause.Resources, refusals.get(Cause.PodMetadata)));

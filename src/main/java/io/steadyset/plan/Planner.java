@@ -16,6 +16,7 @@ import io.steadyset.api.Status.Origin;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -155,6 +156,7 @@ public final class Planner {
             return Plan.untouched(List.of(), draft.problems);
         PodPlan pods = specs.plan();
         SetSpec to = new SetSpec(spec);
+        nameDeletedClaims(from, leaving.isEmpty() ? to : desired.spec());
         target.set("spec", spec);
         if (to.template().equals(wholeTemplate)) {
             applied.json().set("template", TemplateMerge.outline(desired.spec().template()));
@@ -194,6 +196,18 @@ public final class Planner {
                 services,
                 pods,
                 leaving);
+    }
+
+    private void nameDeletedClaims(SetSpec from, SetSpec to) {
+        String deleted = snapshot.claimsOf(from).stream()
+                .filter(claim -> !to.hasOrdinal(claim.ordinal())
+                        && snapshot.podMounting(claim).isPresent())
+                .map(Claim::name)
+                .collect(Collectors.joining(", "));
+        if (deleted.isEmpty() || !desired.options().deletesClaims(Deletable.WHEN_SCALED)) return;
+        draft.changes.replaceAll(change -> change.method() == Method.Scale && change.detail() != null
+                ? change.explained(change.detail() + "; deletes " + deleted)
+                : change);
     }
 
     /** Pods that hold the names of a first set may be those of an earlier one, which can still be taken over. */

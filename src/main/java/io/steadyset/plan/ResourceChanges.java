@@ -29,6 +29,19 @@ record ResourceChanges(JsonNode from, JsonNode to) {
         }));
     }
 
+    /** Whether a pod has the wanted resources already, no more and no less. */
+    boolean areThoseOf(JsonNode pod) {
+        return to.path("containers")
+                .valueStream()
+                .allMatch(wanted -> pod.path("containers")
+                        .valueStream()
+                        .anyMatch(container -> container.path("name").equals(wanted.path("name"))
+                                && container.at("/resources/claims").equals(wanted.at("/resources/claims"))
+                                && BOUNDS.stream()
+                                        .allMatch(bound ->
+                                                effective(container, bound).equals(effective(wanted, bound)))));
+    }
+
     ObjectNode patch() {
         Map<String, ObjectNode> containers = new LinkedHashMap<>();
         edits().forEach(edit -> containers

@@ -23,6 +23,13 @@ public record SetSpec(JsonNode json) {
     /** Enough of the set's last spec to find its pods and claims by. */
     public static SetSpec last(Footprint footprint) {
         ObjectNode spec = Json.object().set("selector", footprint.selector());
+        List<List<Integer>> ranges = footprint.ordinals();
+        if (!ranges.isEmpty()) {
+            int first = ranges.get(0).get(0);
+            spec.put("replicas", ranges.get(0).get(1) - first)
+                    .putObject("ordinals")
+                    .put("start", first);
+        }
         footprint
                 .claimTemplates()
                 .forEach(name -> spec.withArrayProperty(CLAIM_TEMPLATES)

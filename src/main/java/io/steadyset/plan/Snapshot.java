@@ -5,6 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -131,17 +134,36 @@ public record Snapshot(
                                 .count();
     }
 
-    /** The claims of this template that are surely ours, for every ordinal that has one. */
-    public List<Claim> claimsOf(ClaimTemplate template, Selector selector) {
+    /**
+     * The set's claims of this template: the one rule for growing, labelling and deleting. A name is not enough, since a
+     * backup may be called data-db-20240101. The ordinal must be one that the set has, or lie beside those with no gap, as a
+     * scale-down leaves them; or the claim must bear its own evidence.
+     */
+    public List<Claim> claimsOf(ClaimTemplate template, SetSpec spec) {
         String stem = template.name() + "-" + name;
-        return claims.stream()
-                .filter(claim -> Ordinals.stem(claim.name()).equals(stem) && surelyOurs(claim, stem, selector))
+        List<Claim> named = claims.stream()
+                .filter(claim -> Ordinals.stem(claim.name()).equals(stem))
+                .toList();
+        Set<Integer> present = named.stream().map(Claim::ordinal).collect(Collectors.toSet());
+        int lowest = IntStream.iterate(spec.firstOrdinal(), at -> at - 1)
+                .filter(at -> !present.contains(at - 1))
+                .findFirst()
+                .orElseThrow();
+        int highest = IntStream.iterate(spec.lastOrdinal(), at -> at + 1)
+                .filter(at -> !present.contains(at + 1))
+                .findFirst()
+                .orElseThrow();
+        return named.stream()
+                .filter(claim -> Deletable.names(name, claim)
+                        || (((claim.ordinal() >= lowest && claim.ordinal() <= highest)
+                                        || podMounting(claim).isPresent())
+                                && surelyOurs(claim, stem, spec.selector())))
                 .toList();
     }
 
     public List<Claim> claimsOf(SetSpec spec) {
         return spec.claimTemplates().stream()
-                .flatMap(template -> claimsOf(template, spec.selector()).stream())
+                .flatMap(template -> claimsOf(template, spec).stream())
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.Keys;
@@ -50,7 +51,7 @@ final class SpecPlanner {
         this.gate = gate();
         this.manual = gate != null;
         this.mayRestart = draft.approved || !manual;
-        this.claims = new ClaimPlanner(observed, desired, circumstances, from.selector(), draft);
+        this.claims = new ClaimPlanner(observed, desired, circumstances, from, draft);
     }
 
     private @Nullable String gate() {
@@ -74,7 +75,12 @@ final class SpecPlanner {
         InPlace inPlace =
                 observed.set() == null || observed.standingPods().findAny().isEmpty()
                         ? InPlace.none(from.template())
-                        : InPlace.between(from.template(), to.template(), desired.options(), circumstances.refusals());
+                        : InPlace.between(
+                                from.template(),
+                                to.template(),
+                                observed.standingPods().toList(),
+                                desired.options(),
+                                circumstances.refusals());
         Adoption adoption = new Adoption(observed, desired, from, to);
         keepWhatMayNotChange(inPlace, adoption);
         planClaimTemplates();
@@ -148,7 +154,17 @@ final class SpecPlanner {
 
     private void keepWhatMayNotChange(InPlace inPlace, Adoption adoption) {
         Structure structure = new Structure(observed, from, to, draft);
-        boolean accepted = structure.mountsStay()
+        List<DataLoss> losses = DataLoss.between(from, to).stream()
+                .filter(loss -> loss.hasData(observed, from))
+                .toList();
+        // First in the plan, since the request for approval quotes the first reason.
+        draft.changes.addAll(
+                0,
+                losses.stream()
+                        .map(loss -> Change.of(loss.field(), Method.Update, Cause.Template)
+                                .awaiting(loss.sentence()))
+                        .toList());
+        boolean accepted = (losses.isEmpty() || draft.approved)
                 && to.claimTemplates().stream()
                         .allMatch(template ->
                                 from.claimTemplate(template.name()).isPresent() || claims.admits(template, to));
@@ -159,7 +175,13 @@ final class SpecPlanner {
                         && !new SpecChanges(observed, from, to)
                                 .names(this::rolledByTemplate)
                                 .isEmpty());
-        if (!accepted || (restarts && !mayRestart)) keepLive(inPlace.template());
+        Problem refused = circumstances.successor();
+        if (refused != null) {
+            draft.problems.add(refused);
+            if (new SpecChanges(observed, from, to).strategy().restarts() > 0)
+                Json.put(spec, STRATEGY, from.json().path(STRATEGY));
+        }
+        if (!accepted || (restarts && (!mayRestart || refused != null))) keepLive(inPlace.template());
         if (!structure.selectorMayChange() || !to.selector().matches(to.podLabels()) || !adoption.isHarmless(draft))
             spec.set("selector", from.selector().json());
         if (!to.selector().matches(to.podLabels())) keepLive(from.template());

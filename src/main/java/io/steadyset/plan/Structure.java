@@ -5,8 +5,6 @@ import io.steadyset.api.Reason;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -25,24 +23,6 @@ record Structure(Snapshot snapshot, SetSpec from, SetSpec to, Draft draft) {
         return false;
     }
 
-    /** A database that finds an empty directory where its data was may start afresh, and pass that on to its peers. */
-    boolean mountsStay() {
-        Map<String, String> before = claimsByMount(from);
-        Map<String, String> after = claimsByMount(to);
-        Optional<String> moved = before.keySet().stream()
-                .filter(mount -> after.containsKey(mount) && !Objects.equals(before.get(mount), after.get(mount)))
-                .findFirst();
-        if (moved.isEmpty()
-                || (snapshot.pods().isEmpty() && snapshot.claimsOf(from).isEmpty())) return true;
-        draft.refuse(
-                Reason.ClaimFieldImmutable,
-                "template.spec.containers" + moved.get(),
-                "it would move from " + before.get(moved.get()) + " to " + after.get(moved.get())
-                        + " and leave its data behind",
-                "Keep the name, or mount the new claim at another path and copy the data.");
-        return false;
-    }
-
     /** Whether this spec would give the pod the claims that it has, at the same paths. */
     static boolean mountsAlike(Pod pod, SetSpec spec) {
         return claimsByMount(pod.spec(), List.of(), ClaimTemplate::field)
@@ -50,10 +30,6 @@ record Structure(Snapshot snapshot, SetSpec from, SetSpec to, Draft draft) {
                         spec.template().path("spec"),
                         spec.claimTemplates(),
                         template -> "claim " + template.name() + "-" + pod.name()));
-    }
-
-    private static Map<String, String> claimsByMount(SetSpec spec) {
-        return claimsByMount(spec.template().path("spec"), spec.claimTemplates(), ClaimTemplate::field);
     }
 
     private static Map<String, String> claimsByMount(

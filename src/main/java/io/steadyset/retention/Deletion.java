@@ -71,6 +71,8 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         if (set != null) Retention.note(status, set.setSpec());
         if (status.footprint == null) return Optional.empty();
         SetSpec last = SetSpec.last(status.footprint);
+        if (set != null && retention.noteMounts(snapshot, set, any -> true))
+            return Optional.of(Step.acted(REASON, "marking the claims"));
         retention.voidOutdatedStamps(snapshot, last);
         if (set != null) ClaimOwners.strip(api, snapshot, set);
         if (set != null && !set.terminating()) {

@@ -88,10 +88,9 @@ public record Drain(Api api, Journal journal, DrainLine line) {
     }
 
     private Step drain(DrainStatus drain, DrainOptions options, LiveSet set, Snapshot snapshot) {
-        List<Claim> claims = new Retention(api, journal)
-                .claims(snapshot, set.setSpec()).stream()
-                        .filter(claim -> claim.ordinal() == Ordinals.of(drain.pod()))
-                        .toList();
+        List<Claim> claims = snapshot.claimsOf(set.setSpec()).stream()
+                .filter(claim -> claim.ordinal() == Ordinals.of(drain.pod()))
+                .toList();
         Pod pod = callable(drain, set, snapshot).orElse(null);
         if (claims.stream().noneMatch(Claim::bound)
                 && snapshot.pod(drain.pod())

@@ -1,16 +1,17 @@
 package io.steadyset.retention;
 
 import io.steadyset.api.Footprint;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
+import io.steadyset.plan.Deletable;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
-import io.steadyset.plan.Ordinals;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
@@ -18,13 +19,17 @@ import io.steadyset.plan.Stored;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /**
- * The only place that deletes claims. One goes only if the policy says Delete, it is surely ours,
+ * The only place that deletes claims. One goes only if the policy says Delete, it is {@link Deletable} by that policy,
  * nothing mounts it, it is not stamped to be kept, and, where there is a drain, it is stamped as
  * drained.
  */
 public record Retention(Api api, Journal journal) {
+    private static final String UNDRAINED = "its pod stopped without being drained";
 
     /** Notes the set's ordinals and claim templates. They have to be stored before the set loses any. */
     public static void note(Status status, SetSpec spec) {
@@ -50,9 +55,42 @@ public record Retention(Api api, Journal journal) {
                 ranges);
     }
 
+    /**
+     * Records on each claim that a pod of the set mounts which policies may delete it. That is when Kubernetes gives a claim
+     * its owner reference, so a later edit of the policy reaches no claim that it would not reach there.
+     *
+     * @param stays whether an ordinal is still wanted
+     * @return whether it wrote, after which the snapshot is outdated
+     */
+    public boolean noteMounts(Snapshot snapshot, LiveSet set, IntPredicate stays) {
+        boolean wrote = false;
+        Stored resource = journal.resource();
+        List<String> deleting = Stream.of(Deletable.WHEN_DELETED, Deletable.WHEN_SCALED)
+                .filter(new Options(resource.spec())::deletesClaims)
+                .toList();
+        for (Claim claim : snapshot.claimsOf(set.setSpec())) {
+            List<String> before = Deletable.policies(resource, claim);
+            Optional<Pod> pod = snapshot.podMounting(claim);
+            List<String> policies = before;
+            if (pod.filter(found -> found.ownedBy(set.uid())).isPresent()) policies = deleting;
+            else if (pod.isEmpty() && set.setSpec().hasOrdinal(claim.ordinal()) && !stays.test(claim.ordinal()))
+                policies = before.stream()
+                        .filter(policy -> !policy.equals(Deletable.WHEN_SCALED))
+                        .toList();
+            if (policies.equals(before) || claim.terminating()) continue;
+            String text = Deletable.text(resource, claim, policies);
+            api.patchMetadata(
+                    Kind.CLAIM,
+                    claim,
+                    Json.object().set("annotations", Json.object().put(Keys.DELETABLE, text.isEmpty() ? null : text)));
+            wrote = true;
+        }
+        return wrote;
+    }
+
     /** Before any scale-up is written: a claim that will be used again is no longer drained. */
     public void clearStamps(Snapshot snapshot, SetSpec target, List<Integer> leaving) {
-        claims(snapshot, target).stream()
+        snapshot.claimsOf(target).stream()
                 .filter(claim -> target.hasOrdinal(claim.ordinal()) && !leaving.contains(claim.ordinal()))
                 .forEach(claim -> Stamp.put(api, claim, ""));
     }
@@ -65,12 +103,12 @@ public record Retention(Api api, Journal journal) {
                 && set != null
                 && set.observed()
                 && Drain.holdingUp(spec, snapshot, "").isPresent();
-        for (Claim claim : claims(snapshot, spec)) {
+        for (Claim claim : snapshot.claimsOf(spec)) {
             if (Stamp.isDrained(claim, resource)
                     && snapshot.podMounting(claim)
                             .filter(pod -> !Stamp.drained(resource, pod).equals(Stamp.of(claim))
                                     || (lingers && !pod.terminating() && !spec.hasOrdinal(pod.ordinal())))
-                            .isPresent()) keep(claim);
+                            .isPresent()) keep(claim, UNDRAINED);
         }
     }
 
@@ -78,20 +116,22 @@ public record Retention(Api api, Journal journal) {
     public boolean afterScaling(Snapshot snapshot, SetSpec live, SetSpec target) {
         Footprint footprint = journal.status().footprint;
         if (footprint == null || !new Options(journal.resource().spec()).deletesClaims("whenScaled")) return false;
-        return !release(claims(snapshot, live).stream()
-                        .filter(claim -> footprint.covered(claim.ordinal())
-                                && !live.hasOrdinal(claim.ordinal())
-                                && !target.hasOrdinal(claim.ordinal())
-                                && snapshot.podMounting(claim).isEmpty())
-                        .toList())
+        return !release(
+                        snapshot.claimsOf(live).stream()
+                                .filter(claim -> footprint.covered(claim.ordinal())
+                                        && !live.hasOrdinal(claim.ordinal())
+                                        && !target.hasOrdinal(claim.ordinal())
+                                        && snapshot.podMounting(claim).isEmpty())
+                                .toList(),
+                        Deletable.WHEN_SCALED)
                 .isEmpty();
     }
 
     /** Applies whenDeleted, once the set and its pods have gone. */
     void afterDeletion(Snapshot snapshot, SetSpec last) {
         if (!new Options(journal.resource().spec()).deletesClaims("whenDeleted")) return;
-        List<Claim> claims = claims(snapshot, last);
-        List<Claim> deleted = release(claims);
+        List<Claim> claims = snapshot.claimsOf(last);
+        List<Claim> deleted = release(claims, Deletable.WHEN_DELETED);
         List<String> kept = claims.stream()
                 .filter(claim -> !claim.terminating() && !deleted.contains(claim))
                 .map(Claim::name)
@@ -100,33 +140,19 @@ public record Retention(Api api, Journal journal) {
             journal.warn(
                     "ClaimsKept",
                     Names.few(kept)
-                            + " stay, because their pods were not drained or a pod still mounts them. Delete them by hand once their data is safe.");
+                            + " stay, because their pods were not drained, a pod still mounts them, or none of the set's did under this policy. Delete them by hand once their data is safe.");
     }
 
-    /** Stricter than for growing them: a name alone, such as a backup's data-db-20240101, is not enough. */
-    List<Claim> claims(Snapshot snapshot, SetSpec spec) {
-        Footprint footprint = journal.status().footprint;
-        List<Claim> likely = snapshot.claimsOf(spec);
-        return snapshot.claims().stream()
-                .filter(claim -> {
-                    String stem = Ordinals.stem(claim.name());
-                    if (spec.claimNames().stream().noneMatch(template -> stem.equals(template + "-" + snapshot.name())))
-                        return false;
-                    boolean had = footprint != null && footprint.covered(claim.ordinal());
-                    return likely.contains(claim)
-                            ? had || spec.selector().labelled(claim)
-                            : had && snapshot.rivalsFor(stem).findAny().isEmpty();
-                })
-                .toList();
-    }
-
-    private List<Claim> release(List<Claim> claims) {
+    private List<Claim> release(List<Claim> claims, String policy) {
         Stored resource = journal.resource();
         boolean needsDrain = new Options(resource.spec()).drain().isPresent();
         List<Claim> free = new ArrayList<>();
         for (Claim claim : claims) {
             if (claim.terminating() || Stamp.of(claim).equals(Stamp.KEEP)) continue;
-            if (needsDrain && claim.bound() && !Stamp.isDrained(claim, resource)) keep(claim);
+            if (!Deletable.policies(resource, claim).contains(policy)) {
+                if (policy.equals(Deletable.WHEN_SCALED))
+                    keep(claim, "no pod of the set mounted this very claim while whenScaled was Delete");
+            } else if (needsDrain && claim.bound() && !Stamp.isDrained(claim, resource)) keep(claim, UNDRAINED);
             else free.add(claim);
         }
         if (free.isEmpty()) return free;
@@ -144,11 +170,9 @@ public record Retention(Api api, Journal journal) {
         return free;
     }
 
-    private void keep(Claim claim) {
+    private void keep(Claim claim, String why) {
         Stamp.put(api, claim, Stamp.KEEP);
         journal.warn(
-                "ClaimsKept",
-                claim.name()
-                        + " stays, because its pod stopped without being drained. Delete it by hand once its data is safe.");
+                "ClaimsKept", claim.name() + " stays, because " + why + ". Delete it by hand once its data is safe.");
     }
 }

@@ -23,6 +23,8 @@ import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
 import io.steadyset.plan.Tally;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -43,13 +45,24 @@ import java.util.Optional;
  */
 public record InPlaceUpdate(Api api, Journal journal) {
     private static final String REASON = "UpdatingInPlace";
+    private static final Duration REFUSAL_TOLERATED = Duration.ofSeconds(20);
 
     /** Dry-runs each pod's patches, and returns why a kind of change cannot be made in place after all. */
     public static Map<Cause, String> rehearse(Api api, InPlace inPlace, LiveSet set, Snapshot snapshot) {
         Map<Cause, String> refusals = new EnumMap<>(Cause.class);
-        for (Pod pod : snapshot.pods()) {
-            if (!InPlace.qualifies(pod, set.updateRevision(), set.setSpec())) continue;
-            resize(api.dryRun(), pod, inPlace.resize()).ifPresent(why -> refusals.putIfAbsent(Cause.Resources, why));
+        List<Pod> pods = snapshot.pods().stream()
+                .filter(pod -> InPlace.qualifies(pod, set.updateRevision(), set.setSpec()))
+                .toList();
+        // One pod's refusal may pass, and at worst costs that pod alone.
+        List<String> refused = pods.stream()
+                .flatMap(pod -> resize(api.dryRun(), pod, inPlace.resize()).stream())
+                .toList();
+        if (!pods.isEmpty() && refused.size() == pods.size()) refusals.put(Cause.Resources, refused.get(0));
+        if (!pods.isEmpty()
+                && !inPlace.metadata().isEmpty()
+                && new Successors(api, set).injectsFor(inPlace.metadata(), pods.get(0)))
+            refusals.put(Cause.PodMetadata, "an admission webhook changes new pods for it");
+        for (Pod pod : pods) {
             try {
                 api.dryRun().patchMetadata(Kind.POD, pod, inPlace.metadata());
             } catch (ApiError e) {
@@ -93,11 +106,16 @@ public record InPlaceUpdate(Api api, Journal journal) {
         if (!set.observed()) return Step.waiting(REASON, "waiting for the StatefulSet to name the new revision");
 
         SetSpec asked = new SetSpec(Json.copy(set.spec()).set("updateStrategy", rollout.strategy()));
+        boolean patient = !journal.resource().terminating()
+                && journal.now().isBefore(Instant.parse(rollout.startedAt()).plus(REFUSAL_TOLERATED));
         try {
-            snapshot.pods().stream()
-                    .filter(pod -> InPlace.qualifies(pod, patches.revision(), asked)
-                            && !patches.unpatched().contains(pod.name()))
-                    .forEach(pod -> patch(pod, patches, set.updateRevision()));
+            boolean done = true;
+            for (Pod pod : snapshot.pods()) {
+                if (InPlace.qualifies(pod, patches.revision(), asked)
+                        && !patches.unpatched().contains(pod.name()))
+                    done &= patch(pod, patches, set.updateRevision(), patient);
+            }
+            if (!done) return Step.waiting(REASON, "the API server has refused a resize, which is tried again");
         } catch (ApiError e) {
             // A deletion must end. The set's own strategy then brings the change to these pods.
             Stored resource = journal.resource();
@@ -108,13 +126,16 @@ public record InPlaceUpdate(Api api, Journal journal) {
         return enter(rollout.in(Phase.Restoring));
     }
 
-    private void patch(Pod pod, Patches patches, String revision) {
+    /** @param patient whether a pod whose resize is refused is left for another try, which makes this false */
+    private boolean patch(Pod pod, Patches patches, String revision, boolean patient) {
+        boolean refused = resize(api, pod, patches.resize()).isPresent();
+        if (refused && patient) return false;
         ObjectNode metadata = patches.metadata().deepCopy();
         // Marked rather than left on the old revision, so that its restart is planned and subject to the policy.
-        if (resize(api, pod, patches.resize()).isPresent())
-            metadata.withObject("/annotations").put(Keys.RESIZE_REFUSED, "true");
+        if (refused) metadata.withObject("/annotations").put(Keys.RESIZE_REFUSED, "true");
         metadata.withObject("/labels").put(Pod.REVISION, revision);
         api.patchMetadata(Kind.POD, pod, metadata);
+        return true;
     }
 
     /** Returns why it was refused, if it was. */

@@ -2,10 +2,12 @@ package io.steadyset.rollout;
 
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Step;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.PodPlan;
+import io.steadyset.plan.Problem;
 import io.steadyset.plan.Selector;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
@@ -62,6 +64,8 @@ public record PodReplacement(Api api, Instant now, BiConsumer<String, String> an
                         REASON, "waiting for " + name + " before replacing " + next.name(), Duration.ofSeconds(1));
         }
 
+        Optional<Problem> refused = new Successors(api, set).refusal(spec, List.of(next));
+        if (refused.isPresent()) throw new Refusal(refused.get());
         try {
             api.evict(next);
         } catch (ApiError e) {

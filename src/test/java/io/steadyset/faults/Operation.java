@@ -90,11 +90,11 @@ record Operation(
                         "remount", owned(ONE.andThen(storageClass("remount"))).andThen(Operation::growPastTheDeadline)),
                 edit("selector", ONE, app("b"), 0),
                 edit("add-volume", replicas(2), volume("queue"), 2),
-                edit(
+                approval(
                         "remove-volume",
-                        ONE.andThen(volume("queue")),
-                        spec -> spec.setAll(steadySet("db", ONE).withObject("/spec")),
-                        1),
+                        owned(ONE.andThen(volume("queue")))
+                                .andThen(db -> db.edit(
+                                        spec -> spec.setAll(steadySet("db", ONE).withObject("/spec"))))),
                 edit(
                         "primary-last",
                         with("/restarts", "{lastPods: {matchLabels: {apps.kubernetes.io/pod-index: '1'}}}"),

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Options;
-import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.testing.Edit;
 import java.time.Duration;
@@ -225,15 +224,16 @@ class PlannerPropertiesTest {
     }
 
     @Test
-    void refusesToMoveAMountWhateverElseChanges() {
+    void movesNoMountWithoutApprovalWhateverElseChanges() {
         forAll(each -> !each.snapshot().pods().isEmpty(), each -> {
             ObjectNode renamed = each.resource().deepCopy();
             with("/spec/volumeClaimTemplates/0/metadata/name", "store")
                     .andThen(with("/spec/template/spec/containers/0/volumeMounts/0/name", "store"))
                     .accept(renamed);
-            Plan plan = plan(each.snapshot(), renamed, true);
-            assertThat(plan.problems()).extracting(Problem::reason).contains(Reason.ClaimFieldImmutable);
-            assertThat(plan.target().spec().toString()).doesNotContain("\"store\"");
+            assertThat(plan(each.snapshot(), renamed, true).changes().get(0).approval())
+                    .contains("loses its data at /data");
+            assertThat(plan(each.snapshot(), renamed, false).target().spec().toString())
+                    .doesNotContain("\"store\"");
         });
     }
 }

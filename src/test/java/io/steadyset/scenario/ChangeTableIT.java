@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.api.Status;
 import io.steadyset.cli.Connection;
 import io.steadyset.cli.Forecast;
 import io.steadyset.cli.ManifestFile;
@@ -250,7 +251,10 @@ class ChangeTableIT extends Scenario {
                 .plan();
         PlanStatus plan;
         try (var watch = db.watchPods(pod -> started.add(pod.getMetadata().getUid()))) {
-            plan = db.edit(row.edit()).awaitReady().plan;
+            db.edit(row.edit());
+            if (row.name().endsWith("removed with its mount"))
+                db.approve(db.awaitPhase(Status.Phase.AwaitingApproval).plan.id());
+            plan = db.awaitReady().plan;
             db.awaitSetSettled();
             Wait.eventually(
                     () -> assertThat(started).as("every pod there has been").hasSize(2 + row.restarts()));

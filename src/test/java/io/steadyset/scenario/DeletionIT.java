@@ -2,9 +2,11 @@ package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
 import static io.steadyset.testing.Manifests.cpu;
+import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.retention;
 import static io.steadyset.testing.Manifests.serviceName;
 import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -235,7 +237,11 @@ class DeletionIT extends Scenario {
         db.edit(size("2Gi"), resource.endsWith("eviction") ? volume("queue") : cpu("200m"))
                 .awaitGone();
         assertThat(db.pods()).isEmpty();
-        assertClaims();
+        // A claim that is made just as the set goes may never be seen with its pod, and is then kept.
+        Wait.eventually(() -> assertThat(db.names(Kind.CLAIM)).allMatch(name -> name.startsWith("queue-")));
+        for (Claim left : db.claims()) {
+            if (!left.terminating()) assertEvent("Warning ClaimsKept: " + left.name());
+        }
     }
 
     private void deleteAndLetTheCollectorFinish(String cascade) {

@@ -120,7 +120,43 @@ class HealthIT extends Scenario {
                         .awaitStalled(Reason.PodsCannotBeCreated))
                 .contains("db-1", "nobody");
         db.edit(with("/template/spec/serviceAccountName", "null")).awaitReady();
-        assertThat(db.replacedSince(pods)).containsExactly("db-1");
+        assertKept(db, pods);
+
+        Runnable allow = deny(
+                "CREATE",
+                "pods",
+                "object.metadata.name == 'db-2'",
+                () -> db.kubectl("run", "db-2", "--image=app:1", "--dry-run=server"));
+        assertThat(db.edit(replicas(3)).awaitStalled(Reason.PodsCannotBeCreated))
+                .contains("db-2", "not here");
+        allow.run();
+        db.awaitReady();
+    }
+
+    @Test
+    void givesAnAutoscalerTimeBeforeItRollsBackForWantOfANode() {
+        running(replicas(1), health("{onFailure: Rollback}"));
+        db.edit(with("/template/spec/nodeSelector", "{disk: none}")).awaitStalled(Reason.Unschedulable);
+        Wait.throughout(
+                Duration.ofSeconds(4),
+                () -> assertThat(db.status().health.failed).isNull());
+        db.edit(with("/health/unreadyTimeout", "20s")).awaitStalled(Reason.RolledBack);
+    }
+
+    @Test
+    void containsABadRevisionThoughAVolumeGrewBeforeItWasDiagnosed() {
+        running(replicas(3));
+        db.edit(image("zombie"));
+        Wait.until("the rollout has begun", () -> images().contains("zombie"));
+        db.edit(size("2Gi"));
+        Wait.eventually(() -> assertThat(db.capacities()).containsOnly("2Gi"));
+        db.edit(health("{unreadyTimeout: 3s}")).awaitStalled(Reason.ZombiePods);
+        Wait.until(
+                "the rollout is contained",
+                () -> db.set().observed() && db.set().setSpec().partition() == 2);
+        CLUSTER.api.evict(db.pods().get(0));
+        Wait.eventually(() -> assertThat(PLANE.podsStarted(db)).hasSize(5));
+        assertThat(images()).containsExactly("app:1", "app:1", "zombie");
     }
 
     @Test

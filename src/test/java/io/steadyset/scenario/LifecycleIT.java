@@ -14,7 +14,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
-import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
@@ -182,7 +181,8 @@ class LifecycleIT extends Scenario {
 
         editWhileTheSetIsAway(with("/volumeClaimTemplates/0/metadata/name", "store")
                 .andThen(with("/template/spec/containers/0/volumeMounts/0/name", "store")));
-        assertThat(db.awaitStalled(Reason.ClaimFieldImmutable)).contains("leave its data behind");
+        db.awaitPhase(Status.Phase.AwaitingApproval);
+        assertThat(db.condition("Ready").message()).contains("loses its data");
         assertKept(db, pods);
     }
 

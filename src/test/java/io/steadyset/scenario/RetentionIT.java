@@ -1,6 +1,7 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.app;
 import static io.steadyset.testing.Manifests.asStatefulSet;
 import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
@@ -11,6 +12,7 @@ import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.steadyset.api.Change;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
@@ -172,5 +174,44 @@ class RetentionIT extends Scenario {
         assertNoWrites(db);
         assertClaims("data-db-0", "data-db-1");
         assertThat(db.claim("data-db-1").uid()).isEqualTo(uid);
+    }
+
+    @Test
+    void aLaterPolicyDoesNotReachTheClaimsOfAnEarlierScaleDown() {
+        running(replicas(3));
+        db.edit(replicas(2)).awaitReady();
+        db.edit(retention("Delete", "Delete")).awaitReady();
+        assertEvent("Warning ClaimsKept: data-db-2");
+        assertNoWrites(db);
+        assertThat(db.edit(replicas(1)).awaitReady().plan.changes())
+                .extracting(Change::detail)
+                .containsExactly("stops db-1; deletes data-db-1");
+        db.deleteAndWait("Background");
+        assertClaims("data-db-2");
+    }
+
+    @Test
+    void keepsAClaimThatIsRestoredAheadOfAScaleUp() {
+        running(retention("Delete", "Delete"));
+        Claim backup = db.claim("data-db-1");
+        db.edit(replicas(1)).awaitReady();
+        assertClaims("data-db-0");
+        String uid = db.restore(backup, "data-db-1").uid();
+        assertEvent("Warning ClaimsKept: data-db-1");
+        db.edit(replicas(2)).awaitReady();
+        assertThat(db.claim("data-db-1").uid()).isEqualTo(uid);
+        db.edit(replicas(1)).awaitReady();
+        assertClaims("data-db-0");
+    }
+
+    @Test
+    void leavesACopyAloneWhateverItHasInherited() {
+        running(retention("Delete", "Delete"));
+        Claim copy = db.restore(db.claim("data-db-0"), "data-db-20240101");
+        db.edit(size("2Gi"), app("b")).awaitReady();
+        db.deleteAndWait("Background");
+        assertClaims(copy.name());
+        assertThat(db.claim(copy.name()).labels()).isEqualTo(copy.labels());
+        assertThat(db.requests()).containsExactly("1Gi");
     }
 }

@@ -124,14 +124,15 @@ class RolloutIT extends Scenario {
     }
 
     @Test
-    void refusesARenameUnderAMount() {
+    void aRenameUnderAMountWaitsForApproval() {
         var pods = running();
-        assertThat(db.edit(
-                                with("/volumeClaimTemplates/0/metadata/name", "store"),
-                                with("/template/spec/containers/0/volumeMounts/0/name", "store"),
-                                replicas(3))
-                        .awaitStalled(Reason.ClaimFieldImmutable))
-                .contains("volumeMounts[/data]", "volumeClaimTemplates[store]");
+        db.edit(
+                        with("/volumeClaimTemplates/0/metadata/name", "store"),
+                        with("/template/spec/containers/0/volumeMounts/0/name", "store"),
+                        replicas(3))
+                .awaitPhase(Status.Phase.AwaitingApproval);
+        assertThat(db.condition("Ready").message())
+                .contains("volumeMounts[/data]", "loses its data", "the claim store");
         Wait.eventually(() -> assertThat(db.names(Kind.CLAIM)).containsExactly("data-db-0", "data-db-1", "data-db-2"));
         assertKept(db, pods);
     }

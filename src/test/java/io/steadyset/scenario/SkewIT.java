@@ -12,7 +12,6 @@ import io.steadyset.plan.Json;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Tools;
-import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,14 +20,14 @@ import org.junit.jupiter.api.Test;
 class SkewIT extends Scenario {
 
     @Test
-    void anInvalidPodSpecCostsAPodOnlyWhereTheServerDoesNotCheckIt() {
+    void anInvalidPodSpecCostsNoPodEvenWhereTheServerDoesNotCheckIt() {
         boolean checked = Kubernetes.atLeast(34);
         var pods = running();
         assertThat(db.edit(with("/template/spec/containers/0/ports", "[{containerPort: 99999}]"))
                         .awaitStalled(checked ? Reason.InvalidSpec : Reason.PodsCannotBeCreated))
                 .contains("containerPort");
         db.edit(with("/template/spec/containers/0/ports", "null")).awaitReady();
-        assertThat(db.replacedSince(pods)).isEqualTo(checked ? List.of() : List.of("db-1"));
+        assertKept(db, pods);
     }
 
     @Test

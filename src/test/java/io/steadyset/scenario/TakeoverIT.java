@@ -1,6 +1,11 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -126,14 +131,14 @@ class TakeoverIT extends Scenario {
     }
 
     @Test
-    void takesNothingOverWhileThePodTemplateIsRefused() {
+    void takesNothingOverWhileThePodTemplateWouldLoseData() {
         runningPlain(steadySet("db"));
         String version = db.set().resourceVersion();
         db.create(steadySet(
                         "db",
                         with("/volumeClaimTemplates/0/metadata/name", "store"),
                         with("/template/spec/containers/0/volumeMounts/0/name", "store")))
-                .awaitStalled(Reason.ClaimFieldImmutable);
+                .awaitPhase(Status.Phase.AwaitingApproval);
         assertThat(db.set().resourceVersion()).isEqualTo(version);
     }
 }

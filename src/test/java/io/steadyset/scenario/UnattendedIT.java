@@ -1,7 +1,9 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.asSteadySet;
 import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.retention;
 import static io.steadyset.testing.Manifests.serviceName;
 import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
@@ -16,6 +18,7 @@ import io.steadyset.plan.Json;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Stored;
 import io.steadyset.testing.Helm;
+import io.steadyset.testing.Programs;
 import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;
 import java.io.Writer;
@@ -222,5 +225,30 @@ class UnattendedIT extends LabelledScenario {
         db.awaitCarriedOut();
         assertThat(db.pods()).allMatch(pod -> pod.mounts("queue-" + pod.name()));
         assertStarts(2);
+    }
+
+    @Test
+    void aTemplateThatLosesDataIsHeldForApprovalEvenAlone() {
+        var pods = install(Writer.HELM, labelled());
+        ObjectNode next = labelled(
+                with("/template/spec/volumes", "[{name: scratch, emptyDir: {}}]"),
+                with("/template/spec/containers/0/volumeMounts/0/name", "scratch"));
+        assertThat(send(Writer.HELM, next)).contains("container app loses its data at /data");
+        awaitApprovalRequest();
+        assertKept(db, pods);
+        assertThat(plugin("", "approve", "db").orThrow()).contains("loses its data");
+        db.awaitCarriedOut();
+        assertAsFresh(next);
+        assertStarts(2);
+    }
+
+    @Test
+    void helmCannotSwapTheKindOfASetThatItWouldDelete() {
+        ObjectNode set = labelled(retention("Delete", "Delete"));
+        var pods = install(Writer.HELM, set);
+        Programs.Result swap = Writer.HELM.send(db, asSteadySet(set));
+        assertThat(swap.exit()).isNotZero();
+        assertThat(swap.output()).contains("kubectl steadyset adopt");
+        assertKept(db, pods);
     }
 }

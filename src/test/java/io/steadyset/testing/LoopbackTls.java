@@ -15,10 +15,10 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
 /** An HTTPS server on loopback with a certificate of its own, for the API server to call. */
-record LoopbackTls(int port, String certificate) {
+public record LoopbackTls(int port, String certificate) {
     private static final String PASSWORD = "loopback";
 
-    static LoopbackTls serve(Path keystore, HttpHandler handler) {
+    public static LoopbackTls serve(Path keystore, HttpHandler handler) {
         Programs.run(
                         "",
                         Programs.jdk("keytool"),
@@ -54,7 +54,7 @@ record LoopbackTls(int port, String certificate) {
         });
     }
 
-    static void reply(com.sun.net.httpserver.HttpExchange exchange, int code, String text) throws IOException {
+    public static void reply(com.sun.net.httpserver.HttpExchange exchange, int code, String text) throws IOException {
         byte[] body = text.getBytes(StandardCharsets.UTF_8);
         exchange.getResponseHeaders().add("Content-Type", Api.JSON);
         exchange.sendResponseHeaders(code, body.length);

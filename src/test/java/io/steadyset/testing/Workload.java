@@ -361,4 +361,17 @@ public record Workload(Cluster cluster, String namespace, String name) {
             assertThat(set().midRecreate() || set().terminating()).isFalse();
         });
     }
+
+    /** Creates a claim from a saved one, as a backup tool does: with its labels and annotations, a new UID, and no owner or volume. */
+    public Claim restore(Claim saved, String claimName) {
+        ObjectNode claim = Json.object().set("spec", Json.copy(saved.spec()).without("volumeName"));
+        ObjectNode annotations = Json.copy(saved.metadata().path("annotations"));
+        annotations.remove(List.of("pv.kubernetes.io/bind-completed", "pv.kubernetes.io/bound-by-controller"));
+        claim.putObject("metadata")
+                .put("name", claimName)
+                .put("namespace", namespace)
+                .<ObjectNode>set("labels", saved.metadata().path("labels"))
+                .set("annotations", annotations);
+        return new Claim(cluster.api.create(Kind.CLAIM, claim));
+    }
 }

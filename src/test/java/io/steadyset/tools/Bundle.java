@@ -98,6 +98,7 @@ public final class Bundle {
                 .putArray("rules")
                 .addAll(find("ClusterRole", "steadyset").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-endpointslices").withArray("/rules"))
+                .addAll(find("ClusterRole", "steadyset-checks").withArray("/rules"))
                 .addAll(find("Role", "steadyset-lease").withArray("/rules"));
         install.putArray("clusterPermissions")
                 .addObject()
