@@ -43,11 +43,17 @@ record StatefulSetReview(Preview preview, Selector handled) {
             return operations(set)
                             .anyMatch(status -> status.has("recreation")
                                     && !status.at("/recreation/phase").asText().equals("Preparing"))
-                    ? Verdict.refuse("StatefulSet " + set.name()
-                            + " is being recreated around its pods. Try again in a few seconds.")
+                    ? beingRecreated(set)
                     : Verdict.PASS;
         }
         if (!live.label(Keys.OWNER).isEmpty()) return Verdict.PASS;
+        // A manifest has no finalizers. Without them the set would go before it is saved, or take its pods along.
+        boolean replacesMidRecreate = live.finalizers().contains(Keys.GUARD)
+                && !set.finalizers().contains(Keys.GUARD)
+                && (manager.equals("kubectl-replace")
+                        || !live.spec().equals(set.spec())
+                        || !live.annotation(Keys.WANTED).equals(set.annotation(Keys.WANTED)));
+        if (replacesMidRecreate) return beingRecreated(set);
         if (!set.optedIn()) {
             ObjectNode plain = set.json().deepCopy();
             PendingChange.removeFrom(plain);
@@ -71,6 +77,11 @@ record StatefulSetReview(Preview preview, Selector handled) {
         } catch (Refusal refusal) {
             return Verdict.refuse(refusal.problem().message());
         }
+    }
+
+    private static Verdict beingRecreated(LiveSet set) {
+        return Verdict.refuse(
+                "StatefulSet " + set.name() + " is being recreated around its pods. Try again in a few seconds.");
     }
 
     /**
@@ -139,7 +150,9 @@ record StatefulSetReview(Preview preview, Selector handled) {
                                 ? ", so helm --wait and --atomic do not cover the rollout"
                                 : "")
                         + ". To wait: kubectl wait -n " + live.namespace() + " stschange/"
-                        + pending.change(live).name() + " --for=condition=Complete --timeout=30m");
+                        + pending.change(live).name()
+                        + " --for=condition=Complete --timeout=30m (or, to follow later edits too: kubectl steadyset wait -n "
+                        + live.namespace() + " " + live.name() + ")");
         warnings.addAll(verdict.warnings());
         if (!outcome.doubtful().isEmpty()) {
             warnings.add("This request does not show whether it takes back the pending change of "

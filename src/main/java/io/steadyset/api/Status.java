@@ -36,6 +36,9 @@ public final class Status {
     /** Set once the set has a change's template. From then on the template is its owner's again. */
     public @Nullable Boolean templateLanded;
 
+    /** Set if a rollout came with the edit that an automatic change was made for. The change then ends with it. */
+    public @Nullable Boolean withRollout;
+
     /** Set once the set has all of a change, and only the pods' rollout is left. The next change then has its turn. */
     public @Nullable Boolean applied;
 

@@ -52,7 +52,23 @@ final class CancelCommand extends PluginCommand {
             screen().line("Withdrew StatefulSetChange " + change.name() + ".");
         }
         if (held.isEmpty() && waiting.isEmpty()) throw nothingWaits();
+        if (!held.isEmpty()) sayWhatStays(connection, withdrawal.setName(), held);
         return 0;
+    }
+
+    private void sayWhatStays(Connection connection, String set, List<String> withdrawn) {
+        if (withdrawn.equals(List.of("template")))
+            screen().verdict(
+                            "The fields that it was held for have changed already. If the same template is applied again, it may roll at once.",
+                            false);
+        String service = new SetSpec(connection.require(Kind.STATEFUL_SET, set).spec()).serviceName();
+        if (withdrawn.contains("serviceName")
+                && !service.isEmpty()
+                && connection.find(Kind.SERVICE, service).isEmpty())
+            screen().verdict(
+                            "There is no Service " + service
+                                    + " any more, so the pods have no DNS names. Roll the release back too.",
+                            false);
     }
 
     /** A SteadySet's spec is the request, so the fields that wait go back to their live values. */

@@ -22,6 +22,7 @@ import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Size;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -68,6 +69,7 @@ final class ResizeCommand extends PluginCommand {
     boolean ownerPaused;
 
     private final Map<String, String> shown = new HashMap<>();
+    private final List<String> withdrawn = new ArrayList<>();
 
     @Override
     public Integer call() {
@@ -190,6 +192,7 @@ final class ResizeCommand extends PluginCommand {
             if ((asked.equals(live) && !earlier.grows(template))
                     || !sized(asked, template).equals(sized(live, template))) continue;
             withdrawal.of(earlier);
+            withdrawn.add(earlier.name());
             screen().line("Withdrew StatefulSetChange " + earlier.name() + ", which had not begun.");
         }
     }
@@ -204,7 +207,8 @@ final class ResizeCommand extends PluginCommand {
     /** Says what it stands behind, and gives up on a change that will not move by itself. */
     private void explainQueue(Connection connection, Stored resource) {
         String why = resource.anyCondition("Ready").path("message").asText();
-        if (!why.equals(shown.put("", why))) screen().line("In line: " + why + ".");
+        if (withdrawn.stream().noneMatch(why::endsWith) && !why.equals(shown.put("", why)))
+            screen().line("In line: " + why + ".");
         new Withdrawal(connection, name)
                 .waiting().stream().filter(ApproveCommand::awaits).findFirst().ifPresent(first -> {
                     throw new Failure("this stays in line behind " + first.name()

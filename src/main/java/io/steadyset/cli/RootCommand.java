@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             PlanCommand.class,
             StatusCommand.class,
+            WaitCommand.class,
             ResizeCommand.class,
             ApproveCommand.class,
             CancelCommand.class,

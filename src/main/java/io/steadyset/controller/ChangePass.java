@@ -150,6 +150,11 @@ final class ChangePass {
         if (!decision.whole().problems().isEmpty())
             return fail(set, decision.whole().problems().get(0));
 
+        if (change.automatic()
+                && recreates
+                && set.observed()
+                && set.midRollout()
+                && !set.setSpec().onDelete()) status.withRollout = true;
         // Only a new selector lets the pods have labels that the live one contradicts, and what selects by those is
         // waiting.
         boolean urgent = journal.report.published.awaitsLabels()
@@ -173,7 +178,8 @@ final class ChangePass {
                     : step;
 
         tidy(set, pending(set).isPresent());
-        boolean rolls = (status.plan != null && status.plan.restarts() > 0)
+        boolean rolls = status.withRollout != null
+                || (status.plan != null && status.plan.restarts() > 0)
                 || (change.changesTemplate() && !Settling.rolledOut(set, snapshot));
         Step settling = Settling.of(set, snapshot);
         if (settling.settled() || !(rolls || snapshot.pods().stream().anyMatch(Pod::resizing)))

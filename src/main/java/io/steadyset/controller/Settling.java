@@ -10,10 +10,10 @@ import java.time.Duration;
 import java.util.List;
 
 /** What the StatefulSet controller and the pods still have to do once the set is as it should be. */
-final class Settling {
+public final class Settling {
     private Settling() {}
 
-    static Step of(LiveSet set, Snapshot snapshot) {
+    public static Step of(LiveSet set, Snapshot snapshot) {
         SetSpec spec = set.setSpec();
         if (!set.observed() || !snapshot.ownsAllPods())
             return waiting("Updating", "waiting for the StatefulSet controller");

@@ -18,6 +18,7 @@ import io.steadyset.testing.Wait;
 import java.io.Writer;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -266,5 +267,22 @@ class PendingChangeIT extends LabelledScenario {
         db.kubectl("annotate", "statefulset/db", Keys.RESTARTS + "-");
         db.awaitCarriedOut();
         assertAsFresh(labelled(ONE, app("b"), image("app:2")));
+    }
+
+    @Test
+    void aReplaceOfTheTerminatingSetIsTurnedAway() {
+        var pods = install(Writer.APPLY, labelled(ONE));
+        AtomicReference<String> answer = new AtomicReference<>();
+        justBefore(
+                write -> write.is("UPDATE", "statefulsets")
+                        && write.object().at("/metadata").has("deletionTimestamp"),
+                () -> answer.set(Writer.REPLACE
+                        .send(db, labelled(ONE, serviceName("peers")))
+                        .output()));
+        send(Writer.APPLY, labelled(ONE, serviceName("peers")));
+        db.awaitCarriedOut();
+        assertThat(answer.get()).contains("being recreated around its pods");
+        assertAsFresh(labelled(ONE, serviceName("peers")));
+        assertKept(db, pods);
     }
 }

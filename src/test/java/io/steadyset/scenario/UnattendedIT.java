@@ -3,6 +3,7 @@ package io.steadyset.scenario;
 import static io.steadyset.testing.Manifests.app;
 import static io.steadyset.testing.Manifests.asSteadySet;
 import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.retention;
 import static io.steadyset.testing.Manifests.serviceName;
 import static io.steadyset.testing.Manifests.size;
@@ -250,5 +251,37 @@ class UnattendedIT extends LabelledScenario {
         assertThat(swap.exit()).isNotZero();
         assertThat(swap.output()).contains("kubectl steadyset adopt");
         assertKept(db, pods);
+    }
+
+    @Test
+    void aChangeIsNotCompleteWhileTheRolloutThatCameWithItFails() {
+        install(Writer.APPLY, labelled(replicas(1)));
+        send(Writer.APPLY, labelled(replicas(1), size("2Gi"), image("missing")));
+        Wait.until(
+                "only the rollout is left",
+                () -> db.all(Kind.CHANGE).get(0).status().has("applied"));
+        assertThat(plugin("", "wait", "db", "--timeout=2s").output()).contains("timed out");
+        assertThat(db.all(Kind.CHANGE).get(0).condition("Complete")).isEmpty();
+        send(Writer.APPLY, labelled(replicas(1), size("2Gi"), image("app:2")));
+        db.awaitCarriedOut();
+        assertThat(images()).containsExactly("app:2");
+    }
+
+    @Test
+    void thePluginsWaitFollowsLaterEditsAndEndsAtAnApproval() {
+        install(Writer.APPLY, labelled());
+        plugin("", "wait", "db").orThrow();
+        justBefore(
+                write -> write.is("UPDATE", "statefulsetchanges/status"),
+                () -> db.kubectl("set", "image", "statefulset/db", "app=app:3"));
+        send(Writer.APPLY, labelled(serviceName("peers"), image("app:2")));
+        plugin("", "wait", "db", "--timeout=150s").orThrow();
+        assertAsFresh(labelled(serviceName("peers"), image("app:3")));
+        assertThat(images()).containsExactly("app:3", "app:3");
+
+        send(Writer.APPLY, manual(labelled(image("app:4"))));
+        Programs.Result gated = plugin("", "wait", "db", "--timeout=150s");
+        assertThat(gated.exit()).isEqualTo(2);
+        assertThat(gated.output()).contains("is Manual");
     }
 }

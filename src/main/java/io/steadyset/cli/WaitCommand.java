@@ -1,0 +1,86 @@
+package io.steadyset.cli;
+
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Step;
+import io.steadyset.controller.Settling;
+import io.steadyset.pending.PendingChange;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "wait",
+        description =
+                "Waits until a StatefulSet has all that was asked of it, through any later edits, and its pods are updated and ready.",
+        footer = "%nExits with 2 on the timeout, and at once if a change has failed or waits for approval.")
+final class WaitCommand extends PluginCommand {
+    @Parameters(paramLabel = "NAME", description = "A StatefulSet or a SteadySet.")
+    String name = "";
+
+    @Option(names = "--timeout", defaultValue = "30m", description = "How long to wait. The default is 30m.")
+    Duration timeout = Duration.ZERO;
+
+    private String shown = "";
+
+    @Override
+    public Integer call() {
+        Connection connection = connect();
+        await(name + "; see kubectl steadyset status " + name, timeout, () -> {
+            Optional<String> left = connection
+                    .find(Kind.STEADY_SET, name)
+                    .map(WaitCommand::leftOf)
+                    .orElseGet(() -> leftOfPlain(connection));
+            left.filter(text -> !text.equals(shown)).ifPresent(screen()::line);
+            shown = left.orElse("");
+            return left.isEmpty();
+        });
+        screen().verdict(name + " is as it was asked to be.", true);
+        return 0;
+    }
+
+    private static Optional<String> leftOf(Stored resource) {
+        if (!StatusView.isObserved(resource)) return Optional.of("waiting for the operator");
+        String message = resource.anyCondition("Ready").path("message").asText();
+        if (ApproveCommand.awaits(resource) || !resource.condition("Failed").isMissingNode())
+            throw new Failure(message);
+        return resource.condition("Ready").isMissingNode() ? Optional.of(message) : Optional.empty();
+    }
+
+    /** The changes are read first, so one that ends in between leaves a set that shows it. */
+    private Optional<String> leftOfPlain(Connection connection) {
+        List<OneOff> changes = connection.list(Kind.CHANGE, connection.namespace()).stream()
+                .map(change -> new OneOff(change.json()))
+                .filter(change -> change.setName().equals(name))
+                .toList();
+        if (changes.stream().allMatch(OneOff::finished)) connection.require(Kind.STATEFUL_SET, name);
+        LiveSet set = connection
+                .find(Kind.STATEFUL_SET, name)
+                .map(found -> new LiveSet(found.json()))
+                .orElse(null);
+        if (set == null || set.terminating()) return Optional.of("waiting for the StatefulSet to be recreated");
+
+        Optional<String> pending = PendingChange.on(set).map(PendingChange::id);
+        Optional<String> left = changes.stream()
+                .filter(change -> !change.terminating())
+                .filter(change -> change.automatic()
+                        ? pending.equals(Optional.of(change.label(Keys.AUTOMATIC)))
+                        : !change.finished())
+                .flatMap(change -> leftOf(change).stream())
+                .findFirst();
+        if (left.isPresent()) return left;
+        if (pending.isPresent()) return Optional.of("waiting for the operator");
+        Step pods = Settling.of(set, connection.observer().pods(set, set, List.of(set.setSpec())));
+        if (!pods.settled()) return Optional.of(pods.message());
+        return changes.stream()
+                .filter(change -> !change.finished())
+                .findFirst()
+                .map(change -> "waiting for StatefulSetChange " + change.name());
+    }
+}
