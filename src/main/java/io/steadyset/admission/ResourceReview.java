@@ -1,6 +1,7 @@
 package io.steadyset.admission;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.cluster.Preview;
 import io.steadyset.plan.Json;
@@ -29,7 +30,9 @@ record ResourceReview(Preview preview) {
             LiveSet replaced = old.json().isEmpty() && !request.path("dryRun").asBoolean()
                     ? preview.observer().set(resource)
                     : null;
-            if (replaced != null && Stream.of(Pruning.values()).anyMatch(tool -> tool.threatens(replaced, resource))) {
+            if (replaced != null
+                    && replaced.label(Keys.OWNER).isEmpty()
+                    && Stream.of(Pruning.values()).anyMatch(tool -> tool.threatens(replaced, resource))) {
                 return Verdict.refuse("StatefulSet " + replaced.name()
                         + " would be deleted with its pods, since it has left the manifests. First run: kubectl steadyset adopt -n "
                         + replaced.namespace() + " " + replaced.name());

@@ -164,6 +164,8 @@ record StatefulSetReview(Preview preview, Selector handled) {
 
     private boolean releasesOutdatedPods(LiveSet live, SetSpec next) {
         SetSpec spec = live.setSpec();
+        // A partitioned rollout has to end before any recreate.
+        if (spec.partition() > 0 && live.midRollout()) return false;
         return spec.ordinals().anyMatch(ordinal -> next.rolls(ordinal) && !spec.rolls(ordinal))
                 && preview.observer()
                         .pods(live, live, List.of(spec))

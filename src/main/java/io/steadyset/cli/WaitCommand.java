@@ -9,8 +9,10 @@ import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -27,6 +29,7 @@ final class WaitCommand extends PluginCommand {
     @Option(names = "--timeout", defaultValue = "30m", description = "How long to wait. The default is 30m.")
     Duration timeout = Duration.ZERO;
 
+    private final Set<String> seenOpen = new HashSet<>();
     private String shown = "";
 
     @Override
@@ -59,6 +62,7 @@ final class WaitCommand extends PluginCommand {
                 .map(change -> new OneOff(change.json()))
                 .filter(change -> change.setName().equals(name))
                 .toList();
+        changes.stream().filter(change -> !change.finished()).forEach(change -> seenOpen.add(change.uid()));
         if (changes.stream().allMatch(OneOff::finished)) connection.require(Kind.STATEFUL_SET, name);
         LiveSet set = connection
                 .find(Kind.STATEFUL_SET, name)
@@ -71,7 +75,7 @@ final class WaitCommand extends PluginCommand {
                 .filter(change -> !change.terminating())
                 .filter(change -> change.automatic()
                         ? pending.equals(Optional.of(change.label(Keys.AUTOMATIC)))
-                        : !change.finished())
+                        : seenOpen.contains(change.uid()))
                 .flatMap(change -> leftOf(change).stream())
                 .findFirst();
         if (left.isPresent()) return left;

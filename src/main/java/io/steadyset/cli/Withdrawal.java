@@ -2,6 +2,7 @@ package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Kind;
@@ -16,7 +17,7 @@ import java.util.function.Predicate;
 
 /** Takes back what has been asked of a plain StatefulSet and has not begun. */
 record Withdrawal(Connection connection, String setName) {
-    /** The changes that wait for their turn, for approval, or for a recreate that cannot begin. */
+    /** The changes that wait for their turn, for approval, or for a recreate or a rollout that cannot begin. */
     List<OneOff> waiting() {
         return connection.list(Kind.CHANGE, connection.namespace()).stream()
                 .map(change -> new OneOff(change.json()))
@@ -26,6 +27,7 @@ record Withdrawal(Connection connection, String setName) {
                         && !change.applied())
                 .filter(change -> !change.underWay()
                         || ApproveCommand.awaits(change)
+                        || change.condition("Stalled").path("reason").asText().equals(Reason.PodsCannotBeCreated.name())
                         || change.status().at("/recreation/phase").asText().equals("Preparing"))
                 .toList();
     }

@@ -193,9 +193,12 @@ final class ChangePass {
         if (change.automatic() && set.setSpec().holdsTemplateFor(PendingChange.wanted(set))) return giveWay();
         Snapshot snapshot = engine.observe(set);
         engine.publish(set, snapshot);
-        Step settling = set.midRecreate()
-                ? Step.waiting("Updating", "waiting for a later change to recreate the StatefulSet")
-                : Settling.of(set, snapshot);
+        // While a later change holds the set on OnDelete, no pod counts as outdated.
+        boolean held = set.midRecreate()
+                || (set.setSpec().onDelete()
+                        && engine.observer.changesOf(set).stream()
+                                .anyMatch(other -> other.status().has("rollout")));
+        Step settling = held ? Step.waiting("Updating", "waiting for a later change") : Settling.of(set, snapshot);
         return settling.settled() ? complete(set, snapshot) : settling;
     }
 

@@ -8,6 +8,7 @@ import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Refusal;
@@ -168,12 +169,18 @@ final class Engine {
                 .filter(change -> newTemplate || change.field().equals("updateStrategy"))
                 .flatMap(change -> change.pods().stream())
                 .collect(Collectors.toSet());
-        return new Successors(api, set)
-                .refusal(
-                        target.setSpec(),
-                        snapshot.pods().stream()
-                                .filter(pod -> restarting.contains(pod.name()))
-                                .toList());
+        try {
+            return new Successors(api, set)
+                    .refusal(
+                            target.setSpec(),
+                            snapshot.pods().stream()
+                                    .filter(pod -> restarting.contains(pod.name()))
+                                    .toList());
+        } catch (ApiError e) {
+            // A pod webhook that stays down would refuse the successors too, and must hold up nothing else.
+            if (e.outdated() || !memory.failing()) throw e;
+            return Optional.of(e.problem("template"));
+        }
     }
 
     /** Keeps the pods reachable under the names and labels that they have yet to get. */

@@ -41,7 +41,7 @@ public record Request(LiveSet live, LiveSet sent, String manager) {
         JsonNode wanted = pending.map(
                         change -> held(change.appliedTo(live.setSpec()).json()))
                 .orElse(from);
-        JsonNode chart = pending.map(PendingChange::chart)
+        JsonNode chart = before.map(PendingChange::chart)
                 .orElseGet(() -> HelmUpdate.named(
                         Outline.owned(
                                 live,

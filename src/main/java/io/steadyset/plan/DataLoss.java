@@ -22,10 +22,11 @@ public record DataLoss(String field, String claim, String sentence) {
     private static final Set<String> FILES = Set.of("configMap", "secret", "projected", "downwardAPI");
 
     /** @param claim empty for a volume of any other kind */
-    private record Mount(String path, String volume, String claim, String within, boolean files) {
+    private record Mount(String path, String volume, String claim, boolean templated, String within, boolean files) {
         /** What a container finds at a path at or below this mount. */
         String at(String below) {
-            return claim + "/"
+            return claim
+                    + (templated ? " of each pod/" : "/")
                     + (within + "/" + below.substring(path.length()))
                             .replaceAll("/+", "/")
                             .replaceAll("^/|/$", "");
@@ -127,6 +128,7 @@ public record DataLoss(String field, String claim, String sentence) {
                                                     ? name
                                                     : volume.at("/persistentVolumeClaim/claimName")
                                                             .asText(),
+                                            templated,
                                             mount.path("subPath").asText()
                                                     + mount.path("subPathExpr").asText(),
                                             !templated && FILES.stream().anyMatch(volume::has));

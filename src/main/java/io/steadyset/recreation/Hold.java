@@ -1,6 +1,8 @@
 package io.steadyset.recreation;
 
+import io.steadyset.plan.Claim;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import java.util.Optional;
 
@@ -23,5 +25,22 @@ enum Hold {
         if (!snapshot.ownsAllPods()) return Optional.of(PODS_NOT_ADOPTED);
         if (set.setSpec().partition() > 0 && set.midRollout()) return Optional.of(PARTITIONED_ROLLOUT);
         return Optional.empty();
+    }
+
+    /**
+     * A new set takes its update revision as current, after which a bad one could not be contained. So a recreate waits for
+     * a rollout, unless it may be what that rollout needs to end.
+     */
+    static boolean followsRollout(LiveSet set, Snapshot snapshot, SetSpec target) {
+        SetSpec live = set.setSpec();
+        boolean mayCure = !live.template().equals(target.template())
+                || live.ordered() != target.ordered()
+                || !live.serviceName().equals(target.serviceName())
+                || !snapshot.claimsOf(live).stream().allMatch(Claim::bound);
+        return !mayCure
+                && set.midRollout()
+                && snapshot.standingPods()
+                        .anyMatch(pod ->
+                                live.rolls(pod.ordinal()) && !pod.revision().equals(set.updateRevision()));
     }
 }

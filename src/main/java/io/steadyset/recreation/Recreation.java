@@ -116,16 +116,7 @@ public final class Recreation {
             return Optional.empty();
         }
         if (hold != null) return Optional.of(Step.waiting(REASON, hold.sentence));
-        // A new set takes its update revision as current, after which a bad one could not be contained. A fix is not
-        // held up.
-        boolean rolling = set.midRollout()
-                && snapshot.standingPods()
-                        .anyMatch(pod -> set.setSpec().rolls(pod.ordinal())
-                                && !pod.revision().equals(set.updateRevision()));
-        if (rolling
-                && plan.origin() != null
-                && set.setSpec().template().equals(target.template())
-                && !changes.has("podManagementPolicy")) return Optional.empty();
+        if (plan.origin() != null && Hold.followsRollout(set, snapshot, target)) return Optional.empty();
         try {
             new Orphans(observer, set.namespace(), snapshot, set.setSpec())
                     .relabel(api.dryRun(), recreation.relabel(), target.selector());

@@ -5,6 +5,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
@@ -79,11 +80,18 @@ public record Retention(Api api, Journal journal) {
                         .toList();
             if (policies.equals(before) || claim.terminating()) continue;
             String text = Deletable.text(resource, claim, policies);
-            api.patchMetadata(
-                    Kind.CLAIM,
-                    claim,
-                    Json.object().set("annotations", Json.object().put(Keys.DELETABLE, text.isEmpty() ? null : text)));
-            wrote = true;
+            try {
+                api.patchMetadata(
+                        Kind.CLAIM,
+                        claim,
+                        Json.object()
+                                .set("annotations", Json.object().put(Keys.DELETABLE, text.isEmpty() ? null : text)));
+                wrote = true;
+            } catch (ApiError e) {
+                // Without its evidence the claim is kept, and nothing else has to wait.
+                if (!e.refusedOnItsMerits()) throw e;
+                if (!resource.terminating()) journal.report(e.problem(SetSpec.RETENTION));
+            }
         }
         return wrote;
     }

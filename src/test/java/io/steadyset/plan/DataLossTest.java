@@ -15,6 +15,7 @@ class DataLossTest {
         ObjectNode spec = yaml(
                 "{volumeClaimTemplates: [{metadata: {name: data}}, {metadata: {name: store}}, {metadata: {name: logs}}],"
                         + " template: {spec: {volumes: [{name: tmp, emptyDir: {}}, {name: conf, configMap: {name: c}},"
+                        + " {name: named, persistentVolumeClaim: {claimName: data}},"
                         + " {name: one, persistentVolumeClaim: {claimName: shared}}, {name: two, persistentVolumeClaim: {claimName: shared}}]}}}");
         for (String text : containers.split(" ", -1)) {
             String[] parts = text.split("[:,]", -1);
@@ -47,6 +48,7 @@ class DataLossTest {
                 "app:data@/d init:data@/d | app:data@/d side | ",
                 "app:data@/d side:logs@/l | app:data@/d | ",
                 "app:tmp@/d | app:data@/d | ",
+                "app:data@/d | app:named@/d | app loses its data at /d",
                 "app:data@/d | app:store@/d | app loses its data at /d",
                 "app:data@/d | db:store@/d | app loses its data at /d",
                 "app:data@/d | db | app loses its data at /d",

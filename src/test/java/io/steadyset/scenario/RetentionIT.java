@@ -13,6 +13,7 @@ import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.steadyset.api.Change;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
@@ -213,5 +214,20 @@ class RetentionIT extends Scenario {
         assertClaims(copy.name());
         assertThat(db.claim(copy.name()).labels()).isEqualTo(copy.labels());
         assertThat(db.requests()).containsExactly("1Gi");
+    }
+
+    @Test
+    void keepsClaimsThatRefuseTheirEvidenceAndGoesOn() {
+        running();
+        deny(
+                "UPDATE",
+                "persistentvolumeclaims",
+                "has(object.metadata.annotations) && '" + Keys.DELETABLE + "' in object.metadata.annotations",
+                () -> db.kubectl("annotate", "--dry-run=server", "pvc/data-db-0", Keys.DELETABLE + "=x"));
+        assertThat(db.edit(retention("Delete", "Retain"), replicas(1)).awaitStalled(Reason.RequestRefused))
+                .contains("not here");
+        db.await("scaled", status -> status.replicas == 1);
+        db.deleteAndWait("Background");
+        assertClaims("data-db-0", "data-db-1");
     }
 }

@@ -284,4 +284,18 @@ class UnattendedIT extends LabelledScenario {
         assertThat(gated.exit()).isEqualTo(2);
         assertThat(gated.output()).contains("is Manual");
     }
+
+    @Test
+    void aCanaryCanBeFinishedWhileTheNextTemplateIsHeld() {
+        var canary = with("/updateStrategy", "{rollingUpdate: {partition: 1}}");
+        install(Writer.APPLY, labelled(canary));
+        send(Writer.APPLY, labelled(canary, image("app:2")));
+        Wait.eventually(() -> assertThat(images()).containsExactly("app:1", "app:2"));
+        send(Writer.APPLY, labelled(canary, image("app:3"), app("b")));
+        send(
+                Writer.APPLY,
+                labelled(with("/updateStrategy", "{rollingUpdate: {partition: 0}}"), image("app:3"), app("b")));
+        db.awaitCarriedOut();
+        assertThat(images()).containsExactly("app:3", "app:3");
+    }
 }
