@@ -9,6 +9,7 @@ import io.steadyset.cluster.Normaliser;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Preview;
 import io.steadyset.cluster.Refusal;
+import io.steadyset.pending.FieldOwners;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.pending.Request;
 import io.steadyset.plan.Json;
@@ -96,7 +97,15 @@ record StatefulSetReview(Preview preview, Selector handled) {
                         .findFirst()
                         .orElse(Json.object())
                 : live.metadata().path("managedFields");
-        if (managers.isEmpty() || live.spec().equals(set.spec())) return Verdict.PASS;
+
+        boolean clearsMarks = !live.annotation(Keys.WANTED).isEmpty()
+                && set.annotation(Keys.WANTED).isEmpty();
+        if (clearsMarks) {
+            ObjectNode unmarked = live.json().deepCopy();
+            PendingChange.removeFrom(unmarked);
+            managers = FieldOwners.withoutOurs(new LiveSet(unmarked));
+        }
+        if (managers.isEmpty() || (!clearsMarks && live.spec().equals(set.spec()))) return Verdict.PASS;
         ObjectNode stored = set.json().deepCopy();
         stored.withObject("/metadata").set("managedFields", managers);
         return Verdict.storing(set, stored, List.of());

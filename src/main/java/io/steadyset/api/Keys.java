@@ -38,6 +38,9 @@ public final class Keys {
     /** Annotation on such a set: with {@code Manual}, a pod template that was held waits for approval. */
     public static final String RESTARTS = GROUP + "/restarts";
 
+    /** Annotation on such a set, while it has a partition of 0 for the sake of a stuck pod. */
+    public static final String PARTITION_ADDED = GROUP + "/partition-added";
+
     /** Annotation on a pod: the labels, with commas, that it was given ahead of a held pod template. */
     public static final String EARLY_LABELS = GROUP + "/early-labels";
 

@@ -13,6 +13,7 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Normaliser;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Step;
+import io.steadyset.pending.FieldOwners;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
@@ -280,8 +281,7 @@ final class ChangePass {
         ObjectNode plain = current.json().deepCopy();
         if (carriedOut) PendingChange.removeFrom(plain);
         JsonNode managers = plain.at("/metadata/managedFields");
-        ArrayNode others = Json.array(managers.valueStream()
-                .filter(entry -> !entry.path("manager").asText().equals(Keys.FIELD_MANAGER)));
+        ArrayNode others = FieldOwners.withoutOurs(new LiveSet(plain));
         if (others.size() < managers.size() && set.label(Keys.OWNER).isEmpty())
             plain.withObject("/metadata").set("managedFields", others.isEmpty() ? others.add(Json.object()) : others);
         if (!plain.equals(current.json()))

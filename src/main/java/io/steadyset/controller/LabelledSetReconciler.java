@@ -1,5 +1,6 @@
 package io.steadyset.controller;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -135,10 +136,16 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
         }
 
         // A pod that is replaced now would be replaced again for a template that is held.
+        if (set.midRecreate() || !wanted.template().equals(set.setSpec().template()))
+            return pending.map(any -> WHILE_PENDING);
+        return heal(set, snapshot).or(() -> pending.map(any -> WHILE_PENDING));
+    }
+
+    private Optional<Duration> heal(LiveSet set, Snapshot snapshot) {
         PodPlan stuck = StuckPods.of(set, snapshot);
-        if (stuck.replace().isEmpty()
-                || set.midRecreate()
-                || !wanted.template().equals(set.setSpec().template())) return pending.map(any -> WHILE_PENDING);
+        Optional<ObjectNode> strategy = StuckPods.strategyPatch(set, snapshot, stuck.replace());
+        strategy.ifPresent(patch -> api.patch(Kind.STATEFUL_SET, set, patch));
+        if (strategy.isPresent() || stuck.replace().isEmpty()) return Optional.empty();
         return Optional.ofNullable(new PodReplacement(
                         api,
                         shared.clock.instant(),

@@ -3,6 +3,7 @@ package io.steadyset.pending;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
 import java.util.LinkedHashMap;
@@ -14,8 +15,16 @@ import java.util.stream.Stream;
  * An update takes over each field that it changes. The API server judges that by the live set, so one that only repeats a
  * held value would take it from its server-side applier, who could then never remove it.
  */
-final class FieldOwners {
+public final class FieldOwners {
     private FieldOwners() {}
+
+    /** The object's {@code managedFields}, less the operator's entry. */
+    public static ArrayNode withoutOurs(Stored object) {
+        return Json.array(object.metadata()
+                .path("managedFields")
+                .valueStream()
+                .filter(entry -> !entry.path("manager").asText().equals(Keys.FIELD_MANAGER)));
+    }
 
     /** The request's {@code managedFields}, with each field that is wanted as it was before left to its owners. */
     static JsonNode afterUpdate(Stored live, Stored sent, JsonNode before, JsonNode after) {

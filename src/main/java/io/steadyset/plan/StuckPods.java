@@ -1,6 +1,9 @@
 package io.steadyset.plan;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import java.util.List;
+import java.util.Optional;
 
 /** Unready pods on a superseded revision, which the StatefulSet controller waits for and never replaces. */
 public final class StuckPods {
@@ -13,11 +16,32 @@ public final class StuckPods {
                         && pod.ownedBy(set.uid())
                         && !pod.ready()
                         && set.setSpec().rolls(pod.ordinal())
-                        && !pod.revision().equals(set.updateRevision())
-                        && returnsUpdated(pod, set, snapshot))
+                        && !pod.revision().equals(set.updateRevision()))
                 .toList();
         return new PodPlan(
                 null, List.of(), stuck.stream().map(Pod::name).toList(), bystanders(set, snapshot, stuck), null);
+    }
+
+    /**
+     * A merge patch for the set that has to come before the next eviction, or after the last. With no {@code rollingUpdate}
+     * in its strategy, a stuck pod may come back as it was. A partition of 0 cures that, and is there for no longer.
+     */
+    public static Optional<ObjectNode> strategyPatch(LiveSet set, Snapshot snapshot, List<String> stuck) {
+        ObjectNode patch = Json.object();
+        ObjectNode zero = Json.object().put("partition", 0);
+        if (snapshot.pods().stream()
+                .anyMatch(pod -> stuck.contains(pod.name()) && !returnsUpdated(pod, set, snapshot))) {
+            patch.withObject("/metadata/annotations").put(Keys.PARTITION_ADDED, "true");
+            patch.withObject("/spec/updateStrategy").set("rollingUpdate", zero);
+        } else if (!set.annotation(Keys.PARTITION_ADDED).isEmpty()
+                && set.observed()
+                && stuck.isEmpty()
+                && snapshot.standingPods().count() >= set.setSpec().replicas()) {
+            patch.withObject("/metadata/annotations").putNull(Keys.PARTITION_ADDED);
+            if (set.spec().at("/updateStrategy/rollingUpdate").equals(zero))
+                patch.withObject("/spec/updateStrategy").putNull("rollingUpdate");
+        }
+        return Optional.of(patch).filter(any -> !patch.isEmpty());
     }
 
     /** With no {@code rollingUpdate} in the strategy, as many of the lowest ordinals as are on the current revision get that one. */

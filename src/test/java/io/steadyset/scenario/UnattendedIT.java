@@ -20,6 +20,7 @@ import io.steadyset.plan.Pod;
 import io.steadyset.plan.Stored;
 import io.steadyset.testing.Helm;
 import io.steadyset.testing.Programs;
+import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;
 import java.io.Writer;
@@ -32,6 +33,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A labelled set's held pod template, with nobody there to approve or to help. */
@@ -297,5 +299,31 @@ class UnattendedIT extends LabelledScenario {
                 labelled(with("/updateStrategy", "{rollingUpdate: {partition: 0}}"), image("app:3"), app("b")));
         db.awaitCarriedOut();
         assertThat(images()).containsExactly("app:3", "app:3");
+    }
+
+    @Test
+    void aFixReachesAStuckPodThatKubernetesWouldBringBackAsItWas() {
+        var own = with("/updateStrategy", "{type: RollingUpdate}")
+                .andThen(ORDERED)
+                .andThen(replicas(3));
+        install(Writer.HELM, labelled(own));
+        db.kubectl("annotate", "pod/db-0", SimulatedNodes.DEAD + "=yes");
+        Wait.until("it is unready", () -> db.set().count("readyReplicas") == 2);
+        send(Writer.HELM, labelled(own, image("app:2")));
+        Wait.eventually(() -> assertThat(images()).containsExactly("app:2", "app:2", "app:2"));
+        Wait.eventually(() -> assertAsFresh(labelled(own, image("app:2"))));
+        assertThat(db.set().annotation(Keys.PARTITION_ADDED)).isEmpty();
+        assertStarts(2);
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            value = Writer.class,
+            names = {"APPLY", "HELM"})
+    void theMarksGoAndLeaveTheOperatorNoField(Writer writer) {
+        install(writer, labelled());
+        send(writer, labelled(size("2Gi")));
+        db.awaitCarriedOut();
+        assertThat(db.set().metadata().findValuesAsText("manager")).doesNotContain(Keys.FIELD_MANAGER);
     }
 }
