@@ -283,6 +283,18 @@ spec:
           verbs:
           - "patch"
         - apiGroups:
+          - "steadyset.io"
+          resources:
+          - "steadysets/finalizers"
+          verbs:
+          - "update"
+        - apiGroups:
+          - ""
+          resources:
+          - "namespaces"
+          verbs:
+          - "get"
+        - apiGroups:
           - "*"
           resources:
           - "*/finalizers"
@@ -307,6 +319,7 @@ spec:
           verbs:
           - "get"
           - "list"
+          - "watch"
           - "create"
           - "patch"
           - "delete"
@@ -349,6 +362,7 @@ spec:
           - "watch"
           - "create"
           - "update"
+          - "patch"
           - "delete"
         - apiGroups:
           - ""
@@ -370,14 +384,44 @@ spec:
           - ""
           resources:
           - "pods"
+          - "persistentvolumeclaims"
           verbs:
           - "create"
+        - apiGroups:
+          - "policy"
+          resources:
+          - "poddisruptionbudgets"
+          verbs:
+          - "list"
+        - apiGroups:
+          - "networking.k8s.io"
+          resources:
+          - "networkpolicies"
+          verbs:
+          - "list"
         - apiGroups:
           - ""
           resources:
           - "resourcequotas"
           verbs:
           - "list"
+        - apiGroups:
+          - ""
+          resources:
+          - "configmaps"
+          verbs:
+          - "list"
+          - "patch"
+          - "delete"
+        - apiGroups:
+          - "policy"
+          resources:
+          - "poddisruptionbudgets"
+          verbs:
+          - "list"
+          - "create"
+          - "patch"
+          - "delete"
         - apiGroups:
           - "coordination.k8s.io"
           resources:
@@ -504,6 +548,35 @@ spec:
     containerPort: 443
     targetPort: 9443
     webhookPath: "/admit"
+  - admissionReviewVersions:
+    - "v1"
+    failurePolicy: "Ignore"
+    rules:
+    - apiGroups:
+      - "apps"
+      apiVersions:
+      - "v1"
+      operations:
+      - "UPDATE"
+      - "DELETE"
+      resources:
+      - "statefulsets"
+    - apiGroups:
+      - "apps"
+      apiVersions:
+      - "v1"
+      operations:
+      - "UPDATE"
+      resources:
+      - "statefulsets/scale"
+    sideEffects: "None"
+    timeoutSeconds: 3
+    type: "MutatingAdmissionWebhook"
+    generateName: "guard.steadyset.io"
+    deploymentName: "steadyset"
+    containerPort: 443
+    targetPort: 9443
+    webhookPath: "/guard"
   - admissionReviewVersions:
     - "v1"
     failurePolicy: "Ignore"

@@ -572,6 +572,9 @@ spec:
                 type: "object"
                 x-kubernetes-map-type: "atomic"
                 x-kubernetes-preserve-unknown-fields: true
+              namespaceUid:
+                description: "The Namespace, which is the second owner of the StatefulSet and the Services."
+                type: "string"
               observedGeneration:
                 description: "The generation that this status describes."
                 format: "int64"
@@ -619,6 +622,11 @@ spec:
                           description: "Its wanted value, cut short, if it has one."
                           type: "string"
                       type: "object"
+                    type: "array"
+                  deselected:
+                    description: "Your Services, PodDisruptionBudgets and NetworkPolicies that stop selecting the pods."
+                    items:
+                      type: "string"
                     type: "array"
                   digest:
                     description: "Identifies the spec that the plan is for."
@@ -671,10 +679,16 @@ spec:
               selector:
                 description: "The pods' label selector, for autoscalers."
                 type: "string"
+              uid:
+                description: "The SteadySet that this status was written for. It differs after a restore."
+                type: "string"
               updatedReplicas:
                 description: "The pods on the newest revision."
                 format: "int32"
                 type: "integer"
+              witnessed:
+                description: "Whether the ControllerRevision exists that shows the cascade of a deletion."
+                type: "boolean"
             type: "object"
         required:
         - "spec"

@@ -360,6 +360,9 @@ spec:
                 updatedReplicas: {type: integer, format: int32, description: The pods on the newest revision.}
                 selector: {type: string, description: "The pods' label selector, for autoscalers."}
                 origin: {type: string, description: Whether the StatefulSet was Created or TakenOver.}
+                uid: {type: string, description: The SteadySet that this status was written for. It differs after a restore.}
+                namespaceUid: {type: string, description: 'The Namespace, which is the second owner of the StatefulSet and the Services.'}
+                witnessed: {type: boolean, description: Whether the ControllerRevision exists that shows the cascade of a deletion.}
                 restartsAvoided:
                   description: Pods kept running through changes that a plain StatefulSet needs new pods for.
                   type: integer
@@ -374,6 +377,10 @@ spec:
                     digest: {type: string, description: Identifies the spec that the plan is for.}
                     done: {type: boolean, description: Whether nothing of it is left to do.}
                     restarts: {type: integer, description: How many pods it restarts.}
+                    deselected:
+                      description: Your Services, PodDisruptionBudgets and NetworkPolicies that stop selecting the pods.
+                      type: array
+                      items: {type: string}
                     changes:
                       description: Each field that changes.
                       type: array

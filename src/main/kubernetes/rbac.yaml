@@ -20,6 +20,14 @@ rules:
   - apiGroups: [steadyset.io]
     resources: [steadysets/status, statefulsetchanges/status]
     verbs: [patch]
+  # Where owner references are enforced, blockOwnerDeletion needs it.
+  - apiGroups: [steadyset.io]
+    resources: [steadysets/finalizers]
+    verbs: [update]
+  # For its UID: the Namespace is the second owner of each StatefulSet and Service.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
   # Guards no request of its own. Where owner references are enforced, it allows a recreated set to
   # keep one that has blockOwnerDeletion.
   - apiGroups: ["*"]
@@ -30,7 +38,7 @@ rules:
     verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [apps]
     resources: [controllerrevisions]
-    verbs: [get, list, create, patch, delete]
+    verbs: [get, list, watch, create, patch, delete]
   # Where owner references are enforced, as on OpenShift, removing one needs delete on its bearer.
   - apiGroups: [""]
     resources: [pods, persistentvolumeclaims]
@@ -47,7 +55,7 @@ rules:
     verbs: [create]
   - apiGroups: [""]
     resources: [services]
-    verbs: [get, list, watch, create, update, delete]
+    verbs: [get, list, watch, create, update, patch, delete]
   # A StatefulSet says only in Events why it cannot create a pod.
   - apiGroups: [""]
     resources: [events]
@@ -103,15 +111,21 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyse
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---
-# To see that a pod can be created again before it is stopped. Pods are only ever created in dry runs.
+# To see what a change would harm before it is made. Pods and claims are only ever created in dry runs.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: steadyset-checks
 rules:
   - apiGroups: [""]
-    resources: [pods]
+    resources: [pods, persistentvolumeclaims]
     verbs: [create]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list]
   - apiGroups: [""]
     resources: [resourcequotas]
     verbs: [list]
@@ -121,6 +135,29 @@ kind: ClusterRoleBinding
 metadata:
   name: steadyset-checks
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-checks}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
+---
+# What a recreate does for other objects while the StatefulSet is absent.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: steadyset-recreate
+rules:
+  # To give those that the set owned their owner back. Where owner references are enforced, that needs delete.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [list, patch, delete]
+  # A budget that covers other pods too miscounts meanwhile, so a second one stops evictions.
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list, create, patch, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: steadyset-recreate
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-recreate}
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---

@@ -16,6 +16,26 @@ webhooks:
         steadyset.io/enabled: "true"
     rules:
       - {apiGroups: [apps], apiVersions: [v1], resources: [statefulsets], operations: [CREATE, UPDATE]}
+  - name: guard.steadyset.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: steadyset-webhook, namespace: steadyset-system, path: /guard}
+    rules:
+      - {apiGroups: [apps], apiVersions: [v1], resources: [statefulsets], operations: [UPDATE, DELETE]}
+      - {apiGroups: [apps], apiVersions: [v1], resources: [statefulsets/scale], operations: [UPDATE]}
+    matchConditions:
+      - name: not-the-operator
+        expression: "!has(request.options.fieldManager) || request.options.fieldManager != 'steadyset'"
+      # A Scale does not show whose the set is.
+      - name: scaled-owned-or-being-recreated
+        expression: >-
+          request.kind.kind == 'Scale' || (oldObject != null && (
+          (has(oldObject.metadata.labels) && 'steadyset.io/owner' in oldObject.metadata.labels) ||
+          (has(oldObject.metadata.finalizers) && 'steadyset.io/recreate-guard' in oldObject.metadata.finalizers) ||
+          (has(oldObject.metadata.annotations) && 'steadyset.io/replaces' in oldObject.metadata.annotations)))
   - name: resources.steadyset.io
     admissionReviewVersions: [v1]
     sideEffects: None

@@ -3,6 +3,7 @@ package io.steadyset.admission;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
+import io.steadyset.cluster.Deselected;
 import io.steadyset.cluster.Preview;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
@@ -14,6 +15,7 @@ import io.steadyset.plan.Stored;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Judges a SteadySet or a StatefulSetChange at apply time. Only a new spec is looked at, so no deletion is ever in the way. */
 record ResourceReview(Preview preview) {
@@ -41,7 +43,8 @@ record ResourceReview(Preview preview) {
                             preview.ofSteadySet(resource),
                             Reason::isBoundToFail,
                             old.json().isEmpty() ? nothing : () -> preview.ofSteadySet(old))
-                    .and(Verdict.ofSmallerClaims(new SetSpec(old.spec()), new SetSpec(resource.spec())));
+                    .and(Verdict.ofSmallerClaims(new SetSpec(old.spec()), new SetSpec(resource.spec())))
+                    .and(deselected(preview.observer().set(resource), new SetSpec(resource.spec())));
         }
         OneOff change = new OneOff(resource.json());
         // The set will be another by the time that a queued change has its turn. An automatic one fails where it can be
@@ -57,6 +60,13 @@ record ResourceReview(Preview preview) {
                     null, List.of("There is no StatefulSet " + change.setName() + ", so this will fail."), List.of());
         return change.obstacle(set)
                 .map(problem -> Verdict.refuse(problem.message()))
-                .orElseGet(() -> Verdict.on(preview.ofChange(change, set), Reason::isFinal, nothing));
+                .orElseGet(() -> Verdict.on(preview.ofChange(change, set), Reason::isFinal, nothing)
+                        .and(deselected(set, new SetSpec(change.appliedTo(set.setSpec())))));
+    }
+
+    private List<String> deselected(@Nullable LiveSet set, SetSpec wanted) {
+        return set == null
+                ? List.of()
+                : Deselected.warning(new Deselected(preview.observer().api(), set).by(wanted));
     }
 }

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
+import io.steadyset.cluster.Deselected;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Normaliser;
-import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Preview;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.pending.FieldOwners;
@@ -41,20 +41,10 @@ record StatefulSetReview(Preview preview, Selector handled) {
                     : own(live, set, creates);
         if (creates) {
             // A set made from the manifest lacks what the live one had, and would replace the pods.
-            return operations(set)
-                            .anyMatch(status -> status.has("recreation")
-                                    && !status.at("/recreation/phase").asText().equals("Preparing"))
-                    ? beingRecreated(set)
-                    : Verdict.PASS;
+            return new Operations(preview.observer(), set).recreating() ? Operations.beingRecreated(set) : Verdict.PASS;
         }
         if (!live.label(Keys.OWNER).isEmpty()) return Verdict.PASS;
-        // A manifest has no finalizers. Without them the set would go before it is saved, or take its pods along.
-        boolean replacesMidRecreate = live.finalizers().contains(Keys.GUARD)
-                && !set.finalizers().contains(Keys.GUARD)
-                && (manager.equals("kubectl-replace")
-                        || !live.spec().equals(set.spec())
-                        || !live.annotation(Keys.WANTED).equals(set.annotation(Keys.WANTED)));
-        if (replacesMidRecreate) return beingRecreated(set);
+
         if (!set.optedIn()) {
             ObjectNode plain = set.json().deepCopy();
             PendingChange.removeFrom(plain);
@@ -78,11 +68,6 @@ record StatefulSetReview(Preview preview, Selector handled) {
         } catch (Refusal refusal) {
             return Verdict.refuse(refusal.problem().message());
         }
-    }
-
-    private static Verdict beingRecreated(LiveSet set) {
-        return Verdict.refuse(
-                "StatefulSet " + set.name() + " is being recreated around its pods. Try again in a few seconds.");
     }
 
     /**
@@ -129,6 +114,8 @@ record StatefulSetReview(Preview preview, Selector handled) {
         }
         keepStrategy(live, spec).ifPresent(warnings::add);
         warnings.addAll(Verdict.ofSmallerClaims(before, wanted));
+        if (!before.podLabels().equals(wanted.podLabels()))
+            warnings.addAll(Deselected.warning(new Deselected(preview.observer().api(), live).by(wanted)));
         if (set.manualRestarts() && !set.annotation(Keys.RESTARTS).equals("Manual"))
             warnings.add(Keys.RESTARTS + " is neither Manual nor IfRequired, and counts as Manual.");
 
@@ -228,7 +215,7 @@ record StatefulSetReview(Preview preview, Selector handled) {
         SetSpec sent = new SetSpec(spec);
         if (spec.path("updateStrategy").equals(live.spec().path("updateStrategy"))) return Optional.empty();
         boolean guarded = live.finalizers().contains(Keys.GUARD);
-        if (!guarded && !live.setSpec().onDelete()) return Optional.empty();
+        if (!guarded && !live.setSpec().mayBeHeld()) return Optional.empty();
         SetSpec saved = operations(live)
                 .flatMap(status -> savedStrategy(status).stream())
                 .findFirst()
@@ -242,16 +229,12 @@ record StatefulSetReview(Preview preview, Selector handled) {
         }
         if (saved == null) return Optional.empty();
         spec.set("updateStrategy", live.spec().path("updateStrategy"));
-        return Optional.of("updateStrategy stays OnDelete until SteadySet has finished its change.");
+        return Optional.of("updateStrategy stays " + (live.setSpec().onDelete() ? "OnDelete" : "as it is")
+                + " until SteadySet has finished its change.");
     }
 
-    /** The status of each resource that may be at work on the set. */
     private Stream<JsonNode> operations(LiveSet set) {
-        Observer observer = preview.observer();
-        return Stream.concat(
-                observer.changesOf(set).stream().filter(OneOff::underWay).map(Stored::status),
-                observer.api().get(Kind.STEADY_SET, set.namespace(), set.name()).stream()
-                        .map(owner -> owner.path("status")));
+        return new Operations(preview.observer(), set).statuses();
     }
 
     /** The strategy that an operation is keeping for the set, as a spec with nothing else. */

@@ -117,6 +117,7 @@ public final class Webhook {
                 })
                 .endHandler(end -> vertx.executeBlocking(
                                 () -> Json.text(review(
+                                        request.path(),
                                         Json.parseOrEmpty(body.toString()).path("request"))),
                                 false)
                         .onSuccess(answer -> request.response()
@@ -126,7 +127,7 @@ public final class Webhook {
                                 fault -> request.response().setStatusCode(500).end()));
     }
 
-    private ObjectNode review(JsonNode request) {
+    private ObjectNode review(String path, JsonNode request) {
         String namespace = request.path("namespace").asText();
         // Where no operator would act on it, holding a field back would swallow the change.
         if (namespace.isEmpty()
@@ -134,6 +135,7 @@ public final class Webhook {
                 || Json.deeperThan(request, 2 * Normaliser.MAX_SPEC_DEPTH)) return Verdict.PASS.review(request);
         Preview preview = new Preview(observer, clock.instant());
         try {
+            if (path.equals("/guard")) return new Guard(preview).of(request).review(request);
             return (request.at("/kind/kind").asText().equals("StatefulSet")
                             ? new StatefulSetReview(preview, settings.handled()).of(request)
                             : new ResourceReview(preview).of(request))

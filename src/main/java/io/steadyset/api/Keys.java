@@ -13,6 +13,15 @@ public final class Keys {
     public static final String APPROVE = GROUP + "/approve";
     /** Label on a StatefulSet or Service: its SteadySet's UID, there with or without an owner reference. */
     public static final String OWNER = GROUP + "/owner";
+    /** Annotation on a StatefulSet or Service, and on a SteadySet that took its set over: the SteadySet's name and origin. */
+    public static final String ORIGIN = GROUP + "/origin";
+
+    /** Annotation on a StatefulSetChange: how far it has come, for a backup that leaves out its status. */
+    public static final String RECORD = GROUP + "/record";
+
+    /** Annotation on a StatefulSet during a StatefulSetChange: its own update strategy, for the same reason. */
+    public static final String OWN_STRATEGY = GROUP + "/own-strategy";
+
     /** Annotation on a StatefulSet or Service: which of its fields came from the SteadySet. */
     public static final String APPLIED = GROUP + "/applied";
     /** Annotation on a replacement until it has adopted its pods: the UID of the set it replaces. */
@@ -20,6 +29,9 @@ public final class Keys {
 
     /** Label on pods while a selector changes, for our Services to select them by. */
     public static final String BRIDGE = GROUP + "/bridge";
+    /** Annotation on a pod, claim or revision that Argo CD must not prune during a recreate: its sync options before that. */
+    public static final String SYNC_OPTIONS = GROUP + "/sync-options";
+
     /** Annotation on a pod that is on the new revision but could not be given its resources. */
     public static final String RESIZE_REFUSED = GROUP + "/resize-refused";
 

@@ -27,10 +27,6 @@ public record Options(JsonNode spec) {
                 : origin == Status.Origin.Created;
     }
 
-    public boolean orphans() {
-        return spec.path("deletionPolicy").asText().equals("Orphan");
-    }
-
     public List<JsonNode> services() {
         return spec.path("services").valueStream().toList();
     }

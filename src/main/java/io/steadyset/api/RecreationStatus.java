@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param template a digest of its pod template, which tells whether someone has asked for a restart since
  * @param pods the UID of each pod, by name, when the old set was recorded
  * @param finalizers the old set's own, which it may lose while it terminates
- * @param saved the old set as it was last seen, terminating
+ * @param saved the old set as it was last seen
  * @param applied the replacement's annotation of that name, without which its new fields would pass for another tool's
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -31,7 +31,8 @@ public record RecreationStatus(
         Map<String, String> pods,
         List<String> finalizers,
         @Nullable ObjectNode saved,
-        @Nullable String applied) {
+        @Nullable String applied,
+        @Nullable Precautions precautions) {
 
     public enum Phase {
         Preparing,
@@ -43,6 +44,18 @@ public record RecreationStatus(
     /** For a new selector: merge patches for the labels of pods and revisions, and of claims. */
     public record Relabel(ObjectNode pods, ObjectNode claims) {}
 
+    /**
+     * What has to be done for other objects around the set's absence.
+     *
+     * @param dependents those that the old set owns and the new one would not adopt
+     * @param budgets how many pods each PodDisruptionBudget expects that also covers other pods
+     * @param prunable whether Argo CD could take pods, claims or revisions for its own
+     */
+    public record Precautions(List<Dependent> dependents, Map<String, Integer> budgets, boolean prunable) {}
+
+    /** @param reference its owner reference to the old set */
+    public record Dependent(String resource, String uid, ObjectNode reference) {}
+
     /** From here on the recreate is finished before anything else is looked at. */
     public boolean committed() {
         return phase != Phase.Preparing;
@@ -50,23 +63,39 @@ public record RecreationStatus(
 
     public RecreationStatus in(Phase next) {
         return new RecreationStatus(
-                next, startedAt, cause, changes, relabel, uid, template, pods, finalizers, saved, applied);
+                next, startedAt, cause, changes, relabel, uid, template, pods, finalizers, saved, applied, precautions);
     }
 
-    public RecreationStatus saving(ObjectNode set) {
+    public RecreationStatus saving(@Nullable ObjectNode set) {
         return new RecreationStatus(
-                phase, startedAt, cause, changes, relabel, uid, template, pods, finalizers, set, applied);
+                phase, startedAt, cause, changes, relabel, uid, template, pods, finalizers, set, applied, precautions);
     }
 
     public RecreationStatus applying(String annotation) {
         return new RecreationStatus(
-                phase, startedAt, cause, changes, relabel, uid, template, pods, finalizers, saved, annotation);
+                phase,
+                startedAt,
+                cause,
+                changes,
+                relabel,
+                uid,
+                template,
+                pods,
+                finalizers,
+                saved,
+                annotation,
+                precautions);
+    }
+
+    public RecreationStatus taking(@Nullable Precautions needed) {
+        return new RecreationStatus(
+                phase, startedAt, cause, changes, relabel, uid, template, pods, finalizers, saved, applied, needed);
     }
 
     public RecreationStatus withoutTemplate() {
         ObjectNode rest = changes.deepCopy().without(List.of("template", "updateStrategy"));
         return new RecreationStatus(
-                phase, startedAt, cause, rest, relabel, uid, template, pods, finalizers, saved, applied);
+                phase, startedAt, cause, rest, relabel, uid, template, pods, finalizers, saved, applied, precautions);
     }
 
     public RecreationStatus withoutChanges() {
@@ -81,6 +110,7 @@ public record RecreationStatus(
                 pods,
                 finalizers,
                 saved,
-                null);
+                null,
+                precautions);
     }
 }

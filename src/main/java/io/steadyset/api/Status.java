@@ -11,6 +11,15 @@ import org.jspecify.annotations.Nullable;
 @RegisterForReflection
 public final class Status {
     public long observedGeneration = -1;
+    /** The resource that this status was written for. It differs after a restore from a backup. */
+    public @Nullable String uid;
+
+    /** The Namespace is the second owner of the set and the Services. */
+    public @Nullable String namespaceUid;
+
+    /** Set while the ControllerRevision that shows the cascade of a deletion is known to exist. */
+    public @Nullable Boolean witnessed;
+
     public @Nullable Phase phase;
     public List<Condition> conditions = List.of();
     public int replicas;

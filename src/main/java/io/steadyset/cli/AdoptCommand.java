@@ -26,7 +26,9 @@ final class AdoptCommand extends PluginCommand {
         Stored set = connection.require(Kind.STATEFUL_SET, name);
         if (connection.find(Kind.STEADY_SET, name).isPresent())
             throw new Failure("there is a SteadySet " + name + " already");
-        if (!set.owners().isEmpty()) throw new Failure("StatefulSet " + name + " belongs to " + set.firstOwner());
+        Ownership.otherOwner(set).ifPresent(owner -> {
+            throw new Failure("StatefulSet " + name + " belongs to " + owner);
+        });
 
         // It keeps Helm's own marks, by which a release that now renders a SteadySet finds this one as its own.
         ObjectNode resource = Conversion.toSteadySet(set);
@@ -49,8 +51,9 @@ final class AdoptCommand extends PluginCommand {
         await(
                 "the operator to take " + name + " over; see kubectl steadyset status " + name,
                 Duration.ofMinutes(1),
-                () -> Ownership.owns(
-                        connection.require(Kind.STEADY_SET, name), connection.require(Kind.STATEFUL_SET, name)));
+                () -> connection
+                        .require(Kind.STATEFUL_SET, name)
+                        .ownedBy(connection.require(Kind.STEADY_SET, name).uid()));
         screen().verdict(
                         "Adopted " + name
                                 + ". Change its manifest to a SteadySet now, or render it through kubectl steadyset convert.",

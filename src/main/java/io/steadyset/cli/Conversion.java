@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Stored;
 import java.util.List;
-import java.util.Set;
 
 /** Turns a StatefulSet, as written or as the API server returns it, into a SteadySet. */
 final class Conversion {
@@ -28,9 +28,11 @@ final class Conversion {
                                     "kubectl.kubernetes.io/last-applied-configuration",
                                     Keys.OWNER,
                                     Keys.APPLIED,
+                                    Keys.ORIGIN,
+                                    Keys.OWN_STRATEGY,
                                     Keys.REPLACES)));
         }
-        Json.putUnlessEmpty(metadata, "ownerReferences", set.ownersWithout(Set.of(set.label(Keys.OWNER))));
+        Json.putUnlessEmpty(metadata, "ownerReferences", Json.array(Ownership.otherOwners(set, set).stream()));
         resource.set("metadata", metadata);
         Json.put(resource, "spec", set.spec());
         return resource;

@@ -8,6 +8,7 @@ import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.cli.ManifestFile.Document;
 import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Deselected;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Preview;
@@ -35,6 +36,19 @@ import org.jspecify.annotations.Nullable;
 /** What applying one document would do, from the operator's planner. It makes reads and dry runs only. */
 public record Forecast(PlanStatus plan, List<Problem> problems, List<String> notes) {
     private static final String PLAIN = "only a SteadySet changes this on running pods";
+
+    /** @param alongside the kind and name of each object that is applied with it, and so may get a new selector too */
+    public static Forecast of(Connection connection, Document document, Set<String> alongside) {
+        Forecast forecast = of(connection, document);
+        OneOff change = document.isOurs(Kind.CHANGE) ? new OneOff(document.json()) : null;
+        LiveSet set = connection.observer().set(change == null ? document : change.asResource());
+        if (set == null) return forecast;
+        List<String> deselected = new Deselected(connection.api(), set)
+                .by(new SetSpec(change == null ? document.spec() : change.appliedTo(set.setSpec()))).stream()
+                        .filter(object -> !alongside.contains(object))
+                        .toList();
+        return new Forecast(forecast.plan.deselecting(deselected), forecast.problems, forecast.notes);
+    }
 
     public static Forecast of(Connection connection, Document document) {
         Observer observer = connection.observer();

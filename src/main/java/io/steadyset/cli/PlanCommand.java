@@ -6,6 +6,8 @@ import io.steadyset.cluster.Refusal;
 import io.steadyset.plan.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,8 +31,12 @@ final class PlanCommand extends PluginCommand {
 
     @Override
     public Integer call() {
-        List<Document> documents = files.stream()
-                .flatMap(file -> ManifestFile.read(file).stream())
+        List<Document> all =
+                files.stream().flatMap(file -> ManifestFile.read(file).stream()).toList();
+        Set<String> alongside = all.stream()
+                .map(document -> document.kind() + " " + document.name())
+                .collect(Collectors.toSet());
+        List<Document> documents = all.stream()
                 .filter(document ->
                         document.isStatefulSet() || document.isOurs(Kind.STEADY_SET) || document.isOurs(Kind.CHANGE))
                 .toList();
@@ -41,7 +47,7 @@ final class PlanCommand extends PluginCommand {
         List<String> refused = new ArrayList<>();
         int restarts = 0;
         for (Document document : documents) {
-            Forecast forecast = forecast(connection, document);
+            Forecast forecast = forecast(connection, document, alongside);
             forecast.problems().forEach(problem -> refused.add(document.place() + ": " + problem.message()));
             restarts += forecast.plan().restarts();
             if (forecast.plan().changes().isEmpty() && !forecast.problems().isEmpty()) continue;
@@ -52,7 +58,7 @@ final class PlanCommand extends PluginCommand {
         return restarts > 0 ? 1 : 0;
     }
 
-    private Forecast forecast(Connection connection, Document document) {
+    private Forecast forecast(Connection connection, Document document, Set<String> alongside) {
         if (document.name().isEmpty() || !document.spec().isObject())
             throw new Failure(document.place() + ": the " + document.kind() + " needs metadata.name and spec");
         String namespace = document.namespace().isEmpty()
@@ -63,7 +69,7 @@ final class PlanCommand extends PluginCommand {
             throw new Failure(document.place() + ": its namespace is " + namespace + ", not " + root().namespace);
         document.json().withObject("/metadata").put("namespace", namespace);
         try {
-            return Forecast.of(new Connection(connection.api(), namespace), document);
+            return Forecast.of(new Connection(connection.api(), namespace), document, alongside);
         } catch (Refusal refusal) {
             throw new Failure(document.place() + ": " + refusal.problem().message());
         }

@@ -18,6 +18,7 @@ import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Ordinals;
+import io.steadyset.plan.Ownership;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Size;
 import io.steadyset.plan.Stored;
@@ -167,7 +168,7 @@ final class ResizeCommand extends PluginCommand {
         connection.asUser().create(Kind.CHANGE, change.json());
         screen().line("Created StatefulSetChange " + change.name() + ".");
         // For a set with an owner, the label would be consent to every later recreate.
-        if (set.label(Keys.ENABLED).isEmpty() && set.owners().isEmpty()) {
+        if (set.label(Keys.ENABLED).isEmpty() && Ownership.otherOwner(set).isEmpty()) {
             ObjectNode patch = Json.object();
             patch.withObject("/metadata/labels").put(Keys.ENABLED, "true");
             await(

@@ -1,8 +1,11 @@
 package io.steadyset.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.cluster.Deselected;
 import io.steadyset.plan.Names;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -75,6 +78,8 @@ record Screen(PrintWriter out) {
                                 .flatMap(Stream::ofNullable)
                                 .collect(Collectors.joining("; ")))));
         table(rows).forEach(this::line);
+        Deselected.warning(requireNonNullElse(plan.deselected(), List.of()))
+                .forEach(warning -> verdict(warning, false));
         verdict(
                 plan.restarts() == 0
                         ? "No pod restarts."

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Api {
     public static final String MERGE_PATCH = "application/merge-patch+json";
     public static final String JSON = "application/json";
+    private static final String METADATA_LIST = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
     private static final long TIMEOUT_SECONDS = 30;
     private static final long LOG_TIMEOUT_SECONDS = 2;
 
@@ -76,6 +77,29 @@ public final class Api {
     public List<ObjectNode> list(Kind kind, String namespace, String labelSelector) {
         ObjectNode list = send("GET", kind.path(namespace) + "?labelSelector=" + encode(labelSelector), JSON, null);
         return list.path("items").valueStream().map(ObjectNode.class::cast).toList();
+    }
+
+    /** For a kind that an optional role covers: without that role there are none. */
+    public List<Stored> listIfAllowed(Kind kind, String namespace) {
+        return unlessUnauthorised(kind, namespace, JSON);
+    }
+
+    /** The same with their metadata alone. */
+    public List<Stored> metadataIfAllowed(Kind kind, String namespace) {
+        return unlessUnauthorised(kind, namespace, METADATA_LIST);
+    }
+
+    private List<Stored> unlessUnauthorised(Kind kind, String namespace, String accepted) {
+        try {
+            return send("GET", kind.path(namespace), accepted, null)
+                    .path("items")
+                    .valueStream()
+                    .<Stored>map(item -> new Stored.Any((ObjectNode) item))
+                    .toList();
+        } catch (ApiError e) {
+            if (!e.unauthorised()) throw e;
+            return List.of();
+        }
     }
 
     public ObjectNode create(Kind kind, ObjectNode object) {
@@ -148,8 +172,8 @@ public final class Api {
         return send("PATCH", kind.path(object) + "/status" + writeOptions, "application/json-patch+json", patch);
     }
 
-    /** Deletes an object that is still exactly as it was read. */
-    public void delete(Kind kind, Stored object, String propagation) {
+    /** Deletes an object that is still exactly as it was read. The answer is the object if a finalizer keeps it. */
+    public ObjectNode delete(Kind kind, Stored object, String propagation) {
         ObjectNode options = Json.object()
                 .put("apiVersion", "v1")
                 .put("kind", "DeleteOptions")
@@ -157,9 +181,10 @@ public final class Api {
         options.putObject("preconditions").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
         // A delete takes its options from the body alone. In the query, this one would be ignored.
         if (dryRun) options.putArray("dryRun").add("All");
-        send("DELETE", kind.path(object), JSON, options);
+        return send("DELETE", kind.path(object), JSON, options);
     }
 
+    /** @param contentType of the body, or with none of the answer */
     public ObjectNode send(String method, String path, String contentType, @Nullable JsonNode body) {
         HttpResponse<byte[]> response = exchange(method, path, contentType, body, TIMEOUT_SECONDS);
         JsonNode answer;
@@ -177,7 +202,7 @@ public final class Api {
         HttpRequest.Builder request = client.getHttpClient()
                 .newHttpRequestBuilder()
                 .uri(client.getMasterUrl().toString() + path)
-                .header("Accept", JSON)
+                .header("Accept", body == null ? contentType : JSON)
                 .timeout(seconds, TimeUnit.SECONDS);
         if (body != null) request.method(method, contentType, Json.text(body));
         try {

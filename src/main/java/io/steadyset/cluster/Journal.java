@@ -1,5 +1,6 @@
 package io.steadyset.cluster;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Status;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.Stored;
@@ -8,6 +9,9 @@ import java.time.Instant;
 /** A pass's status, as the state machines use it: they change it, and commit before the step that it announces. */
 public interface Journal {
     Stored resource();
+
+    /** An owner reference to the resource. */
+    ObjectNode reference();
 
     Status status();
 
@@ -19,6 +23,9 @@ public interface Journal {
 
     /** The same, saying what is under way. */
     Step commit(Step step);
+
+    /** Annotates the resource, unless it has changed since it was read. */
+    void annotate(String key, String value);
 
     /** Stalls the resource for as long as each pass reports this. */
     void report(Problem problem);

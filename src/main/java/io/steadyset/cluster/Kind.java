@@ -17,6 +17,10 @@ public enum Kind {
     ENDPOINT_SLICE("apis/discovery.k8s.io/v1", "endpointslices"),
     QUOTA("api/v1", "resourcequotas"),
     EVENT("api/v1", "events"),
+    CONFIG_MAP("api/v1", "configmaps"),
+    BUDGET("apis/policy/v1", "poddisruptionbudgets"),
+    NETWORK_POLICY("apis/networking.k8s.io/v1", "networkpolicies"),
+    NAMESPACE("api/v1", "namespaces"),
     STORAGE_CLASS("apis/storage.k8s.io/v1", "storageclasses"),
     CRD("apis/apiextensions.k8s.io/v1", "customresourcedefinitions");
 

@@ -15,6 +15,7 @@ import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Step;
 import io.steadyset.pending.FieldOwners;
 import io.steadyset.pending.PendingChange;
+import io.steadyset.plan.ChangeRecord;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
 import io.steadyset.plan.Json;
@@ -22,6 +23,7 @@ import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.PlanRecord;
 import io.steadyset.plan.Pod;
+import io.steadyset.plan.PodPlan;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
@@ -44,6 +46,7 @@ final class ChangePass {
     private final StatusJournal journal;
     private final Status status;
     private final OneOff change;
+    private final ChangeBackup backup;
 
     ChangePass(Engine engine, OneOff change) {
         this.engine = engine;
@@ -51,11 +54,16 @@ final class ChangePass {
         this.journal = engine.journal;
         this.status = journal.status();
         this.change = change;
+        this.backup = new ChangeBackup(api, journal, change);
     }
 
     Step run() {
+        backup.record();
         if (change.finished()) return expire();
         LiveSet set = engine.observer.set(journal.resource());
+        Restores.review(status, change, set);
+        Optional<Step> restored = backup.afterRestore(set);
+        if (restored.isPresent()) return restored.get();
         RecreationStatus recreation = status.recreation;
         Optional<Step> resumed = Optional.empty();
         if (recreation != null && set != null) {
@@ -108,7 +116,7 @@ final class ChangePass {
     /** No other pass over this set runs between the look and the write. */
     private Step takeTurn(@Nullable LiveSet set) {
         Comparator<OneOff> queue = Comparator.comparing((OneOff each) -> !each.underWay())
-                .thenComparing(OneOff::created)
+                .thenComparing(each -> ChangeRecord.of(each).created())
                 .thenComparing(OneOff::name);
         OneOff first = engine.observer.changesOf(journal.resource()).stream()
                 .filter(each -> !each.finished() && !each.applied())
@@ -123,6 +131,9 @@ final class ChangePass {
     }
 
     private Step follow(LiveSet set) {
+        backup.inheritHold(set);
+        Optional<Step> clearing = set.label(Keys.OWNER).isEmpty() ? Recreation.clearMarks(api, set) : Optional.empty();
+        if (clearing.isPresent()) return clearing.get();
         if (pending(set)
                 .filter(held -> held.outstanding(set.setSpec()).contains("template"))
                 .isPresent()) status.templateLanded = null;
@@ -164,6 +175,10 @@ final class ChangePass {
                 ? new RecreateTiming(set, snapshot, wanted, change.created(), journal.now())
                         .await(status, urgent ? Duration.ZERO : engine.settings.quietPeriod())
                 : Optional.empty();
+        PodPlan pods = decision.allowed().pods();
+        boolean holds = (recreates && quiet.isEmpty()) || pods.inPlace() != null || pods.heldStrategy() != null;
+        Optional<Step> noting = holds ? backup.noteStrategy(set) : Optional.empty();
+        if (noting.isPresent()) return noting.get();
         Step step = engine.begin(snapshot, decision).change(set, quiet);
         Optional<Problem> last = journal.report.problems.stream()
                 .filter(problem -> problem.reason().isFinal())
@@ -194,9 +209,9 @@ final class ChangePass {
         if (change.automatic() && set.setSpec().holdsTemplateFor(PendingChange.wanted(set))) return giveWay();
         Snapshot snapshot = engine.observe(set);
         engine.publish(set, snapshot);
-        // While a later change holds the set on OnDelete, no pod counts as outdated.
+        // While a later change holds the set, no pod counts as outdated.
         boolean held = set.midRecreate()
-                || (set.setSpec().onDelete()
+                || (set.setSpec().mayBeHeld()
                         && engine.observer.changesOf(set).stream()
                                 .anyMatch(other -> other.status().has("rollout")));
         Step settling = held ? Step.waiting("Updating", "waiting for a later change") : Settling.of(set, snapshot);
@@ -280,6 +295,7 @@ final class ChangePass {
         }
         ObjectNode plain = current.json().deepCopy();
         if (carriedOut) PendingChange.removeFrom(plain);
+        if (plain.at("/metadata/annotations") instanceof ObjectNode annotations) annotations.remove(Keys.OWN_STRATEGY);
         JsonNode managers = plain.at("/metadata/managedFields");
         ArrayNode others = FieldOwners.withoutOurs(new LiveSet(plain));
         if (others.size() < managers.size() && set.label(Keys.OWNER).isEmpty())

@@ -4,9 +4,10 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.processing.event.source.filter.OnUpdateFilter;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.steadyset.api.Handle;
+import io.steadyset.api.Keys;
 import java.util.List;
 
-/** Any edit starts a pass, an approval's annotation too. Our own status writes do not. */
+/** Any edit starts a pass, an approval's annotation too, and so does a status that is restored. Our own status writes do not. */
 @RegisterForReflection
 public final class EditFilter implements OnUpdateFilter<Handle> {
 
@@ -21,6 +22,11 @@ public final class EditFilter implements OnUpdateFilter<Handle> {
                 metadata.getGeneration(),
                 metadata.getLabels(),
                 metadata.getAnnotations(),
-                metadata.getFinalizers());
+                metadata.getFinalizers(),
+                metadata.getManagedFields().stream()
+                        .filter(entry -> "status".equals(entry.getSubresource())
+                                && !Keys.FIELD_MANAGER.equals(entry.getManager()))
+                        .map(entry -> entry.getManager() + entry.getTime())
+                        .toList());
     }
 }

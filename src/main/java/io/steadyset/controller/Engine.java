@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Cause;
+import io.steadyset.api.PlanStatus;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Deselected;
 import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Observer;
 import io.steadyset.cluster.Refusal;
@@ -148,7 +150,7 @@ final class Engine {
             // The plan goes on showing all that is asked for, under the id that may have been approved.
             decision = new Decision(decision.whole(), held.allowed(), decision.recorded(), decision.approvalRequest());
         }
-        status.plan = decision.recorded();
+        status.plan = withDeselected(decision, set);
         journal.report.awaitedApproval = decision.approvalRequest();
         journal.report.claims = decision.whole().claims();
         decision.allowed().problems().forEach(journal::report);
@@ -160,13 +162,28 @@ final class Engine {
         return decision;
     }
 
+    /** They are looked up once for each plan. */
+    private @Nullable PlanStatus withDeselected(Decision decision, @Nullable LiveSet set) {
+        PlanStatus plan = decision.recorded();
+        LiveSet target = decision.whole().target();
+        if (plan == null
+                || set == null
+                || target == null
+                || (status.plan != null && status.plan.id().equals(plan.id()))) return plan;
+        List<String> objects = new Deselected(api, set).by(target.setSpec());
+        Deselected.warning(objects).forEach(warning -> journal.warn("PodsDeselected", warning));
+        return plan.deselecting(objects);
+    }
+
     /** For a write that sets a rollout off. Each eviction is checked by itself. */
     private Optional<Problem> successorsRefused(LiveSet set, Snapshot snapshot, Plan plan) {
         LiveSet target = plan.target();
         if (target == null) return Optional.empty();
         boolean newTemplate = !target.setSpec().template().equals(set.setSpec().template());
         Set<String> restarting = plan.changes().stream()
-                .filter(change -> newTemplate || change.field().equals("updateStrategy"))
+                .filter(change -> newTemplate
+                        || !target.setSpec().claimNames().equals(set.setSpec().claimNames())
+                        || change.field().equals("updateStrategy"))
                 .flatMap(change -> change.pods().stream())
                 .collect(Collectors.toSet());
         try {

@@ -13,7 +13,6 @@ import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.InPlace;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.Planner;
 import io.steadyset.plan.Selector;
@@ -66,7 +65,7 @@ final class Execution {
     }
 
     Step create() {
-        workflow.accept(new Work(api, plan.services(), List.of(), snapshot.hasOrphans() ? unreferenced() : target));
+        workflow.accept(new Work(api, plan.services(), List.of(), target));
         journal.announce("Created", "Created StatefulSet " + target.name());
         return Step.acted("Creating", "creating the StatefulSet");
     }
@@ -108,21 +107,13 @@ final class Execution {
     Step takeOver(LiveSet set) {
         ObjectNode spec = Json.copy(set.spec());
         Json.put(spec, SetSpec.RETENTION, target.spec().path(SetSpec.RETENTION));
-        workflow.accept(new Work(api, List.of(), List.of(), Planner.partly(set, unreferenced(), spec)));
+        workflow.accept(new Work(api, List.of(), List.of(), Planner.partly(set, target, spec)));
         journal.announce("TakenOver", "Took over StatefulSet " + set.name());
         return Step.acted("TakingOver", "taking over the StatefulSet");
     }
 
-    /**
-     * The write that makes running pods ours may land after the resource has gone, and the garbage collector would
-     * then take them. So the owner reference follows in a write of its own, which a hand-back makes fail.
-     */
-    private LiveSet unreferenced() {
-        return new LiveSet(Ownership.marked(target, journal.resource(), false));
-    }
-
     private Optional<Step> recreate(LiveSet set) {
-        if (set.ownedBy(journal.resource().uid())) new Witness(api, journal.resource()).ensure();
+        if (set.ownedBy(journal.resource().uid())) new Witness(api, journal).ensure();
         return new Recreation(observer, journal).prepare(snapshot, set, target.setSpec(), plan);
     }
 

@@ -23,6 +23,7 @@ import io.steadyset.plan.Problem;
 import io.steadyset.plan.ServicePlanner;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
+import io.steadyset.retention.Witness;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -139,6 +140,8 @@ public abstract class PassReconciler<P extends Handle> {
         Stored subject = subject(stored);
         Topic set = new Topic(Kind.STATEFUL_SET, subject.namespace(), subject.name());
         triggers.follow(id, set);
+        if (kind == Kind.STEADY_SET)
+            triggers.follow(id, new Topic(Kind.REVISION, stored.namespace(), Witness.name(stored)));
         ServicePlanner.names(subject)
                 .forEach(name -> triggers.follow(id, new Topic(Kind.SERVICE, subject.namespace(), name)));
         if (!shared.busy.add(set)) return Optional.of(Duration.ofMillis(100));

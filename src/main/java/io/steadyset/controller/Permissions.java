@@ -20,16 +20,18 @@ public final class Permissions {
     public static final List<Rule> WORKLOADS = Stream.of(
                     rules(Keys.GROUP, "steadysets", "get list watch patch"),
                     rules(Keys.GROUP, "steadysets/status", "patch"),
+                    rules(Keys.GROUP, "steadysets/finalizers", "update"),
+                    rules("", "namespaces", "get"),
                     rules(Keys.GROUP, "statefulsetchanges", "get list watch create patch delete"),
                     rules(Keys.GROUP, "statefulsetchanges/status", "patch"),
                     rules("apps", "statefulsets", "get list watch create update patch delete"),
-                    rules("apps", "controllerrevisions", "get list create patch delete"),
+                    rules("apps", "controllerrevisions", "get list watch create patch delete"),
                     rules("", "pods", "get list watch patch delete"),
                     rules("", "pods/log", "get"),
                     rules("", "pods/resize", "patch"),
                     rules("", "pods/eviction", "create"),
                     rules("", "persistentvolumeclaims", "get list watch patch delete"),
-                    rules("", "services", "get list watch create update delete"),
+                    rules("", "services", "get list watch create update patch delete"),
                     rules("", "events", "create list"))
             .flatMap(List::stream)
             .toList();

@@ -13,6 +13,7 @@ import io.steadyset.plan.ClaimPlan;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
 import io.steadyset.plan.OutdatedClaims;
+import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
@@ -157,7 +158,7 @@ final class Report {
         LiveSet live = snapshot == null ? null : snapshot.set();
         if (snapshot != null
                 && live != null
-                && (status.origin != null || live.owners().isEmpty())) {
+                && (status.origin != null || Ownership.otherOwner(live).isEmpty())) {
             count(status, live, snapshot);
             // While a resource is queued, the hold on the set is another one's.
             if (status.recreation == null && status.rollout == null && !reason.equals("Queued"))

@@ -9,6 +9,7 @@ import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Journal.Operation;
 import io.steadyset.cluster.Journal.Result;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Step;
@@ -72,6 +73,15 @@ final class StatusJournal implements Journal {
     }
 
     @Override
+    public ObjectNode reference() {
+        return Json.object()
+                .put("apiVersion", Keys.API_VERSION)
+                .put("kind", kind.title())
+                .put("name", resource.name())
+                .put("uid", resource.uid());
+    }
+
+    @Override
     public Status status() {
         return status;
     }
@@ -92,6 +102,12 @@ final class StatusJournal implements Journal {
         report.step = step;
         commit();
         return step;
+    }
+
+    @Override
+    public void annotate(String key, String value) {
+        resource = new Stored.Any(
+                api.patchMetadata(kind, resource, "annotations", Json.object().put(key, value)));
     }
 
     /** The last commit of a pass. Most steps are over before anyone could read of them, so mere progress waits for a moment. */

@@ -4,6 +4,7 @@ import io.steadyset.api.Change;
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Normaliser;
 import io.steadyset.cluster.Step;
 import io.steadyset.expansion.Expansion;
@@ -18,9 +19,11 @@ import io.steadyset.plan.Plan;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
+import io.steadyset.recreation.Recreation;
 import io.steadyset.retention.ClaimOwners;
 import io.steadyset.retention.Deletion;
 import io.steadyset.retention.Drain;
+import io.steadyset.retention.Owners;
 import io.steadyset.retention.Retention;
 import io.steadyset.retention.Witness;
 import io.steadyset.rollout.Bridge;
@@ -49,6 +52,7 @@ final class SteadySetPass {
 
     Step run() {
         LiveSet set = engine.observer.set(resource);
+        Restores.review(status, resource, set);
         return engine.resume(set).orElseGet(() -> resource.terminating() ? end(set) : follow(set));
     }
 
@@ -63,8 +67,13 @@ final class SteadySetPass {
     }
 
     private Step follow(@Nullable LiveSet set) {
-        if (!resource.uid().equals(engine.memory.witnessed)) {
-            if (!new Witness(api, resource).inTime()) return Step.acted("Deleting", "the resource is being deleted");
+        boolean witnessGone = status.witnessed != null
+                && engine.observer
+                        .directory()
+                        .startingWith(Kind.REVISION, resource.namespace(), Witness.name(resource))
+                        .isEmpty();
+        if (witnessGone || !resource.uid().equals(engine.memory.witnessed)) {
+            if (!new Witness(api, journal).inTime()) return Step.acted("Deleting", "the resource is being deleted");
             engine.memory.witnessed = resource.uid();
         }
         boolean owned = set != null && Ownership.owns(resource, set);
@@ -81,15 +90,17 @@ final class SteadySetPass {
             return Step.waiting(
                     "StatefulSetTerminating", "the StatefulSet is being deleted; it is created again once it has gone");
         }
-        if (set != null && set.ownedBy(resource.uid()) && new Options(resource.spec()).orphans())
-            return new Deletion(api, journal, drain).disown(engine.observe(set), set);
-        Optional<Step> referring = set != null && owned
-                ? new Deletion(api, journal, drain).refer(set, engine.memory.failing())
-                : Optional.empty();
-        if (referring.isPresent()) return referring.get();
+        Optional<Step> marking = new Owners(api, journal)
+                .mark(set, engine.memory.failing())
+                .or(() -> set != null && owned ? Recreation.clearMarks(api, set) : Optional.empty());
+        if (marking.isPresent()) return marking.get();
 
         Desired desired = new Desired(
                 resource, engine.normalise(set, () -> Normaliser.statefulSetFields(resource)), status, null);
+        if (set == null
+                && status.origin != null
+                && status.footprint == null
+                && !desired.options().paused()) Restores.relabelOrphans(api, resource, desired.spec());
         Snapshot snapshot = set != null || status.footprint == null
                 ? engine.observe(set, desired.spec())
                 : engine.observe(null, SetSpec.last(status.footprint), desired.spec());
@@ -134,7 +145,7 @@ final class SteadySetPass {
             return Step.acted("ScalingDown", "deleting claims");
         // Where claims would go with the resource, the witness is not optional.
         if (set.ownedBy(resource.uid()) && new Options(resource.spec()).deletesClaims("whenDeleted"))
-            new Witness(api, resource).ensure();
+            new Witness(api, journal).ensure();
         // A drain can take hours, so everything else goes on beside it.
         Optional<Step> draining = drain.advance(plan.leaving(), set, snapshot);
         if (draining.filter(Step::hasActed).isPresent()) return draining.get();

@@ -5,10 +5,12 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.steadyset.api.Keys;
 import io.steadyset.cluster.Directory;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Settings;
@@ -29,7 +31,7 @@ import java.util.function.Supplier;
 public final class Watches implements Directory {
     private static final long PAGE = 200;
 
-    /** A StatefulSet, standing for its pods and claims too, or a Service. */
+    /** A StatefulSet, standing for its pods and claims too, a Service, or a {@link Witness}. */
     record Topic(Kind kind, String namespace, String name) {
         /** Any of a namespace's Services. */
         static Topic servicesIn(String namespace) {
@@ -70,6 +72,7 @@ public final class Watches implements Directory {
                         namespace,
                         claim -> Ordinals.possibleSets(Ordinals.stem(claim)));
                 watch(Kind.SERVICE, Service.class, Service::new, namespace, service -> List.of(service, ""));
+                watch(Kind.REVISION, ControllerRevision.class, ControllerRevision::new, namespace, List::of);
             }
             CompletableFuture.allOf(watches.stream()
                             .map(watch -> watch.informer().start().toCompletableFuture())
@@ -87,9 +90,10 @@ public final class Watches implements Directory {
             Kind kind, Class<T> type, Supplier<T> blank, String namespace, Function<String, List<String>> concerned) {
         var all = client.resources(type);
         NameStore<T> names = new NameStore<>(blank);
+        String labels = kind == Kind.REVISION ? Keys.OWNER : "";
         SharedIndexInformer<T> informer = (namespace.isEmpty()
-                        ? all.inAnyNamespace().withLimit(PAGE)
-                        : all.inNamespace(namespace).withLimit(PAGE))
+                        ? all.inAnyNamespace().withLabelSelector(labels).withLimit(PAGE)
+                        : all.inNamespace(namespace).withLabelSelector(labels).withLimit(PAGE))
                 .runnableInformer(0)
                 .itemStore(names);
         informer.removeNamespaceIndex()
@@ -101,7 +105,9 @@ public final class Watches implements Directory {
                         ObjectMeta metadata = type.cast(object).getMetadata();
                         for (String name : concerned.apply(metadata.getName())) {
                             Topic topic = new Topic(
-                                    kind == Kind.SERVICE ? kind : Kind.STATEFUL_SET, metadata.getNamespace(), name);
+                                    kind == Kind.POD || kind == Kind.CLAIM ? Kind.STATEFUL_SET : kind,
+                                    metadata.getNamespace(),
+                                    name);
                             listeners.forEach(listener -> listener.accept(topic));
                         }
                     }

@@ -26,6 +26,11 @@ public record Desired(
         return new Options(resource.spec());
     }
 
+    /** Whether it stands in for a SteadySet that had created the set, as after {@code kubectl replace --force --cascade=orphan}. */
+    boolean succeedsCreator() {
+        return status.origin == Status.Origin.Created && status.footprint == null;
+    }
+
     /** False when the count is left to whoever scales the StatefulSet. */
     public boolean setsReplicas() {
         return resource.spec().hasNonNull("replicas");

@@ -82,14 +82,15 @@ public record OneOff(ObjectNode json) implements Stored {
                     "StatefulSet " + set.name() + " belongs to a SteadySet",
                     "Edit the SteadySet instead."));
         }
-        if (!set.owners().isEmpty()
+        Optional<String> owner = Ownership.otherOwner(set);
+        if (owner.isPresent()
                 && !set.optedIn()
                 && !automatic()
                 && !spec().path("ownerPaused").asBoolean()) {
             return Optional.of(Problem.of(
                     Reason.NameConflict,
                     "statefulSetName",
-                    "StatefulSet " + set.name() + " belongs to " + set.firstOwner()
+                    "StatefulSet " + set.name() + " belongs to " + owner.get()
                             + ", which could recreate it or undo the change",
                     "Pause that owner, and apply a StatefulSetChange with ownerPaused: true."));
         }

@@ -28,4 +28,9 @@ public final class Ordinals {
                 .mapToObj(at -> claimStem.substring(at + 1))
                 .toList();
     }
+
+    /** A revision is named after its set and a hash. */
+    public static boolean isRevisionOf(String set, String revision) {
+        return revision.matches(Pattern.quote(set) + "-[^-]+");
+    }
 }

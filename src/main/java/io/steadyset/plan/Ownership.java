@@ -4,9 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Status.Origin;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How an object is marked as a SteadySet's, and unmarked again. */
 public final class Ownership {
@@ -20,41 +23,77 @@ public final class Ownership {
 
     private Ownership() {}
 
+    /** A backup keeps no UIDs, so what is marked for an earlier SteadySet of this name is this one's too. */
     public static boolean owns(Stored resource, Stored object) {
-        return !resource.uid().isEmpty()
-                && (object.label(Keys.OWNER).equals(resource.uid()) || object.ownedBy(resource.uid()));
+        String owner = object.label(Keys.OWNER);
+        return (!resource.uid().isEmpty() && (owner.equals(resource.uid()) || object.ownedBy(resource.uid())))
+                || (!owner.isEmpty() && origin(resource, object).isPresent());
     }
 
-    /** @param reference whether the garbage collector may delete the object with the resource */
-    public static void mark(ObjectNode object, Stored resource, boolean reference) {
-        object.withObject("/metadata/labels").put(Keys.OWNER, resource.uid());
-        Stored stored = new Stored.Any(object);
-        if (reference == stored.ownedBy(resource.uid())) return;
-        ArrayNode owners = stored.ownersWithout(Set.of(resource.uid()));
-        if (reference) {
-            owners.addObject()
-                    .put("apiVersion", Keys.API_VERSION)
-                    .put("kind", "SteadySet")
-                    .put("name", resource.name())
-                    .put("uid", resource.uid())
-                    .put("controller", true);
-        }
-        Json.putUnlessEmpty(object.withObject("/metadata"), "ownerReferences", owners);
+    /** The origin that an object records for a SteadySet of this name. */
+    public static Optional<Origin> origin(Stored resource, Stored object) {
+        return Stream.of(Origin.values())
+                .filter(origin -> object.annotation(Keys.ORIGIN).equals(text(resource, origin)))
+                .findFirst();
     }
 
-    /** The same on a copy. */
-    public static ObjectNode marked(Stored object, Stored resource, boolean reference) {
-        ObjectNode copy = object.json().deepCopy();
-        mark(copy, resource, reference);
-        return copy;
+    /** The value of {@link Keys#ORIGIN}. */
+    public static String text(Stored resource, Origin origin) {
+        return resource.name() + "/" + origin;
     }
 
     /**
-     * A copy of a plain StatefulSet that the planner takes for the resource's own, with its template as
+     * Gives the object two owners. The SteadySet is for tools that show a tree. The Namespace keeps the garbage
+     * collector from deleting the object with the SteadySet, so that only the operator does, and after the drain.
+     *
+     * @param namespaceUid null in a preview, which leaves the references as they are
+     */
+    public static void mark(ObjectNode object, Stored resource, Origin origin, @Nullable String namespaceUid) {
+        object.withObject("/metadata/labels").put(Keys.OWNER, resource.uid());
+        object.withObject("/metadata/annotations").put(Keys.ORIGIN, text(resource, origin));
+        Stored stored = new Stored.Any(object);
+        if (namespaceUid == null || (stored.ownedBy(resource.uid()) && stored.ownedBy(namespaceUid))) return;
+        ArrayNode owners = Json.array(otherOwners(resource, stored).stream()).add(reference(resource));
+        owners.addObject()
+                .put("apiVersion", "v1")
+                .put("kind", "Namespace")
+                .put("name", resource.namespace())
+                .put("uid", namespaceUid);
+        object.withObject("/metadata").set("ownerReferences", owners);
+    }
+
+    public static ObjectNode reference(Stored resource) {
+        return Json.object()
+                .put("apiVersion", Keys.API_VERSION)
+                .put("kind", "SteadySet")
+                .put("name", resource.name())
+                .put("uid", resource.uid())
+                .put("controller", true);
+    }
+
+    /** The object's owners, less the two that a SteadySet of this name gives it. */
+    public static List<JsonNode> otherOwners(Stored resource, Stored object) {
+        return object.owners().stream()
+                .filter(owner -> !owner.path("kind").asText().equals("Namespace"))
+                .filter(owner -> !owner.path("kind").asText().equals("SteadySet")
+                        || !owner.path("name").asText().equals(resource.name()))
+                .toList();
+    }
+
+    /** The kind and name of whatever else manages this StatefulSet. */
+    public static Optional<String> otherOwner(Stored set) {
+        return otherOwners(set, set).stream()
+                .findFirst()
+                .map(owner ->
+                        owner.path("kind").asText() + " " + owner.path("name").asText());
+    }
+
+    /** A copy of a plain StatefulSet that the planner takes for the resource's own, with its template as
      * its last writer left it. For previews only.
      */
     public static LiveSet asIfOwned(LiveSet set, Stored resource) {
-        ObjectNode copy = marked(set, resource, false);
+        ObjectNode copy = set.json().deepCopy();
+        mark(copy, resource, Origin.TakenOver, null);
         JsonNode written = Json.parseOrEmpty(set.annotation("kubectl.kubernetes.io/last-applied-configuration"))
                 .at("/spec/template");
         // With no digests in the outline, each annotation in the manifest wins, as it does in an apply.
@@ -71,9 +110,11 @@ public final class Ownership {
 
     /** A copy of the object with nothing of ours on it. */
     public static ObjectNode released(Stored object, Stored resource) {
-        ObjectNode copy = marked(object, resource, false);
+        ObjectNode copy = object.json().deepCopy();
+        Json.putUnlessEmpty(
+                copy.withObject("/metadata"), "ownerReferences", Json.array(otherOwners(resource, object).stream()));
         copy.withObject("/metadata/labels").remove(Keys.OWNER);
-        copy.withObject("/metadata/annotations").remove(Keys.APPLIED);
+        copy.withObject("/metadata/annotations").remove(List.of(Keys.APPLIED, Keys.ORIGIN));
         return copy;
     }
 

@@ -33,10 +33,11 @@ public final class PlanRecord {
                         && recorded.changes().stream()
                                 .noneMatch(listed -> listed.field().equals(change.field())));
         return status(
-                recorded.id(),
-                recorded.serial(),
-                digest,
-                Stream.concat(recorded.changes().stream(), unlisted).toList());
+                        recorded.id(),
+                        recorded.serial(),
+                        digest,
+                        Stream.concat(recorded.changes().stream(), unlisted).toList())
+                .deselecting(recorded.deselected());
     }
 
     public static boolean approved(@Nullable PlanStatus recorded, Stored resource) {
@@ -60,6 +61,6 @@ public final class PlanRecord {
                 .flatMap(change -> change.pods().stream())
                 .distinct()
                 .count();
-        return new PlanStatus(id, serial, digest, false, restarts, changes);
+        return new PlanStatus(id, serial, digest, false, restarts, changes, null);
     }
 }

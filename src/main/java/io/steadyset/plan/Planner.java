@@ -1,7 +1,5 @@
 package io.steadyset.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Cause;
@@ -107,12 +105,13 @@ public final class Planner {
         boolean takeover = live != null
                 ? !Ownership.owns(resource, live)
                 : snapshot.orphanedTemplate() != null && desired.status().origin == null;
-        if (live != null && takeover && !live.owners().isEmpty()) {
+        Optional<String> owner = live != null && takeover ? Ownership.otherOwner(live) : Optional.empty();
+        if (owner.isPresent()) {
 
             draft.refuse(
                     Reason.NameConflict,
                     "metadata.name",
-                    "StatefulSet " + live.name() + " belongs to " + live.firstOwner(),
+                    "StatefulSet " + resource.name() + " belongs to " + owner.get(),
                     "Give the SteadySet another name, or remove that owner reference to have the set taken over.");
             return Plan.untouched(List.of(), draft.problems);
         }
@@ -171,15 +170,13 @@ public final class Planner {
                                     applied.json().path("template"), from.template(), to.template())));
         }
 
-        Origin origin = takeover
+        Origin origin = takeover && !desired.succeedsCreator()
                 ? Origin.TakenOver
-                : requireNonNullElse(
-                        desired.status().origin,
-                        live == null || live.ownedBy(resource.uid()) ? Origin.Created : Origin.TakenOver);
-        boolean reference = desired.options().deletesSet(origin);
-        planMetadata(reference, takeover);
-
-        List<ServiceWrite> services = new ServicePlanner(snapshot, desired, reference, draft).plan(from, to);
+                : Optional.ofNullable(desired.status().origin)
+                        .or(() -> Optional.ofNullable(live).flatMap(set -> Ownership.origin(resource, set)))
+                        .orElse(Origin.Created);
+        planMetadata(origin, takeover);
+        List<ServiceWrite> services = new ServicePlanner(snapshot, desired, origin, draft).plan(from, to);
         services.stream()
                 .filter(write -> !write.field().equals("serviceName"))
                 .forEach(write -> draft.changes.add(Change.of(write.field(), Method.Update, Cause.Other)));
@@ -265,10 +262,10 @@ public final class Planner {
                 .orElse(0);
     }
 
-    private void planMetadata(boolean reference, boolean takeover) {
+    private void planMetadata(Origin origin, boolean takeover) {
         for (String map : List.of("labels", "annotations"))
             applied.merge(target, map, Ownership.inherited(resource, map));
-        Ownership.mark(target, resource, reference);
+        Ownership.mark(target, resource, origin, desired.status().namespaceUid);
         if (live != null && !takeover && !live.metadata().equals(target.path("metadata")))
             draft.changes.add(Change.of("metadata", Method.Update, Cause.Other));
         applied.writeTo(target);

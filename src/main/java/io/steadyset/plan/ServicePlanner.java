@@ -6,6 +6,7 @@ import io.steadyset.api.BridgeStatus;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
+import io.steadyset.api.Status.Origin;
 import io.steadyset.plan.ServiceWrite.Action;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,15 +29,17 @@ public final class ServicePlanner {
     private final Snapshot snapshot;
     private final Stored resource;
     private final @Nullable BridgeStatus bridge;
-    private final boolean reference;
+    private final Origin origin;
+    private final @Nullable String namespaceUid;
     private final Draft draft;
     private final List<ServiceWrite> writes = new ArrayList<>();
 
-    ServicePlanner(Snapshot snapshot, Desired desired, boolean reference, Draft draft) {
+    ServicePlanner(Snapshot snapshot, Desired desired, Origin origin, Draft draft) {
         this.snapshot = snapshot;
         this.resource = desired.resource();
         this.bridge = desired.status().bridge;
-        this.reference = reference;
+        this.origin = origin;
+        this.namespaceUid = desired.status().namespaceUid;
         this.draft = draft;
     }
 
@@ -78,7 +81,7 @@ public final class ServicePlanner {
                     .orElse(null);
             JsonNode wanted = listed.get(name);
             String field = wanted == null && name.equals(spec.serviceName()) ? "serviceName" : "services[" + name + "]";
-            if (live != null && !Ownership.owns(resource, live)) {
+            if (live != null && !Ownership.owns(resource, live) && !wasHandedBack(live, from)) {
                 if (wanted != null && !covers(live.spec(), wanted.path("spec"))) {
                     draft.refuse(
                             Reason.NameConflict,
@@ -100,6 +103,21 @@ public final class ServicePlanner {
             }
         }
         return writes;
+    }
+
+    /** One that the operator made for these pods, and that nobody else has written since. */
+    private static boolean wasHandedBack(Stored service, SetSpec from) {
+        List<String> writers = service.metadata()
+                .path("managedFields")
+                .valueStream()
+                .filter(entry -> entry.path("fieldsV1").has("f:spec"))
+                .map(entry -> entry.path("manager").asText())
+                .toList();
+        return writers.equals(List.of(Keys.FIELD_MANAGER))
+                && service.label(Keys.OWNER).isEmpty()
+                && service.owners().isEmpty()
+                && !appliedOver(service)
+                && Selector.serves(service, from.podLabels());
     }
 
     /** A pod keeps its DNS name under the Service that it was created with. */
@@ -136,7 +154,7 @@ public final class ServicePlanner {
         // others.
         if (wanted.has("metadata")) applied.json().put("spec", Json.digest(spec));
         applied.writeTo(service);
-        Ownership.mark(service, resource, reference);
+        Ownership.mark(service, resource, origin, namespaceUid);
         if (live != null
                 && (live.terminating()
                         || (service.equals(live.json())

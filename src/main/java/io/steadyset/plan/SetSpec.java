@@ -105,6 +105,23 @@ public record SetSpec(JsonNode json) {
         return json.at("/updateStrategy/type").asText().equals("OnDelete");
     }
 
+    /** Whether it has one of the two strategies of {@link #holding}. */
+    public boolean mayBeHeld() {
+        return onDelete() || partition() == Integer.MAX_VALUE;
+    }
+
+    /**
+     * A strategy under which the controller replaces no pod. OnDelete would bring a pod below the user's partition back
+     * on the newest template.
+     */
+    public static ObjectNode holding(JsonNode strategy) {
+        if (strategy.at("/rollingUpdate/partition").asInt() == 0)
+            return Json.object().put("type", "OnDelete");
+        ObjectNode held = Json.copy(strategy);
+        held.withObject("/rollingUpdate").put("partition", Integer.MAX_VALUE);
+        return held;
+    }
+
     public int partition() {
         return json.at("/updateStrategy/rollingUpdate/partition").asInt();
     }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>A pod fails on the newest revision: a partition above every pod that is still on an older
  *       one, so that even a pod that is evicted comes back as it was.
  *   <li>Pods go in the user's order, or unready ones on a superseded revision go first: OnDelete.
+ *       Never under the user's own partition, below which a pod would come back on the newest template.
  * </ol>
  *
  * @param from the live spec, with the user's strategy
@@ -36,6 +37,7 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
     boolean ordersPods() {
         return snapshot.set() != null
                 && !to.onDelete()
+                && to.partition() == 0
                 && desired.options().lastPods().isPresent();
     }
 
@@ -61,7 +63,8 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
 
         JsonNode unchanged = desired.status().rollout != null ? set.spec().path("updateStrategy") : null;
         if (!restarting.isEmpty()) {
-            boolean heals = snapshot.standingPods().anyMatch(pod -> !pod.ready() && restarting.contains(pod.name()));
+            boolean heals = to.partition() == 0
+                    && snapshot.standingPods().anyMatch(pod -> !pod.ready() && restarting.contains(pod.name()));
             return Course.holding(ordersPods() || heals ? onDelete : null);
         }
         if (!applied) return Course.holding(unchanged);
@@ -69,13 +72,15 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
         if (desired.status().health.blamed != null) return Course.holding(partition(set, outdated));
         if (ordersPods() && unchanged != null)
             return new Course(onDelete, List.of(replace(outdated)), StuckPods.bystanders(set, snapshot, stuck));
-        if (!stuck.isEmpty()) return new Course(onDelete, healing, StuckPods.bystanders(set, snapshot, stuck));
+        if (!stuck.isEmpty())
+            return new Course(
+                    to.partition() == 0 ? onDelete : null, healing, StuckPods.bystanders(set, snapshot, stuck));
         // Under Parallel the controller would take the next pod while a healed one is still starting.
         boolean starting = snapshot.pods().stream()
                         .filter(pod -> pod.availableAt(circumstances.now(), to.minReady()))
                         .count()
                 < from.replicas();
-        return Course.holding(starting ? unchanged : null);
+        return Course.holding(starting && to.partition() == 0 ? unchanged : null);
     }
 
     private JsonNode partition(LiveSet set, List<Pod> outdated) {
@@ -83,7 +88,7 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
         // New ordinals start on the older revision too.
         int partition = to.replicas() > from.replicas()
                 ? to.replicas()
-                : Math.max(above, set.setSpec().partition());
+                : Math.max(above, Math.min(set.setSpec().partition(), to.replicas()));
         ObjectNode strategy = Json.copy(to.json().path("updateStrategy"));
         strategy.withObject("/rollingUpdate").put("partition", partition);
         return strategy;

@@ -90,11 +90,6 @@ public interface Stored {
         return owners().stream().anyMatch(owner -> owner.path("uid").asText().equals(uid));
     }
 
-    default String firstOwner() {
-        return owners().get(0).path("kind").asText() + " "
-                + owners().get(0).path("name").asText();
-    }
-
     default boolean controlled() {
         return owners().stream().anyMatch(owner -> owner.path("controller").asBoolean());
     }

@@ -7,6 +7,7 @@ import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Observer;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.Ordinals;
 import io.steadyset.plan.Pod;
 import io.steadyset.plan.Selector;
 import io.steadyset.plan.SetSpec;
@@ -15,6 +16,7 @@ import io.steadyset.plan.Stored;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pods, revisions and claims that pass from the old set to the new one. */
@@ -22,17 +24,31 @@ record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec o
 
     /** The garbage collector misses references that it has not seen yet, and would later delete their bearers. */
     void stripReferencesTo(String uid) {
-        Map<Kind, List<? extends Stored>> dependents = Map.of(
+        dependents()
+                .forEach((kind, objects) -> objects.stream()
+                        .filter(object -> object.ownedBy(uid))
+                        .forEach(object -> observer.api()
+                                .patchMetadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid)))));
+    }
+
+    /** Whether the set still has its pods and revisions, as after a delete that orphans nothing. */
+    boolean allReferTo(String uid) {
+        return Stream.<Stored>concat(snapshot.standingPods(), revisions()).allMatch(object -> object.ownedBy(uid));
+    }
+
+    private Map<Kind, List<? extends Stored>> dependents() {
+        return Map.of(
                 Kind.POD,
                 snapshot.pods(),
                 Kind.CLAIM,
                 snapshot.claims(),
                 Kind.REVISION,
                 observer.revisions(namespace, old.selector()));
-        dependents.forEach((kind, objects) -> objects.stream()
-                .filter(object -> object.ownedBy(uid))
-                .forEach(object -> observer.api()
-                        .patchMetadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid)))));
+    }
+
+    private Stream<Stored> revisions() {
+        return observer.revisions(namespace, old.selector()).stream()
+                .filter(revision -> Ordinals.isRevisionOf(snapshot.name(), revision.name()));
     }
 
     /** Gives them the labels by which the new set will find them. With no set there, none is released for it. */
@@ -41,9 +57,7 @@ record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec o
         List<Stored> services =
                 relabel.pods().valueStream().anyMatch(JsonNode::isNull) ? observer.services(namespace) : List.of();
         snapshot.standingPods().forEach(pod -> label(api, Kind.POD, pod, sparing(services, pod, relabel.pods(), next)));
-        observer.revisions(namespace, old.selector()).stream()
-                .filter(revision -> revision.name().matches(snapshot.name() + "-[^-]+"))
-                .forEach(revision -> label(api, Kind.REVISION, revision, relabel.pods()));
+        revisions().forEach(revision -> label(api, Kind.REVISION, revision, relabel.pods()));
         snapshot.claimsOf(old).forEach(claim -> label(api, Kind.CLAIM, claim, relabel.claims()));
     }
 

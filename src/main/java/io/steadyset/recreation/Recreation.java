@@ -27,6 +27,8 @@ import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Tally;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,12 +49,14 @@ import org.jspecify.annotations.Nullable;
  *       its field managers back.
  * </ol>
  *
- * Each step is decided from the status and the cluster alone, and may be made twice. A step that
+ * The {@link Surroundings} are protected from before the delete until the end. Each step is decided from the status and the cluster alone, and may be made twice. A step that
  * needs nobody else to act first follows in the same pass.
  */
 public final class Recreation {
     private static final String REASON = "Recreating";
     private static final String ADOPTING = "waiting for the new StatefulSet to adopt its pods";
+    private static final String DELETED = "someone else deleted the StatefulSet";
+    private static final Duration KNOWN_TO_COLLECTOR = Duration.ofSeconds(15);
     private static final List<String> COLLECTORS_FINALIZERS = List.of("orphan", "foregroundDeletion");
 
     private final Api api;
@@ -94,6 +98,7 @@ public final class Recreation {
                         .filter(name -> !name.equals(Keys.GUARD) && !COLLECTORS_FINALIZERS.contains(name))
                         .toList(),
                 null,
+                null,
                 null);
         RecreationStatus recreation = Planner.appliedFor(
                         Replacement.spec(set, bare).template(), set, requireNonNull(plan.target()))
@@ -133,8 +138,10 @@ public final class Recreation {
             if (!e.alreadyExists()) throw e;
         }
         journal.announce(REASON, "Recreating the StatefulSet around its pods to change " + fields);
-        enter(recreation.in(Phase.Orphaning));
-        return Optional.of(delete(recreation, set, snapshot));
+        RecreationStatus committed =
+                recreation.taking(surroundings(set).survey(snapshot)).in(Phase.Orphaning);
+        enter(committed);
+        return Optional.of(delete(committed, set, snapshot));
     }
 
     /** Takes the next step of a recreate that is past Preparing. */
@@ -149,11 +156,20 @@ public final class Recreation {
 
     private Step orphan(RecreationStatus recreation, @Nullable LiveSet set) {
         if (set == null || !set.uid().equals(recreation.uid())) {
-            return recreation.saved() != null
-                    ? enter(recreation.in(Phase.Creating))
-                    : supersede(recreation, "someone else deleted the StatefulSet first");
+            if (recreation.saved() == null) return supersede(recreation, set, DELETED);
+            // Someone else may have lifted the guard, before the references were stripped.
+            Orphans orphans = orphans(null, saved(recreation), recreation);
+            if (!saved(recreation).terminating()
+                    && orphans.snapshot().standingPods().findAny().isEmpty()
+                    && !recreation.pods().isEmpty()) return supersede(recreation, set, DELETED);
+            orphans.stripReferencesTo(recreation.uid());
+            return enter(recreation.in(Phase.Creating));
         }
         if (!set.terminating()) return delete(recreation, set, pods(set, recreation));
+        if (isDeletedByAnother(set, recreation)) {
+            guard(set, false);
+            return supersede(recreation, set, DELETED);
+        }
         if (set.finalizers().stream().anyMatch(COLLECTORS_FINALIZERS::contains))
             return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
 
@@ -170,23 +186,64 @@ public final class Recreation {
                 : Step.acted(REASON, "letting the old StatefulSet go");
     }
 
+    /** A SteadySet's set comes back whoever deletes it. Any other is its owner's to delete. */
+    private boolean isDeletedByAnother(LiveSet set, RecreationStatus recreation) {
+        if (isOwned(set) || (recreation.saved() != null && saved(recreation).terminating())) return false;
+        if (set.finalizers().contains("orphan")) return !set.finalizers().contains(Keys.GUARD);
+        if (set.finalizers().contains("foregroundDeletion") || !set.finalizers().contains(Keys.GUARD)) return true;
+        // The garbage collector may have missed every reference to a set that is very young.
+        return Instant.parse(set.metadata().path("deletionTimestamp").asText())
+                        .isAfter(set.created().plus(KNOWN_TO_COLLECTOR))
+                && orphans(set, set, recreation).allReferTo(set.uid());
+    }
+
+    private static boolean isOwned(LiveSet set) {
+        return !set.label(Keys.OWNER).isEmpty();
+    }
+
     private Step delete(RecreationStatus recreation, LiveSet set, Snapshot snapshot) {
         if (Hold.on(set, snapshot).isPresent()
-                || !Json.digest(set.setSpec().template()).equals(recreation.template())) {
-            guard(set, false);
-            return enter(recreation.in(Phase.Preparing));
-        }
+                || !Json.digest(set.setSpec().template()).equals(recreation.template()))
+            return backOut(recreation, set);
+        surroundings(set).protect(recreation.precautions());
         try {
-            api.delete(Kind.STATEFUL_SET, guard(set, true), "Orphan");
+            LiveSet guarded = guard(set, true);
+            // There is no SteadySet to make this one again from, should a kubectl replace drop the guard.
+            if (!isOwned(set)) enter(recreation.saving(guarded.json()));
+            ObjectNode deleted = api.delete(Kind.STATEFUL_SET, guarded, "Orphan");
+            if (!isOwned(set)) enter(recreation.saving(deleted));
         } catch (ApiError e) {
-            if (e.refused()) {
-                // A policy has changed since the rehearsal. Other edits must not wait for it.
-                guard(requireNonNullElse(observer.set(set), set), false);
-                return enter(recreation.in(Phase.Preparing));
-            }
+            // A policy has changed since the dry run. Other edits must not wait for it.
+            if (e.refused()) return backOut(recreation, requireNonNullElse(observer.set(set), set));
             throw e;
         }
         return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
+    }
+
+    private Step backOut(RecreationStatus recreation, LiveSet set) {
+        guard(set, false);
+        surroundings(set).release(recreation.precautions(), false);
+        return enter(recreation.saving(null).taking(null).in(Phase.Preparing));
+    }
+
+    /** For a set that no recreate is at work on, and that a restore has brought back with the marks of one. */
+    public static Optional<Step> clearMarks(Api api, LiveSet set) {
+        if (!set.midRecreate()) return Optional.empty();
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata")
+                .<ObjectNode>set(
+                        "finalizers",
+                        Json.tree(set.finalizers().stream()
+                                .filter(name -> !name.equals(Keys.GUARD))
+                                .toList()))
+                .putObject("annotations")
+                .putNull(Keys.REPLACES);
+        api.patch(Kind.STATEFUL_SET, set, patch);
+        return Optional.of(Step.acted("Updating", "removing the marks of an earlier recreate"));
+    }
+
+    private Surroundings surroundings(LiveSet set) {
+        return new Surroundings(observer, journal, set);
     }
 
     /** For a recreate that is no longer wanted. It backs out if the set has not been deleted yet, and else rolls no pod. */
@@ -200,8 +257,7 @@ public final class Recreation {
                     ? Optional.of(enter(recreation.withoutTemplate()))
                     : Optional.empty();
         }
-        guard(set, false);
-        return Optional.of(enter(recreation.in(Phase.Preparing)));
+        return Optional.of(backOut(recreation, set));
     }
 
     private LiveSet guard(LiveSet set, boolean on) {
@@ -219,7 +275,7 @@ public final class Recreation {
             if (isOurs(set, recreation)
                     || set.setSpec().immutableChangesTo(replacement.setSpec()).isEmpty())
                 return enter(recreation.in(Phase.Adopting));
-            return supersede(recreation, "someone else created a different StatefulSet of this name meanwhile");
+            return supersede(recreation, set, "someone else created a different StatefulSet of this name meanwhile");
         }
         if (recreation.relabel() != null)
             orphans(null, saved, recreation)
@@ -227,7 +283,7 @@ public final class Recreation {
         try {
             api.create(Kind.STATEFUL_SET, replacement.json());
         } catch (ApiError e) {
-            if (e.namespaceTerminating()) return supersede(recreation, "the namespace is being deleted");
+            if (e.namespaceTerminating()) return supersede(recreation, null, "the namespace is being deleted");
             if (!e.refusedOnItsMerits() || recreation.changes().isEmpty() || recreation.relabel() != null) throw e;
             // A policy has changed since the rehearsal. The pods need a set more than they need the change.
             api.dryRun()
@@ -243,6 +299,7 @@ public final class Recreation {
 
     private Step adopt(RecreationStatus recreation, @Nullable LiveSet set) {
         LiveSet saved = saved(recreation);
+        if (!isOwned(saved) && (set == null || set.terminating())) return supersede(recreation, set, DELETED);
         if (set == null) return enter(recreation.in(Phase.Creating));
         if (set.terminating()) return Step.waiting(REASON, "the new StatefulSet is being deleted");
         Snapshot snapshot = pods(set, recreation);
@@ -250,6 +307,11 @@ public final class Recreation {
             orphans(set, set, recreation).stripReferencesTo(recreation.uid());
         if (!set.observed() || !snapshot.ownsAllPods()) return Step.waiting(REASON, ADOPTING);
 
+        if (surroundings(set).awaitsBudgets(recreation.precautions()))
+            return new Step(
+                    REASON,
+                    "waiting for the PodDisruptionBudgets to count the new StatefulSet",
+                    Duration.ofMillis(250));
         if (isOurs(set, recreation)) {
             SetSpec wanted = Replacement.spec(saved, recreation);
             boolean sameTemplate = set.setSpec().template().equals(wanted.template());
@@ -274,6 +336,7 @@ public final class Recreation {
             api.patchMetadata(Kind.STATEFUL_SET, set, metadata);
         }
 
+        surroundings(set).release(recreation.precautions(), true);
         long kept = snapshot.standingPods()
                 .filter(pod -> pod.uid().equals(recreation.pods().get(pod.name())))
                 .count();
@@ -348,7 +411,11 @@ public final class Recreation {
         return journal.commit(Step.acted(REASON, "recreating the StatefulSet around its pods"));
     }
 
-    private Step supersede(RecreationStatus recreation, String why) {
+    private Step supersede(RecreationStatus recreation, @Nullable LiveSet set, String why) {
+        LiveSet last = set != null || recreation.saved() == null ? set : saved(recreation);
+        // With neither, the budgets are still found by the set's name.
+        surroundings(requireNonNullElse(last, new LiveSet(Planner.skeleton(journal.resource()))))
+                .release(recreation.precautions(), false);
         journal.warn("Superseded", "The recreate ended early: " + why);
         return end(recreation, Result.SUPERSEDED);
     }

@@ -38,14 +38,13 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         Stored resource = journal.resource();
         Status status = journal.status();
         LiveSet set = snapshot.set() != null && Ownership.owns(resource, snapshot.set()) ? snapshot.set() : null;
-        Witness witness = new Witness(api, resource);
+        Witness witness = new Witness(api, journal);
         if (status.ending != Ending.HandBack) {
             // A set that is not ours was never taken over, and its claims are its own.
             boolean deletes = status.origin != null
                     && new Options(resource.spec()).deletesSet(status.origin)
-                    && (snapshot.set() == null || snapshot.set().ownedBy(resource.uid()))
-                    && !resource.finalizers().contains("orphan")
-                    && !witness.sawOrphaning();
+                    && (snapshot.set() == null || set != null)
+                    && witness.showsCascade(set);
             Optional<Boolean> uninstalling = deletes ? definitionIsBeingDeleted() : Optional.of(false);
             if (uninstalling.isEmpty())
                 return Step.waiting(REASON, "making sure that the operator is not being uninstalled");
@@ -134,38 +133,12 @@ public record Deletion(Api api, Journal journal, Drain drain) {
                     "HandedBackOnDelete",
                     "The StatefulSet is left on updateStrategy OnDelete. Check its pod template, then set the strategy that you want.");
         journal.announce("HandedBack", "StatefulSet " + set.name() + " goes on running as a plain StatefulSet");
+        if (journal.status().origin == Status.Origin.Created && !resource.spec().has("deletionPolicy"))
+            journal.announce(
+                    Owners.ORPHANED,
+                    "A SteadySet of this name that is created within " + Owners.SUCCESSION.toMinutes()
+                            + " minutes counts as having created the StatefulSet");
         return Optional.empty();
-    }
-
-    /** A foreground deletion does not wait for us, so the references go as soon as the policy is Orphan, paused or not. */
-    public Step disown(Snapshot snapshot, LiveSet set) {
-        Stored resource = journal.resource();
-        snapshot.services().stream()
-                .filter(service -> service.ownedBy(resource.uid()))
-                .forEach(service -> api.replace(Kind.SERVICE, Ownership.marked(service, resource, false)));
-        api.replace(Kind.STATEFUL_SET, Ownership.marked(set, resource, false));
-        return Step.acted("Updating", "removing the owner references");
-    }
-
-    /**
-     * A set without its reference would be handed back, so the reference waits for no other change.
-     *
-     * @param failing whether the last passes have failed too, so that an error is unlikely to pass by itself
-     */
-    public Optional<Step> refer(LiveSet set, boolean failing) {
-        Stored resource = journal.resource();
-        Options options = new Options(resource.spec());
-        Status.Origin origin = journal.status().origin;
-        if (set.ownedBy(resource.uid()) || options.paused() || origin == null || !options.deletesSet(origin))
-            return Optional.empty();
-        try {
-            api.replace(Kind.STATEFUL_SET, Ownership.marked(set, resource, true));
-        } catch (ApiError e) {
-            // The plan has the reference too, and reports the error without holding up the rest.
-            if (e.refusedOnItsMerits() || (failing && !e.outdated())) return Optional.empty();
-            throw e;
-        }
-        return Optional.of(Step.acted("Updating", "adding the owner reference"));
     }
 
     /** Uninstalling the operator deletes every SteadySet, and must stop no pod. Empty if it is too early to tell. */

@@ -1,64 +1,106 @@
 package io.steadyset.retention;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Stored;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers {@code --cascade=orphan}. The garbage collector strips its references from a SteadySet's
- * dependents and lifts the {@code orphan} finalizer without waiting for us. A set that is away, or that
- * gains its reference a moment later, does not show that this happened, so the SteadySet gets one more
- * dependent from its first pass on: an empty ControllerRevision, the most inert object there is.
+ * Shows the cascade of a SteadySet's deletion. The garbage collector lifts the finalizers {@code orphan} and
+ * {@code foregroundDeletion} without waiting for us, and under both takes the SteadySet's reference from the set. So
+ * the SteadySet has one more dependent, with no second owner: an empty ControllerRevision, the most inert object there
+ * is. An orphan cascade takes its reference, and a foreground one deletes it.
  */
-public record Witness(Api api, Stored resource) {
+public record Witness(Api api, Journal journal) {
+    public static String name(Stored resource) {
+        return name(resource.uid());
+    }
+
+    static String name(String uid) {
+        return "steadyset-" + uid;
+    }
 
     /** Makes it unless a quota or a policy objects. False if the resource's deletion may have come first. */
     public boolean inTime() {
-        if (find().isPresent()) return true;
+        Optional<Stored> found = find();
+        if (found.isEmpty() && journal.status().witnessed != null && !resourceStands()) return false;
         try {
-            create();
+            ensure(found);
         } catch (ApiError e) {
             if (!e.refusedOnItsMerits()) throw e;
+            journal.status().witnessed = null;
         }
+        return found.isPresent() || resourceStands();
+    }
+
+    public void ensure() {
+        ensure(find());
+    }
+
+    private void ensure(Optional<Stored> found) {
+        Stored resource = journal.resource();
+        // A foreground deletion then keeps its finalizer until the witness has gone.
+        ArrayNode owners = Json.array(Stream.of(Ownership.reference(resource).put("blockOwnerDeletion", true)));
+        if (found.isEmpty()) {
+            ObjectNode witness = Json.object()
+                    .put("apiVersion", "apps/v1")
+                    .put("kind", "ControllerRevision")
+                    .put("revision", 0);
+            witness.putObject("data");
+            witness.putObject("metadata")
+                    .put("name", name(resource))
+                    .put("namespace", resource.namespace())
+                    .set("ownerReferences", owners);
+            witness.withObject("/metadata/labels").put(Keys.OWNER, resource.uid());
+            api.create(Kind.REVISION, witness);
+        } else if (found.get().owners().stream().anyMatch(owner -> !owner.has("blockOwnerDeletion"))) {
+            api.patchMetadata(Kind.REVISION, found.get(), "ownerReferences", owners);
+        }
+        journal.status().witnessed = true;
+    }
+
+    /** Whether the deletion is a background or a foreground one. In doubt it is neither. */
+    boolean showsCascade(@Nullable LiveSet set) {
+        Stored resource = journal.resource();
+        if (resource.finalizers().contains("orphan")) return false;
+        if (resource.finalizers().contains("foregroundDeletion")) return true;
+        Optional<Stored> witness = find();
+        if (witness.filter(found -> !found.ownedBy(resource.uid())).isPresent()) return false;
+        return set == null || set.ownedBy(resource.uid()) || (witness.isEmpty() && journal.status().witnessed != null);
+    }
+
+    void remove() {
+        remove(journal.resource().uid());
+    }
+
+    /** That of the SteadySet with this UID. */
+    void remove(String uid) {
+        find(uid).ifPresent(witness -> api.delete(Kind.REVISION, witness, "Background"));
+    }
+
+    private boolean resourceStands() {
+        Stored resource = journal.resource();
         return api.get(Kind.STEADY_SET, resource.namespace(), resource.name())
                 .map(Stored.Any::new)
                 .filter(now -> now.uid().equals(resource.uid()) && !now.terminating())
                 .isPresent();
     }
 
-    public void ensure() {
-        if (find().isEmpty()) create();
-    }
-
-    private void create() {
-        ObjectNode witness = Json.object()
-                .put("apiVersion", "apps/v1")
-                .put("kind", "ControllerRevision")
-                .put("revision", 0);
-        witness.putObject("data");
-        witness.putObject("metadata").put("name", name()).put("namespace", resource.namespace());
-        Ownership.mark(witness, resource, true);
-        api.create(Kind.REVISION, witness);
-    }
-
-    boolean sawOrphaning() {
-        return find().filter(witness -> !witness.ownedBy(resource.uid())).isPresent();
-    }
-
-    void remove() {
-        find().ifPresent(witness -> api.delete(Kind.REVISION, witness, "Background"));
-    }
-
     private Optional<Stored> find() {
-        return api.get(Kind.REVISION, resource.namespace(), name()).map(Stored.Any::new);
+        return find(journal.resource().uid());
     }
 
-    private String name() {
-        return "steadyset-" + resource.uid();
+    private Optional<Stored> find(String uid) {
+        return api.get(Kind.REVISION, journal.resource().namespace(), name(uid)).map(Stored.Any::new);
     }
 }

@@ -45,10 +45,12 @@ public record Bridge(Api api, Journal journal) {
     public void labelPods(Snapshot snapshot) {
         BridgeStatus bridge = journal.status().bridge;
         if (bridge == null || bridge.phase() == Phase.Leaving) return;
-        snapshot.standingPods().filter(pod -> pod.label(Keys.BRIDGE).isEmpty()).forEach(pod -> {
-            label(pod, journal.resource().uid());
-            touch();
-        });
+        snapshot.standingPods()
+                .filter(pod -> !pod.label(Keys.BRIDGE).equals(journal.resource().uid()))
+                .forEach(pod -> {
+                    label(pod, journal.resource().uid());
+                    touch();
+                });
     }
 
     /** To be called after each write that the endpoints controller has to see. */
@@ -64,6 +66,8 @@ public record Bridge(Api api, Journal journal) {
         Set<String> keys =
                 new TreeSet<>(Json.keys(Json.mergePatch(Json.tree(live.podLabels()), Json.tree(target.podLabels()))));
         if (bridge == null) {
+            // A restore can bring back the label without the status.
+            if (!changing) remove(snapshot);
             if (!changing
                     || keys.isEmpty()
                     || snapshot.services().stream().noneMatch(service -> Ownership.owns(journal.resource(), service)))

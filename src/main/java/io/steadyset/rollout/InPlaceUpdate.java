@@ -34,7 +34,7 @@ import java.util.Optional;
  * Moves running pods to a new revision by patching them.
  *
  * <ol>
- *   <li>Holding: the set gets the new template and OnDelete in one write.
+ *   <li>Holding: the set gets the new template and a strategy that rolls no pod in one write.
  *   <li>Patching: once it names the new revision, each pod gets its resources, then its metadata and
  *       that revision's label. The label goes last, so it marks a pod as done.
  *   <li>Restoring: once the set counts them as updated, it gets its update strategy back. Any sooner,
@@ -90,7 +90,8 @@ public record InPlaceUpdate(Api api, Journal journal) {
                         journal.status().rollout != null || !unpatched.isEmpty()));
         journal.commit();
         ObjectNode held = update.json().deepCopy();
-        held.withObject("/spec").putObject("updateStrategy").put("type", "OnDelete");
+        held.withObject("/spec")
+                .set("updateStrategy", SetSpec.holding(plan.pods().askedStrategy(update.setSpec())));
         return new LiveSet(held);
     }
 
@@ -152,7 +153,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
     }
 
     private Step restore(RolloutStatus rollout, LiveSet set, Snapshot snapshot, boolean ours) {
-        if (set.setSpec().onDelete() && !set.spec().path("updateStrategy").equals(rollout.strategy())) {
+        if (set.setSpec().mayBeHeld() && !set.spec().path("updateStrategy").equals(rollout.strategy())) {
             if (!snapshot.revisionsAreCounted())
                 return Step.waiting(REASON, "waiting for the StatefulSet to count the pods as updated");
             ObjectNode update = set.json().deepCopy();

@@ -51,14 +51,18 @@ record QuotaRoom(List<Stored> quotas, JsonNode successor, List<Pod> pods) {
 
     private boolean lacks(Stored quota, String resource) {
         BigDecimal needed = usage(successor, resource);
-        BigDecimal room = Size.of(quota.status().path("hard").path(resource))
-                .amount()
-                .subtract(Size.of(quota.status().path("used").path(resource)).amount());
+        BigDecimal room = room(quota, resource);
         for (Pod pod : pods) {
             room = room.add(usage(pod.spec(), resource)).subtract(needed);
             if (needed.signum() > 0 && room.signum() < 0) return true;
         }
         return false;
+    }
+
+    static BigDecimal room(Stored quota, String resource) {
+        return Size.of(quota.status().path("hard").path(resource))
+                .amount()
+                .subtract(Size.of(quota.status().path("used").path(resource)).amount());
     }
 
     private static BigDecimal usage(JsonNode pod, String resource) {

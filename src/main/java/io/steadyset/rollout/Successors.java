@@ -26,6 +26,8 @@ public record Successors(Api api, LiveSet set) {
     /** Why these pods could not come back with this spec's template, if so. */
     public Optional<Problem> refusal(SetSpec spec, List<Pod> pods) {
         if (pods.isEmpty()) return Optional.empty();
+        Optional<Problem> noClaim = new SuccessorClaims(api, spec, pods).refusal();
+        if (noClaim.isPresent()) return noClaim;
         Pod first = pods.get(pods.size() - 1);
         ObjectNode successor = podFor(spec, first);
         String exceeded = "";
@@ -49,17 +51,10 @@ public record Successors(Api api, LiveSet set) {
 
     /** A quota with scopes counts only if the dry run has shown that it applies. */
     private List<Stored> quotas(String exceeded) {
-        try {
-            return api.list(Kind.QUOTA, set.namespace(), "").stream()
-                    .<Stored>map(Stored.Any::new)
-                    .filter(quota ->
-                            !(quota.spec().has("scopes") || quota.spec().has("scopeSelector"))
-                                    || exceeded.contains("quota: " + quota.name() + ","))
-                    .toList();
-        } catch (ApiError e) {
-            if (!e.unauthorised()) throw e;
-            return List.of();
-        }
+        return api.listIfAllowed(Kind.QUOTA, set.namespace()).stream()
+                .filter(quota -> !(quota.spec().has("scopes") || quota.spec().has("scopeSelector"))
+                        || exceeded.contains("quota: " + quota.name() + ","))
+                .toList();
     }
 
     /** Whether admission gives a pod other containers or variables for its new labels and annotations, as an injector does. */

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Keys;
-import io.steadyset.api.Options;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
@@ -28,7 +27,8 @@ record Settled(Workload db, SetSpec wanted) {
         SetSpec set = assertRunning();
         assertThat(db.set().ownedBy(resource.uid()))
                 .as("the set has its owner reference")
-                .isEqualTo(new Options(resource.spec()).deletesSet(db.status().origin));
+                .isTrue();
+        assertThat(db.ownerKinds()).containsExactly("SteadySet", "Namespace");
         assertThat(List.of(
                         set.replicas(),
                         set.firstOrdinal(),

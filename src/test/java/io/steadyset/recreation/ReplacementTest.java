@@ -41,6 +41,7 @@ class ReplacementTest {
                 Map.of(),
                 List.of(),
                 old.json(),
+                null,
                 null);
         RecreationStatus stored = Json.MAPPER.convertValue(Json.parse(Json.text(status)), Status.class).recreation;
 

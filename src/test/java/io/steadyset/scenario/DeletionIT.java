@@ -12,8 +12,10 @@ import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
+import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
@@ -78,8 +80,7 @@ class DeletionIT extends Scenario {
         justBefore(WriteGate.Write::createsTheSet, this::releaseWithoutTheOperator);
         db.delete(Kind.STATEFUL_SET, "db", "Orphan");
         db.awaitGone();
-        assertKept(db, pods);
-        assertThat(db.set().owners()).isEmpty();
+        assertLeftBehind(pods);
     }
 
     @Test
@@ -88,8 +89,7 @@ class DeletionIT extends Scenario {
         justBefore(write -> write.is("UPDATE", "statefulsets"), this::releaseWithoutTheOperator);
         db.create(steadySet("db", with("/deletionPolicy", "Delete"))).awaitGone();
         Wait.until("the takeover has landed", () -> !db.set().label(Keys.OWNER).isEmpty());
-        assertKept(db, pods);
-        assertThat(db.set().owners()).isEmpty();
+        assertLeftBehind(pods);
     }
 
     @Test
@@ -117,9 +117,10 @@ class DeletionIT extends Scenario {
 
     @Test
     void growsVolumesThoughTheOwnerReferenceKeepsFailing() {
-        var pods = running(with("/deletionPolicy", "Orphan"));
+        var pods = running();
         GATE.control(db, write -> !write.is("UPDATE", "statefulsets"));
-        db.edit(with("/deletionPolicy", "Delete"), size("2Gi"));
+        db.modify(Kind.STATEFUL_SET, "db", with("/metadata/ownerReferences", "null"));
+        db.edit(size("2Gi"));
         Wait.eventually(() -> assertThat(db.capacities()).containsOnly("2Gi"));
         assertThat(db.set().owners()).isEmpty();
         GATE.open(db);
@@ -130,9 +131,11 @@ class DeletionIT extends Scenario {
 
     @Test
     void handsBackWhenOrphanedWhileTheSetGainsItsOwnerReference() {
-        var pods = running(with("/deletionPolicy", "Orphan"));
+        var pods = runningPlain(steadySet("db", serviceName("elsewhere")));
+        db.kubectl("create", "service", "clusterip", "db", "--clusterip=None");
         justBefore(write -> write.is("UPDATE", "statefulsets"), () -> deleteAndLetTheCollectorFinish("Orphan"));
-        db.edit(with("/deletionPolicy", "Delete")).awaitGone();
+        db.create(steadySet("db", serviceName("elsewhere"), with("/deletionPolicy", "Delete")))
+                .awaitGone();
         assertHandedBack(pods);
     }
 
@@ -223,7 +226,6 @@ class DeletionIT extends Scenario {
     void honoursOrphanWhilePausedEvenUnderAForegroundDeletion() {
         var pods = running();
         db.edit(with("/paused", "true"), with("/deletionPolicy", "Orphan"));
-        Wait.eventually(() -> assertThat(db.set().owners()).isEmpty());
         db.deleteAndWait("Foreground");
         assertHandedBack(pods);
     }
@@ -242,6 +244,66 @@ class DeletionIT extends Scenario {
         for (Claim left : db.claims()) {
             if (!left.terminating()) assertEvent("Warning ClaimsKept: " + left.name());
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Background", "Foreground"})
+    void leavesEverythingRunningWhenTheOperatorGoesAndThenItsFinalizer(String cascade) {
+        try (OperatorProcess operator = ownOperator()) {
+            ObjectNode manifest = steadySet("db", retention("Delete", "Delete"));
+            createOwn(db, manifest).awaitReady();
+            var pods = db.identities();
+            operator.close();
+            deleteAndLetTheCollectorFinish(cascade);
+            db.modify(Kind.STEADY_SET, "db", with("/metadata/finalizers", "null"));
+            assertLeftBehind(pods);
+            assertThat(db.endpoints("db")).hasSize(2);
+            assertClaims("data-db-0", "data-db-1");
+
+            operator.start();
+            assertThat(createOwn(db, manifest).awaitReady().origin).isEqualTo(Status.Origin.Created);
+            assertThat(db.all(Kind.SERVICE))
+                    .singleElement()
+                    .matches(service -> service.ownedBy(db.resource().uid()));
+            assertKept(db, pods);
+        }
+    }
+
+    @Test
+    void deletesTheSetAfterAForegroundDeletionThatItDidNotSee() {
+        try (OperatorProcess operator = ownOperator()) {
+            createOwn(db, steadySet("db")).awaitReady();
+            var pods = db.identities();
+            operator.close();
+            deleteAndLetTheCollectorFinish("Foreground");
+            assertKept(db, pods);
+            operator.start();
+            db.awaitGone();
+        }
+        assertDeleted();
+    }
+
+    @Test
+    void takesNoOrphanCascadeForAForegroundOneAfterItsWitnessWasDeleted() {
+        try (OperatorProcess operator = ownOperator()) {
+            createOwn(db, steadySet("db")).awaitReady();
+            var pods = db.identities();
+            String witness = "steadyset-" + db.resource().uid();
+            db.delete(Kind.REVISION, witness, "Background");
+            Wait.until(
+                    "the witness is back", () -> db.find(Kind.REVISION, witness).isPresent());
+            operator.close();
+            deleteAndLetTheCollectorFinish("Orphan");
+            operator.start();
+            db.awaitGone();
+            assertHandedBack(pods);
+        }
+    }
+
+    /** Nobody has handed it back, and the garbage collector has had its turn. */
+    private void assertLeftBehind(Map<String, Workload.Identity> pods) {
+        Wait.eventually(() -> assertThat(db.ownerKinds()).containsExactly("Namespace"));
+        assertKept(db, pods);
     }
 
     private void deleteAndLetTheCollectorFinish(String cascade) {

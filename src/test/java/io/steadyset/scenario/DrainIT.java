@@ -13,6 +13,7 @@ import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.FakeQueue.Reply;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -161,11 +162,27 @@ class DrainIT extends Scenario {
     }
 
     @Test
-    void keepsTheClaimsWhenAForegroundDeletionTakesThePodsUndrained() {
+    void drainsFirstUnderAForegroundDeletion() {
+        var pods = running(queue.drain(), retention("Delete", "Delete"));
+        queue.stats.put(1, Reply.length(7));
+        db.delete(Kind.STEADY_SET, "db", "Foreground");
+        Wait.until("the collector is done", () -> db.resource().finalizers().equals(List.of(Keys.FINALIZER)));
+        awaitOutcome("not yet");
+        assertKept(db, pods);
+        queue.stats.clear();
+        db.awaitGone();
+        assertThat(queue.calls.stream().distinct())
+                .containsExactly("1 POST /drain", "1 GET /stats", "0 POST /drain", "0 GET /stats");
+        assertThat(db.pods()).isEmpty();
+        assertClaims();
+    }
+
+    @Test
+    void keepsTheClaimsWhenSomeoneDeletesTheSetDuringTheDrain() {
         running(queue.drain(), retention("Delete", "Delete"));
         queue.stats.putAll(Map.of(0, Reply.length(7), 1, Reply.length(7)));
         db.delete(Kind.STEADY_SET, "db", "Foreground");
-        // The collector does this too, unless it has lifted its finalizer first. Then the pods are drained as usual.
+
         db.kubectl("delete", "statefulset/db", "--cascade=foreground", "--ignore-not-found", "--wait=false");
         db.awaitGone();
         assertClaims("data-db-0", "data-db-1");

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** The base of the scenarios for labelled StatefulSets: one more operator, with its webhook, for each test's namespace. */
 abstract class LabelledScenario extends Scenario {
-    private static final String NAME = "labelled";
+    static final String NAME = "labelled";
 
     static final OperatorProcess HOLDER = LocalWebhook.named(
                     CLUSTER,

@@ -12,6 +12,7 @@ import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
+import io.steadyset.testing.Backup;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ class RetentionTwinIT extends Scenario {
 
     private final Map<String, Claim> backups = new HashMap<>();
     private final List<String> log = new ArrayList<>();
+    private Workload plain;
 
     static IntStream seeds() {
         int first = Integer.getInteger("twins.seed", 0);
@@ -47,12 +49,12 @@ class RetentionTwinIT extends Scenario {
     @MethodSource("seeds")
     void deletesNoClaimThatAPlainSetKeeps(int seed) {
         Random random = new Random(seed * 7919L);
-        Workload plain = workload("plain");
+        plain = workload("plain");
         Supplier<String> policy = () -> random.nextInt(3) == 0 ? "Retain" : "Delete";
         ObjectNode manifest = steadySet("db", retention(policy.get(), policy.get()));
         boolean exists = false;
         for (int step = 0; step < STEPS; step++) {
-            int choice = exists ? random.nextInt(10) : -1;
+            int choice = exists ? random.nextInt(11) : -1;
             if (choice < 6) {
                 if (choice >= 0 && choice < 4)
                     replicas(random.nextInt(MOST + 1)).accept(manifest.withObject("/spec"));
@@ -60,7 +62,7 @@ class RetentionTwinIT extends Scenario {
                 log.add(Json.copy(manifest.path("spec"))
                         .retain("replicas", SetSpec.RETENTION)
                         .toString());
-                apply(manifest, plain);
+                apply(manifest);
                 exists = true;
             } else if (choice < 9) {
                 String name = "data-db-" + (choice == 6 ? 20240101 + step : random.nextInt(MOST + 1));
@@ -70,25 +72,43 @@ class RetentionTwinIT extends Scenario {
                     side.restore(
                             backups.getOrDefault(side.namespace() + name, backups.get(side.namespace() + "data-db-0")),
                             name);
-                apply(manifest, plain);
+                apply(manifest);
+            } else if (choice == 10) {
+                boolean withStatus = random.nextBoolean();
+                log.add("restore all, " + (withStatus ? "with" : "without") + " status");
+                db = restored(db, withStatus);
+                plain = restored(plain, false);
+                Wait.until(
+                        "the set has its owner",
+                        () -> db.set().ownedBy(db.resource().uid()));
+                apply(manifest);
             } else {
-                log.add("delete");
-                db.deleteAndWait("Background");
+                String cascade = random.nextBoolean() ? "Background" : "Foreground";
+                log.add("delete " + cascade);
+                db.deleteAndWait(cascade);
                 plain.delete(Kind.STATEFUL_SET, "db", "Background");
                 exists = false;
             }
-            compare(plain);
+            compare();
         }
     }
 
-    private void apply(ObjectNode manifest, Workload plain) {
+    private Workload restored(Workload side, boolean withStatus) {
+        Workload copy = workload("restored");
+        Backup.of(side).restoreTo(copy, withStatus);
+        for (Claim claim : side.claims()) known.put(copy.claim(claim.name()).uid(), known.get(claim.uid()));
+        backups.put(copy.namespace() + "data-db-0", backups.get(side.namespace() + "data-db-0"));
+        return copy;
+    }
+
+    private void apply(ObjectNode manifest) {
         db.apply(manifest);
         plain.apply(asStatefulSet(manifest));
         db.awaitReady();
         plain.awaitSetSettled();
     }
 
-    private void compare(Workload plain) {
+    private void compare() {
         Wait.until("the garbage collector is done", () -> {
             Set<String> alive = Stream.of(Kind.POD, Kind.STATEFUL_SET)
                     .flatMap(kind -> plain.all(kind).stream())

@@ -4,6 +4,7 @@ import static io.steadyset.testing.Manifests.cpu;
 import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +21,7 @@ import io.steadyset.testing.Wait;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -145,5 +147,57 @@ class SuccessorIT extends Scenario {
                         .restarts())
                 .isEqualTo(2);
         assertThat(db.pods()).allMatch(pod -> pod.spec().toString().contains("proxy:1"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"requests.storage: 3Gi", "persistentvolumeclaims: '2'"})
+    void aQuotaMustHaveRoomForEveryNewClaim(String hard) {
+        var pods = running();
+        limit("ResourceQuota", "{hard: {" + hard + "}}");
+        String uid = db.set().uid();
+        db.edit(volume("queue")).awaitStalled(Reason.QuotaExceeded);
+        assertKept(db, pods);
+        assertThat(db.set().uid()).isEqualTo(uid);
+        limit("ResourceQuota", "{hard: {requests.storage: 4Gi}}");
+        db.awaitReady();
+        assertThat(db.claims()).hasSize(4);
+    }
+
+    @Test
+    void aPodBelowThePartitionComesBackAsItWasWhileTheOthersArePatched() {
+        running(with("/updateStrategy", "{rollingUpdate: {partition: 1}}"));
+        var pods = db.identities();
+        justBefore(write -> write.is("UPDATE", "pods"), () -> {
+            db.delete(Kind.POD, "db-0", "Background");
+            Wait.until(
+                    "it is back",
+                    () -> !db.identities()
+                            .get("db-0")
+                            .uid()
+                            .equals(pods.get("db-0").uid()));
+        });
+        db.edit(with("/template/metadata/labels/version", "two")).awaitReady();
+        assertThat(db.pods()).extracting(pod -> pod.label("version")).containsExactly("", "two");
+        assertThat(db.replacedSince(pods)).containsExactly("db-0");
+        assertThat(db.set().setSpec().partition()).isEqualTo(1);
+    }
+
+    @Test
+    void keepsTheUsersPartitionWhateverOrderIsAskedFor() {
+        running(
+                replicas(3),
+                with("/updateStrategy", "{rollingUpdate: {partition: 1}}"),
+                with("/restarts/lastPods", "{matchLabels: {role: primary}}"));
+        List<String> strategies = new CopyOnWriteArrayList<>();
+        GATE.control(
+                db,
+                write -> !write.is("UPDATE", "statefulsets")
+                        || strategies.add(
+                                write.object().at("/spec/updateStrategy/type").asText()));
+        db.edit(image("app:2")).awaitReady();
+        assertThat(strategies).containsOnly("RollingUpdate");
+        assertThat(db.pods())
+                .extracting(pod -> pod.spec().at("/containers/0/image").asText())
+                .containsExactly("app:1", "app:2", "app:2");
     }
 }

@@ -46,7 +46,10 @@ public record LocalWebhook(OperatorProcess operator, int port) {
         ObjectNode configuration =
                 cluster.api.get(Kind.WEBHOOK, "", "steadyset-webhook").orElseThrow();
         for (JsonNode webhook : configuration.path("webhooks")) {
-            Manifests.with("/clientConfig", "{url: 'https://127.0.0.1:" + port + "/admit'}")
+            Manifests.with(
+                            "/clientConfig",
+                            "{url: 'https://127.0.0.1:" + port
+                                    + (webhook.path("name").asText().startsWith("guard.") ? "/guard" : "/admit") + "'}")
                     .andThen(Manifests.with("/namespaceSelector", "{matchLabels: {webhook: '" + name + "'}}"))
                     .andThen(Manifests.with("/timeoutSeconds", "30"))
                     .accept((ObjectNode) webhook);

@@ -374,4 +374,8 @@ public record Workload(Cluster cluster, String namespace, String name) {
                 .set("annotations", annotations);
         return new Claim(cluster.api.create(Kind.CLAIM, claim));
     }
+
+    public List<String> ownerKinds() {
+        return set().owners().stream().map(owner -> owner.path("kind").asText()).toList();
+    }
 }

@@ -99,6 +99,7 @@ public final class Bundle {
                 .addAll(find("ClusterRole", "steadyset").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-endpointslices").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-checks").withArray("/rules"))
+                .addAll(find("ClusterRole", "steadyset-recreate").withArray("/rules"))
                 .addAll(find("Role", "steadyset-lease").withArray("/rules"));
         install.putArray("clusterPermissions")
                 .addObject()

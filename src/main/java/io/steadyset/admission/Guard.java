@@ -1,0 +1,126 @@
+package io.steadyset.admission;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Options;
+import io.steadyset.api.Reason;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Preview;
+import io.steadyset.plan.Difference;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Names;
+import io.steadyset.plan.Ownership;
+import io.steadyset.plan.Problem;
+import io.steadyset.plan.Stored;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a write to any StatefulSet that the operator would otherwise undo, or that would cost it its pods. It changes none. */
+record Guard(Preview preview) {
+    /** A namespace that is being deleted takes the operator's resources along, which ends their recreates. */
+    private static final Set<String> NAMESPACE_CONTROLLERS =
+            Set.of("system:serviceaccount:kube-system:namespace-controller", "system:kube-controller-manager");
+
+    /** A recreate that is held up must not make its set impossible to delete. */
+    private static final Duration ADOPTION = Duration.ofMinutes(1);
+
+    Verdict of(JsonNode request) {
+        LiveSet live = new LiveSet(Json.copy(request.path("oldObject")));
+        LiveSet sent = new LiveSet(Json.copy(request.path("object")));
+        String manager = request.at("/options/fieldManager").asText();
+        if (live.json().isEmpty() || manager.equals(Keys.FIELD_MANAGER)) return Verdict.PASS;
+        if (request.path("operation").asText().equals("DELETE")) return delete(request, live);
+        if (request.path("subResource").asText().equals("scale"))
+            return scale(live, sent.spec().path("replicas").asInt());
+        if (replacesMidRecreate(live, sent, manager)) return Operations.beingRecreated(live);
+        return live.label(Keys.OWNER).isEmpty() || live.spec().equals(sent.spec()) ? Verdict.PASS : edit(live, sent);
+    }
+
+    private Verdict delete(JsonNode request, LiveSet live) {
+        boolean ours = request.at("/options/propagationPolicy").asText().equals("Orphan")
+                && request.at("/options/preconditions").has("resourceVersion");
+        boolean undone = live.finalizers().contains(Keys.GUARD)
+                || (live.midRecreate() && preview.now().isBefore(live.created().plus(ADOPTION)));
+        return undone
+                        && !ours
+                        && !NAMESPACE_CONTROLLERS.contains(
+                                request.at("/userInfo/username").asText())
+                        && new Operations(preview.observer(), live).recreating()
+                ? Operations.beingRecreated(live)
+                : Verdict.PASS;
+    }
+
+    /** A manifest has no finalizers. Without them the set would take its pods along, and the manifest be lost. */
+    private static boolean replacesMidRecreate(LiveSet live, LiveSet sent, String manager) {
+        return live.finalizers().contains(Keys.GUARD)
+                && !sent.finalizers().contains(Keys.GUARD)
+                && (manager.equals("kubectl-replace")
+                        || (live.finalizers().contains("orphan")
+                                && !sent.finalizers().contains("orphan"))
+                        || !live.spec().equals(sent.spec())
+                        || !live.annotation(Keys.WANTED).equals(sent.annotation(Keys.WANTED)));
+    }
+
+    /** @param scale the subresource, which has none of the set's labels */
+    private Verdict scale(Stored scale, int replicas) {
+        if (replicas == scale.spec().path("replicas").asInt()) return Verdict.PASS;
+        return owner(scale, () -> preview.observer().set(scale))
+                .filter(owner -> owner.spec().path("replicas").asInt(replicas) != replicas)
+                .map(owner -> refuse(
+                        owner,
+                        "replicas",
+                        "Scale the SteadySet or point the autoscaler at it, or remove its spec.replicas."))
+                .orElse(Verdict.PASS);
+    }
+
+    private Verdict edit(LiveSet live, LiveSet sent) {
+        Stored owner = owner(live, () -> live).orElse(null);
+        if (owner == null || !live.setSpec().immutableChangesTo(sent.setSpec()).isEmpty()) return Verdict.PASS;
+        LiveSet target = preview.ofSteadySet(owner, sent, Map.of()).target();
+        if (target == null) return Verdict.PASS;
+        List<String> written = fields(live, sent);
+        List<String> undone =
+                fields(sent, target).stream().filter(written::contains).toList();
+        return undone.isEmpty()
+                ? Verdict.PASS
+                : refuse(owner, Names.few(undone), "Edit the SteadySet, or pause it first.");
+    }
+
+    /** Those whose change stops pods. */
+    private static List<String> fields(LiveSet from, LiveSet to) {
+        return Stream.of("replicas", "ordinals", "template")
+                .flatMap(field -> Difference.between(
+                        field, from.spec().path(field), to.spec().path(field))
+                        .stream())
+                .map(Difference::field)
+                .toList();
+    }
+
+    /** The SteadySet that is reconciling the set. */
+    private Optional<Stored> owner(Stored named, Supplier<@Nullable LiveSet> set) {
+        return preview.observer()
+                .api()
+                .get(Kind.STEADY_SET, named.namespace(), named.name())
+                .<Stored>map(Stored.Any::new)
+                .filter(owner -> !owner.terminating() && !new Options(owner.spec()).paused())
+                .filter(owner -> Optional.ofNullable(set.get())
+                        .filter(found -> Ownership.owns(owner, found))
+                        .isPresent());
+    }
+
+    private static Verdict refuse(Stored owner, String field, String wayOut) {
+        return Verdict.refuse(Problem.of(
+                        Reason.RequestRefused,
+                        field,
+                        "SteadySet " + owner.name() + " sets it, and would undo this",
+                        wayOut)
+                .message());
+    }
+}

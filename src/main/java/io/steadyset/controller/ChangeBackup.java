@@ -1,0 +1,93 @@
+package io.steadyset.controller;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
+import io.steadyset.api.RolloutStatus;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Kind;
+import io.steadyset.cluster.Step;
+import io.steadyset.plan.ChangeRecord;
+import io.steadyset.plan.ChangeRecord.Stage;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.OneOff;
+import io.steadyset.plan.Problem;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a StatefulSetChange leaves outside its status for a backup to find, and what it makes of that after a restore. */
+record ChangeBackup(Api api, StatusJournal journal, OneOff change) {
+    /** A restore may bring the change back before its set. */
+    private static final Duration SET_AWAITED = Duration.ofMinutes(10);
+
+    /** Brings the {@link ChangeRecord} up to date. A policy that forbids it holds nothing up. */
+    void record() {
+        String text = ChangeRecord.of(change).following(change).text();
+        if (change.terminating() || change.annotation(Keys.RECORD).equals(text)) return;
+        try {
+            journal.annotate(Keys.RECORD, text);
+        } catch (ApiError e) {
+            if (!e.refusedOnItsMerits()) throw e;
+        }
+    }
+
+    /** Empty unless the change was restored, and has to wait or has nothing left to do. */
+    Optional<Step> afterRestore(@Nullable LiveSet set) {
+        ChangeRecord record = ChangeRecord.of(change);
+        Status status = journal.status();
+        if (record.uid().equals(change.uid()) || change.terminating()) return Optional.empty();
+        if (record.stage() == Stage.Complete || record.stage() == Stage.Failed) {
+            if (record.stage() == Stage.Failed)
+                journal.report(Problem.of(
+                        Reason.Superseded,
+                        "spec",
+                        "the change had failed before it was restored or copied",
+                        "To try it again, create it without the annotation " + Keys.RECORD + "."));
+            journal.report.outcome = record.stage().name();
+            return Optional.of(Step.SETTLED);
+        }
+        if (record.stage() == Stage.Applied && !change.applied()) {
+            status.startedAt = journal.now().toString();
+            status.applied = true;
+            return Optional.of(Step.acted("Updating", "waiting for the pods"));
+        }
+        return set == null
+                        && status.recreation == null
+                        && journal.now().isBefore(change.created().plus(SET_AWAITED))
+                ? Optional.of(Step.waiting("Queued", "waiting for StatefulSet " + change.setName() + " to be restored"))
+                : Optional.empty();
+    }
+
+    /** Before the set is held, it is told its own update strategy. Empty if it knows. */
+    Optional<Step> noteStrategy(LiveSet set) {
+        RolloutStatus held = journal.status().rollout;
+        String text = Json.text(Json.object()
+                .put("change", change.uid())
+                .set("strategy", held != null ? held.strategy() : set.spec().path("updateStrategy")));
+        if (set.annotation(Keys.OWN_STRATEGY).equals(text)) return Optional.empty();
+        try {
+            api.patchMetadata(
+                    Kind.STATEFUL_SET, set, "annotations", Json.object().put(Keys.OWN_STRATEGY, text));
+        } catch (ApiError e) {
+            if (!e.refusedOnItsMerits()) throw e;
+            return Optional.empty();
+        }
+        return Optional.of(Step.acted("Applying", "noting the update strategy"));
+    }
+
+    /** A set that is still held for a change whose status is lost gets its strategy back from this one. */
+    void inheritHold(LiveSet set) {
+        ObjectNode noted = Json.parseOrEmpty(set.annotation(Keys.OWN_STRATEGY));
+        if (journal.status().rollout != null
+                || !set.setSpec().mayBeHeld()
+                || noted.path("change").asText().equals(change.uid())
+                || !(noted.get("strategy") instanceof ObjectNode strategy)) return;
+        journal.status().rollout =
+                new RolloutStatus(RolloutStatus.Phase.Replacing, journal.now().toString(), strategy, null);
+        journal.commit();
+    }
+}

@@ -1,0 +1,57 @@
+package io.steadyset.controller;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.RecreationStatus;
+import io.steadyset.api.Status;
+import io.steadyset.cluster.Api;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Ordinals;
+import io.steadyset.plan.Pod;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Stored;
+import org.jspecify.annotations.Nullable;
+
+/** A status that comes back from a backup speaks of objects whose UIDs have all changed. */
+final class Restores {
+    private Restores() {}
+
+    /** Drops from such a status what no longer holds. The next plan finds what is left to do. */
+    static void review(Status status, Stored resource, @Nullable LiveSet set) {
+        boolean restored = status.uid != null && !status.uid.equals(resource.uid());
+        status.uid = resource.uid();
+        if (!restored) return;
+        status.namespaceUid = null;
+        status.witnessed = null;
+        status.ledger = null;
+        status.bridge = null;
+        status.drain = null;
+        status.quiet = null;
+        status.recreation = status.recreation == null ? null : resumable(status.recreation, resource, set);
+    }
+
+    /** A recreate goes on only if the backup lacks the old set, and so has nothing else to make the new one from. */
+    private static @Nullable RecreationStatus resumable(
+            RecreationStatus recreation, Stored resource, @Nullable LiveSet set) {
+        ObjectNode saved = recreation.saved();
+        if (saved == null || (set != null && !set.annotation(Keys.REPLACES).equals(recreation.uid()))) return null;
+        ObjectNode ownerless = saved.deepCopy();
+        ownerless.withObject("/metadata").put("namespace", resource.namespace()).remove("ownerReferences");
+        return recreation.saving(ownerless).in(RecreationStatus.Phase.Creating);
+    }
+
+    /**
+     * A backup without status that was taken while the set was absent for a new selector has pods that neither spec
+     * selects. Their bridging label shows whose they are.
+     */
+    static void relabelOrphans(Api api, Stored resource, SetSpec wanted) {
+        api.list(Kind.POD, resource.namespace(), Keys.BRIDGE).stream()
+                .map(Pod::new)
+                .filter(pod -> Ordinals.stem(pod.name()).equals(resource.name())
+                        && !pod.controlled()
+                        && !wanted.selector().matches(pod.labels()))
+                .forEach(pod -> api.patchMetadata(Kind.POD, pod, "labels", Json.tree(wanted.podLabels())));
+    }
+}

@@ -1,0 +1,75 @@
+package io.steadyset.recreation;
+
+import io.steadyset.api.RecreationStatus.Precautions;
+import io.steadyset.cluster.ApiError;
+import io.steadyset.cluster.Journal;
+import io.steadyset.cluster.Observer;
+import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Names;
+import io.steadyset.plan.Snapshot;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks after the objects around a set while it is absent. None of this is worth holding a recreate up for, so a write
+ * that is refused is only reported.
+ */
+record Surroundings(Observer observer, Journal journal, LiveSet set) {
+    /** How long a budget may take to count the new set. Another set that it covers may have shrunk meanwhile. */
+    private static final Duration RECOUNT = Duration.ofSeconds(10);
+
+    /** Null if none are needed. */
+    @Nullable
+    Precautions survey(Snapshot snapshot) {
+        Precautions found = new Precautions(
+                new Dependents(observer.api(), set).find(snapshot),
+                budgets().find(snapshot),
+                PruneGuard.isNeeded(snapshot));
+        return found.equals(new Precautions(List.of(), Map.of(), false)) ? null : found;
+    }
+
+    void protect(@Nullable Precautions precautions) {
+        if (precautions == null) return;
+        attempt(() -> budgets().close(precautions.budgets().keySet()));
+        if (precautions.prunable()) attempt(new PruneGuard(observer, set)::raise);
+    }
+
+    boolean awaitsBudgets(@Nullable Precautions precautions) {
+        if (precautions == null || !journal.now().isBefore(set.created().plus(RECOUNT))) return false;
+        try {
+            return !budgets().recounted(precautions.budgets());
+        } catch (ApiError e) {
+            if (!e.refused()) throw e;
+            return true;
+        }
+    }
+
+    /** Undoes {@link #protect}, and gives the set back what the old one owned, if it is a new one. */
+    void release(@Nullable Precautions precautions, boolean adopts) {
+        if (precautions == null) return;
+        List<String> ownerless =
+                adopts ? new Dependents(observer.api(), set).adopt(precautions.dependents()) : List.of();
+        if (!ownerless.isEmpty())
+            journal.warn(
+                    "OwnerLost",
+                    Names.few(ownerless)
+                            + " could not be given the new StatefulSet as their owner, and will outlive it.");
+        if (!precautions.budgets().isEmpty()) attempt(budgets()::open);
+        if (precautions.prunable()) attempt(new PruneGuard(observer, set)::lower);
+    }
+
+    private SharedBudgets budgets() {
+        return new SharedBudgets(observer.api(), journal.reference(), set);
+    }
+
+    private void attempt(Runnable writes) {
+        try {
+            writes.run();
+        } catch (ApiError e) {
+            if (!e.refusedOnItsMerits()) throw e;
+            journal.warn("PrecautionRefused", "The recreate goes on, though this write was refused: " + e.brief());
+        }
+    }
+}
