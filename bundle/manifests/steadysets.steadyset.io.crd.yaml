@@ -335,7 +335,7 @@ spec:
                     maxItems: 64
                     type: "array"
                   lastPods:
-                    description: "Selects the pods that a rolling update takes last, such as a database's primary. Their labels are read afresh before each step."
+                    description: "Selects the pods that a rolling update takes last, such as a database's primary. Their labels are read afresh before each step. Not under a partition."
                     properties:
                       matchExpressions:
                         description: "Further requirements, as in any label selector."
@@ -572,6 +572,9 @@ spec:
                 type: "object"
                 x-kubernetes-map-type: "atomic"
                 x-kubernetes-preserve-unknown-fields: true
+              leftovers:
+                description: "Whether what a recreate put on other objects is still to be removed."
+                type: "boolean"
               namespaceUid:
                 description: "The Namespace, which is the second owner of the StatefulSet and the Services."
                 type: "string"

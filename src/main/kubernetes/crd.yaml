@@ -206,7 +206,7 @@ spec:
                     lastPods:
                       description: >-
                         Selects the pods that a rolling update takes last, such as a database's
-                        primary. Their labels are read afresh before each step.
+                        primary. Their labels are read afresh before each step. Not under a partition.
                       type: object
                       properties:
                         matchLabels:
@@ -363,6 +363,7 @@ spec:
                 uid: {type: string, description: The SteadySet that this status was written for. It differs after a restore.}
                 namespaceUid: {type: string, description: 'The Namespace, which is the second owner of the StatefulSet and the Services.'}
                 witnessed: {type: boolean, description: Whether the ControllerRevision exists that shows the cascade of a deletion.}
+                leftovers: {type: boolean, description: Whether what a recreate put on other objects is still to be removed.}
                 restartsAvoided:
                   description: Pods kept running through changes that a plain StatefulSet needs new pods for.
                   type: integer

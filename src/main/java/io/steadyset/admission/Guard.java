@@ -12,6 +12,7 @@ import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Problem;
+import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import java.time.Duration;
 import java.util.List;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a write to any StatefulSet that the operator would otherwise undo, or that would cost it its pods. It changes none. */
@@ -28,8 +28,10 @@ record Guard(Preview preview) {
     private static final Set<String> NAMESPACE_CONTROLLERS =
             Set.of("system:serviceaccount:kube-system:namespace-controller", "system:kube-controller-manager");
 
-    /** A recreate that is held up must not make its set impossible to delete. */
+    /** A delete of the new set is honoured, and is refused only while it could leave pods that are not adopted yet. */
     private static final Duration ADOPTION = Duration.ofMinutes(1);
+
+    private static final String EDIT_OR_PAUSE = "Edit the SteadySet, or pause it first.";
 
     Verdict of(JsonNode request) {
         LiveSet live = new LiveSet(Json.copy(request.path("oldObject")));
@@ -39,13 +41,15 @@ record Guard(Preview preview) {
         if (request.path("operation").asText().equals("DELETE")) return delete(request, live);
         if (request.path("subResource").asText().equals("scale"))
             return scale(live, sent.spec().path("replicas").asInt());
-        if (replacesMidRecreate(live, sent, manager)) return Operations.beingRecreated(live);
+        if (replacesMidRecreate(live, sent, manager) && new Operations(preview.observer(), live).recreating())
+            return Operations.beingRecreated(live);
         return live.label(Keys.OWNER).isEmpty() || live.spec().equals(sent.spec()) ? Verdict.PASS : edit(live, sent);
     }
 
     private Verdict delete(JsonNode request, LiveSet live) {
         boolean ours = request.at("/options/propagationPolicy").asText().equals("Orphan")
                 && request.at("/options/preconditions").has("resourceVersion");
+
         boolean undone = live.finalizers().contains(Keys.GUARD)
                 || (live.midRecreate() && preview.now().isBefore(live.created().plus(ADOPTION)));
         return undone
@@ -72,33 +76,42 @@ record Guard(Preview preview) {
     private Verdict scale(Stored scale, int replicas) {
         if (replicas == scale.spec().path("replicas").asInt()) return Verdict.PASS;
         return owner(scale, () -> preview.observer().set(scale))
-                .filter(owner -> owner.spec().path("replicas").asInt(replicas) != replicas)
-                .map(owner -> refuse(
-                        owner,
-                        "replicas",
-                        "Scale the SteadySet or point the autoscaler at it, or remove its spec.replicas."))
+                .filter(owner -> undoes(owner, replicas))
+                .map(Guard::refuseScale)
                 .orElse(Verdict.PASS);
+    }
+
+    private static boolean undoes(Stored owner, int replicas) {
+        return owner.spec().path("replicas").asInt(replicas) != replicas;
+    }
+
+    private static Verdict refuseScale(Stored owner) {
+        return refuse(
+                owner, "replicas", "Scale the SteadySet or point the autoscaler at it, or remove its spec.replicas.");
     }
 
     private Verdict edit(LiveSet live, LiveSet sent) {
         Stored owner = owner(live, () -> live).orElse(null);
         if (owner == null || !live.setSpec().immutableChangesTo(sent.setSpec()).isEmpty()) return Verdict.PASS;
+        SetSpec asked = new SetSpec(owner.spec());
+        if (sent.setSpec().replicas() != live.setSpec().replicas()
+                && undoes(owner, sent.setSpec().replicas())) return refuseScale(owner);
+        if (sent.setSpec().firstOrdinal() != live.setSpec().firstOrdinal()
+                && sent.setSpec().firstOrdinal() != asked.firstOrdinal())
+            return refuse(owner, "ordinals", EDIT_OR_PAUSE);
+        if (live.setSpec().template().equals(sent.setSpec().template())) return Verdict.PASS;
         LiveSet target = preview.ofSteadySet(owner, sent, Map.of()).target();
         if (target == null) return Verdict.PASS;
         List<String> written = fields(live, sent);
         List<String> undone =
                 fields(sent, target).stream().filter(written::contains).toList();
-        return undone.isEmpty()
-                ? Verdict.PASS
-                : refuse(owner, Names.few(undone), "Edit the SteadySet, or pause it first.");
+        return undone.isEmpty() ? Verdict.PASS : refuse(owner, Names.few(undone), EDIT_OR_PAUSE);
     }
 
-    /** Those whose change stops pods. */
     private static List<String> fields(LiveSet from, LiveSet to) {
-        return Stream.of("replicas", "ordinals", "template")
-                .flatMap(field -> Difference.between(
-                        field, from.spec().path(field), to.spec().path(field))
-                        .stream())
+        return Difference.between(
+                        "template", from.setSpec().template(), to.setSpec().template())
+                .stream()
                 .map(Difference::field)
                 .toList();
     }

@@ -27,7 +27,8 @@ record Operations(Observer observer, LiveSet set) {
     }
 
     static Verdict beingRecreated(LiveSet set) {
-        return Verdict.refuse(
-                "StatefulSet " + set.name() + " is being recreated around its pods. Try again in a few seconds.");
+        return Verdict.refuse("StatefulSet " + set.name()
+                + " is being recreated around its pods. Try again in a few seconds. If this lasts, see what holds it up: kubectl steadyset status -n "
+                + set.namespace() + " " + set.name());
     }
 }

@@ -31,6 +31,9 @@ public final class Status {
     public @Nullable Ledger ledger;
     public @Nullable ExpansionStatus expansion;
     public @Nullable RecreationStatus recreation;
+    /** Set while what a recreate put on other objects may still be there: its removal was refused, or it was restored. */
+    public @Nullable Boolean leftovers;
+
     public @Nullable RolloutStatus rollout;
     public @Nullable BridgeStatus bridge;
     public HealthStatus health = new HealthStatus();

@@ -51,8 +51,14 @@ final class WaitCommand extends PluginCommand {
     private static Optional<String> leftOf(Stored resource) {
         if (!StatusView.isObserved(resource)) return Optional.of("waiting for the operator");
         String message = resource.anyCondition("Ready").path("message").asText();
-        if (ApproveCommand.awaits(resource) || !resource.condition("Failed").isMissingNode())
+        boolean asks = resource.anyCondition("Ready").path("reason").asText().equals("AwaitingApproval");
+        if (!resource.condition("Failed").isMissingNode() || (asks && ApproveCommand.awaits(resource)))
             throw new Failure(message);
+        // The part that needs no approval is still under way, and is what the condition speaks of.
+        if (ApproveCommand.awaits(resource))
+            throw new Failure(
+                    resource.status().path("plan").findValuesAsText("approval").get(0)
+                            + ". See kubectl steadyset status.");
         return resource.condition("Ready").isMissingNode() ? Optional.of(message) : Optional.empty();
     }
 

@@ -35,11 +35,15 @@ record ChangeBackup(Api api, StatusJournal journal, OneOff change) {
         }
     }
 
+    boolean isRestored() {
+        return !ChangeRecord.of(change).uid().equals(change.uid());
+    }
+
     /** Empty unless the change was restored, and has to wait or has nothing left to do. */
     Optional<Step> afterRestore(@Nullable LiveSet set) {
         ChangeRecord record = ChangeRecord.of(change);
         Status status = journal.status();
-        if (record.uid().equals(change.uid()) || change.terminating()) return Optional.empty();
+        if (!isRestored() || change.terminating()) return Optional.empty();
         if (record.stage() == Stage.Complete || record.stage() == Stage.Failed) {
             if (record.stage() == Stage.Failed)
                 journal.report(Problem.of(

@@ -29,6 +29,7 @@ import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.recreation.Recreation;
 import io.steadyset.recreation.Replacement;
+import io.steadyset.recreation.Surroundings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -61,6 +62,7 @@ final class ChangePass {
         backup.record();
         if (change.finished()) return expire();
         LiveSet set = engine.observer.set(journal.resource());
+        if (status.uid == null && backup.isRestored()) status.leftovers = true;
         Restores.review(status, change, set);
         Optional<Step> restored = backup.afterRestore(set);
         if (restored.isPresent()) return restored.get();
@@ -134,6 +136,7 @@ final class ChangePass {
         backup.inheritHold(set);
         Optional<Step> clearing = set.label(Keys.OWNER).isEmpty() ? Recreation.clearMarks(api, set) : Optional.empty();
         if (clearing.isPresent()) return clearing.get();
+        new Surroundings(engine.observer, journal, set).sweep();
         if (pending(set)
                 .filter(held -> held.outstanding(set.setSpec()).contains("template"))
                 .isPresent()) status.templateLanded = null;

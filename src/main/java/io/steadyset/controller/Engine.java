@@ -230,6 +230,7 @@ final class Engine {
         return decision.whole().changes().isEmpty()
                 && Expansion.progress(decision.allowed().claims()).settled()
                 && status.bridge == null
+                && status.leftovers == null
                 && status.rollout == null;
     }
 

@@ -31,9 +31,9 @@ final class Memory {
     @Nullable
     Stored recreating;
 
-    /** The UID of the resource whose witness has been seen to. */
+    /** The UID of the resource whose witness a quota or a policy has refused. */
     @Nullable
-    String witnessed;
+    String witnessRefused;
 
     /** Since when the stored status has been behind in matters of progress alone. */
     @Nullable

@@ -29,6 +29,7 @@ final class Restores {
         status.bridge = null;
         status.drain = null;
         status.quiet = null;
+        status.leftovers = true;
         status.recreation = status.recreation == null ? null : resumable(status.recreation, resource, set);
     }
 

@@ -20,6 +20,7 @@ import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
 import io.steadyset.recreation.Recreation;
+import io.steadyset.recreation.Surroundings;
 import io.steadyset.retention.ClaimOwners;
 import io.steadyset.retention.Deletion;
 import io.steadyset.retention.Drain;
@@ -67,14 +68,9 @@ final class SteadySetPass {
     }
 
     private Step follow(@Nullable LiveSet set) {
-        boolean witnessGone = status.witnessed != null
-                && engine.observer
-                        .directory()
-                        .startingWith(Kind.REVISION, resource.namespace(), Witness.name(resource))
-                        .isEmpty();
-        if (witnessGone || !resource.uid().equals(engine.memory.witnessed)) {
+        if (lacksWitness()) {
             if (!new Witness(api, journal).inTime()) return Step.acted("Deleting", "the resource is being deleted");
-            engine.memory.witnessed = resource.uid();
+            engine.memory.witnessRefused = status.witnessed == null ? resource.uid() : null;
         }
         boolean owned = set != null && Ownership.owns(resource, set);
         Optional<OneOff> busy = owned
@@ -94,6 +90,7 @@ final class SteadySetPass {
                 .mark(set, engine.memory.failing())
                 .or(() -> set != null && owned ? Recreation.clearMarks(api, set) : Optional.empty());
         if (marking.isPresent()) return marking.get();
+        if (set != null && owned) new Surroundings(engine.observer, journal, set).sweep();
 
         Desired desired = new Desired(
                 resource, engine.normalise(set, () -> Normaliser.statefulSetFields(resource)), status, null);
@@ -123,6 +120,15 @@ final class SteadySetPass {
         if (set == null || step.hasActed()) return step;
         if (engine.isCarriedOut(decision) && Settling.rolledOut(set, snapshot)) engine.finish(snapshot);
         return step.settled() ? Settling.of(set, snapshot) : step;
+    }
+
+    private boolean lacksWitness() {
+        return status.witnessed == null
+                ? !resource.uid().equals(engine.memory.witnessRefused)
+                : engine.observer
+                        .directory()
+                        .startingWith(Kind.REVISION, resource.namespace(), Witness.name(resource))
+                        .isEmpty();
     }
 
     private Step step(Execution execution, Snapshot snapshot, Plan plan, LiveSet target) {

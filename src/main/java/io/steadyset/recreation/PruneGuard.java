@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Observer;
+import io.steadyset.plan.Claim;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Ordinals;
@@ -55,11 +56,25 @@ record PruneGuard(Observer observer, LiveSet set) {
 
     private void annotate(Predicate<Stored> which, Function<Stored, ObjectNode> annotations) {
         Snapshot snapshot = observer.podsAndClaims(set, set, List.of(set.setSpec()));
+        // By label too, for those of a claim template that the recreate has removed.
+        List<Claim> claims = Stream.concat(
+                        snapshot.claimsOf(set.setSpec()).stream(),
+                        observer
+                                .api()
+                                .list(
+                                        Kind.CLAIM,
+                                        set.namespace(),
+                                        set.setSpec().selector().query())
+                                .stream()
+                                .map(Claim::new)
+                                .filter(claim -> Ordinals.stem(claim.name()).endsWith("-" + set.name())))
+                .distinct()
+                .toList();
         Map<Kind, List<? extends Stored>> objects = Map.of(
                 Kind.POD,
                 snapshot.pods(),
                 Kind.CLAIM,
-                snapshot.claimsOf(set.setSpec()),
+                claims,
                 Kind.REVISION,
                 observer.revisions(set.namespace(), set.setSpec().selector()).stream()
                         .filter(revision -> Ordinals.isRevisionOf(set.name(), revision.name()))

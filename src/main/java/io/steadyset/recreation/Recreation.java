@@ -125,6 +125,7 @@ public final class Recreation {
         try {
             new Orphans(observer, set.namespace(), snapshot, set.setSpec())
                     .relabel(api.dryRun(), recreation.relabel(), target.selector());
+            guard(api.dryRun(), set, true);
             api.dryRun().delete(Kind.STATEFUL_SET, set, "Orphan");
             api.dryRun()
                     .create(Kind.STATEFUL_SET, Replacement.of(set, recreation).json());
@@ -167,7 +168,7 @@ public final class Recreation {
         }
         if (!set.terminating()) return delete(recreation, set, pods(set, recreation));
         if (isDeletedByAnother(set, recreation)) {
-            guard(set, false);
+            guard(api, set, false);
             return supersede(recreation, set, DELETED);
         }
         if (set.finalizers().stream().anyMatch(COLLECTORS_FINALIZERS::contains))
@@ -180,7 +181,7 @@ public final class Recreation {
                     REASON,
                     "the old StatefulSet is still held by the finalizers " + String.join(", ", set.finalizers()));
         }
-        guard(set, false);
+        guard(api, set, false);
         return set.finalizers().size() == 1
                 ? create(recreation.saving(set.json()).in(Phase.Creating), null)
                 : Step.acted(REASON, "letting the old StatefulSet go");
@@ -207,7 +208,7 @@ public final class Recreation {
             return backOut(recreation, set);
         surroundings(set).protect(recreation.precautions());
         try {
-            LiveSet guarded = guard(set, true);
+            LiveSet guarded = guard(api, set, true);
             // There is no SteadySet to make this one again from, should a kubectl replace drop the guard.
             if (!isOwned(set)) enter(recreation.saving(guarded.json()));
             ObjectNode deleted = api.delete(Kind.STATEFUL_SET, guarded, "Orphan");
@@ -221,7 +222,7 @@ public final class Recreation {
     }
 
     private Step backOut(RecreationStatus recreation, LiveSet set) {
-        guard(set, false);
+        guard(api, set, false);
         surroundings(set).release(recreation.precautions(), false);
         return enter(recreation.saving(null).taking(null).in(Phase.Preparing));
     }
@@ -260,7 +261,7 @@ public final class Recreation {
         return Optional.of(backOut(recreation, set));
     }
 
-    private LiveSet guard(LiveSet set, boolean on) {
+    private static LiveSet guard(Api api, LiveSet set, boolean on) {
         List<String> finalizers = new ArrayList<>(set.finalizers());
         if (finalizers.contains(Keys.GUARD) == on) return set;
         if (on) finalizers.add(Keys.GUARD);

@@ -1,11 +1,13 @@
 package io.steadyset.recreation;
 
+import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus.Precautions;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Observer;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
+import io.steadyset.plan.Problem;
 import io.steadyset.plan.Snapshot;
 import java.time.Duration;
 import java.util.List;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Looks after the objects around a set while it is absent. None of this is worth holding a recreate up for, so a write
  * that is refused is only reported.
  */
-record Surroundings(Observer observer, Journal journal, LiveSet set) {
+public record Surroundings(Observer observer, Journal journal, LiveSet set) {
     /** How long a budget may take to count the new set. Another set that it covers may have shrunk meanwhile. */
     private static final Duration RECOUNT = Duration.ofSeconds(10);
 
@@ -56,8 +58,32 @@ record Surroundings(Observer observer, Journal journal, LiveSet set) {
                     "OwnerLost",
                     Names.few(ownerless)
                             + " could not be given the new StatefulSet as their owner, and will outlive it.");
-        if (!precautions.budgets().isEmpty()) attempt(budgets()::open);
-        if (precautions.prunable()) attempt(new PruneGuard(observer, set)::lower);
+        if (!precautions.budgets().isEmpty()) remove(budgets()::open);
+        if (precautions.prunable()) remove(new PruneGuard(observer, set)::lower);
+    }
+
+    /** Removes what {@link #release} could not, and what a backup has brought back. */
+    public void sweep() {
+        if (journal.status().leftovers == null) return;
+        journal.status().leftovers = null;
+        remove(budgets()::open);
+        remove(new PruneGuard(observer, set)::lower);
+    }
+
+    private void remove(Runnable writes) {
+        Boolean before = journal.status().leftovers;
+        journal.status().leftovers = true;
+        try {
+            writes.run();
+            journal.status().leftovers = before;
+        } catch (ApiError e) {
+            if (!e.refused()) throw e;
+            journal.report(Problem.of(
+                    Reason.RequestRefused,
+                    "spec",
+                    "what a recreate put on other objects cannot be removed: " + e.brief(),
+                    "Remove the cause; the operator keeps trying."));
+        }
     }
 
     private SharedBudgets budgets() {
@@ -68,7 +94,7 @@ record Surroundings(Observer observer, Journal journal, LiveSet set) {
         try {
             writes.run();
         } catch (ApiError e) {
-            if (!e.refusedOnItsMerits()) throw e;
+            if (!e.refused()) throw e;
             journal.warn("PrecautionRefused", "The recreate goes on, though this write was refused: " + e.brief());
         }
     }

@@ -50,9 +50,12 @@ public record Owners(Api api, Journal journal) {
                                         && set.annotation(Keys.ORIGIN).isEmpty()))
                 ? set
                 : null;
-        if (status.origin == null && (set == null || own != null))
+        if (status.origin == null && set != null && own == null) {
+            if (replacesCreatorOf(set)) status.origin = Origin.Created;
+        } else if (status.origin == null) {
             status.origin = earlierOrigin(own).orElse(null);
-        else if (status.origin == null && replacesCreator()) status.origin = Origin.Created;
+            if (status.origin != null) status.leftovers = true;
+        }
         Origin origin = status.origin;
         if (origin == null || (set != null && own == null)) return Optional.empty();
         try {
@@ -86,8 +89,9 @@ public record Owners(Api api, Journal journal) {
     private Optional<Step> markSet(LiveSet set, Origin origin) {
         Stored resource = journal.resource();
         if (marked(set, origin).equals(set.json())) return Optional.empty();
-        journal.commit();
         String former = set.label(Keys.OWNER);
+        if (!former.equals(resource.uid())) journal.status().leftovers = true;
+        journal.commit();
         markServices(Keys.OWNER + "=" + former, any -> true, origin);
         if (!former.equals(resource.uid())) new Witness(api, journal).remove(former);
         api.replace(Kind.STATEFUL_SET, marked(set, origin));
@@ -119,7 +123,7 @@ public record Owners(Api api, Journal journal) {
     }
 
     /** {@code kubectl replace --force --cascade=orphan} hands the set back, which leaves nothing on it. */
-    private boolean replacesCreator() {
+    private boolean replacesCreatorOf(LiveSet set) {
         Stored resource = journal.resource();
         String fields = "involvedObject.kind=SteadySet,involvedObject.name=" + resource.name() + ",reason=" + ORPHANED;
         return api.send(
@@ -129,9 +133,8 @@ public record Owners(Api api, Journal journal) {
                         null)
                 .path("items")
                 .valueStream()
-                .anyMatch(event -> new Stored.Any(Json.copy(event))
-                        .created()
-                        .plus(SUCCESSION)
-                        .isAfter(resource.created()));
+                .map(event -> new Stored.Any(Json.copy(event)).created())
+                .anyMatch(handedBack -> !handedBack.isBefore(set.created())
+                        && handedBack.plus(SUCCESSION).isAfter(resource.created()));
     }
 }

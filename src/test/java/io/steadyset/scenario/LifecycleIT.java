@@ -71,7 +71,7 @@ class LifecycleIT extends Scenario {
         db.modify(Kind.STEADY_SET, "db", with("/metadata/labels/gone", "null"));
 
         Wait.eventually(() -> assertThat(db.set().labels()).containsOnlyKeys("tier", "theirs", Keys.OWNER));
-        assertThat(Json.keys(db.set().metadata().path("annotations"))).containsOnly("note", Keys.APPLIED);
+        assertThat(Json.keys(db.set().metadata().path("annotations"))).containsOnly("note", Keys.APPLIED, Keys.ORIGIN);
     }
 
     @Test

@@ -44,10 +44,14 @@ class RestoreIT extends LabelledScenario {
         var pods = copy.identities();
         assertThat(copy.awaitReady().origin).isEqualTo(Status.Origin.Created);
 
+        Wait.until(
+                "the witness is noted",
+                () -> copy.resource().uid().equals(copy.status().uid) && copy.status().witnessed != null);
         copy.edit(app("renamed")).awaitReady();
         assertKept(copy, pods);
         Wait.eventually(() -> assertThat(copy.endpoints("client")).hasSize(2));
-        copy.deleteAndWait("Background");
+
+        copy.deleteAndWait("Foreground");
         Wait.eventually(() -> assertThat(Stream.of(Kind.STATEFUL_SET, Kind.SERVICE, Kind.REVISION)
                         .flatMap(kind -> copy.names(kind).stream()))
                 .isEmpty());
@@ -153,6 +157,29 @@ class RestoreIT extends LabelledScenario {
             assertThat(Json.keys(copy.set().metadata().path("annotations")))
                     .noneMatch(key -> key.startsWith(Keys.GROUP));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whatARecreatePutOnOtherObjectsDoesNotStay(boolean withStatus) {
+        Consumer<ObjectNode> tracked = with("/template/metadata/labels/app.kubernetes.io~1instance", "shop");
+        db.sibling("other").create(steadySet("other", tracked)).awaitReady();
+        running(tracked);
+        db.kubectl("create", "pdb", "shared", "--selector=app.kubernetes.io/instance=shop", "--max-unavailable=1");
+        Wait.until(
+                "it counts both sets",
+                () -> db.all(Kind.BUDGET).get(0).status().path("expectedPods").asInt() == 4);
+        Backup last = backupsDuring(() -> db.edit(serviceName("peers")).awaitReady()).stream()
+                .filter(backup -> backup.objects().get(Kind.BUDGET).size() == 2)
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
+        Workload copy = restore(last, withStatus);
+        Wait.eventually(() -> {
+            assertThat(copy.names(Kind.BUDGET)).containsExactly("shared");
+            assertThat(copy.pods())
+                    .noneMatch(
+                            pod -> pod.metadata().path("annotations").toString().contains("sync-options"));
+        });
     }
 
     private void assertEndsLikeTheOriginal(Workload copy) {

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.testing.Programs;
@@ -49,6 +50,16 @@ class SecondWriterIT extends LabelledScenario {
         }
         assertKept(db, pods);
         assertThat(db.set().generation()).isEqualTo(2);
+    }
+
+    @Test
+    void refusesAScaleUpThatItWouldDrainAway() {
+        running(
+                with("/template/spec/containers/0/ports", "[{containerPort: 9600}]"),
+                with("/drain", "{check: {port: 9600, path: /}}"));
+        assertThat(db.tryKubectl("", "patch", "sts/db", "-p", "{\"spec\":{\"replicas\":5}}")
+                        .output())
+                .contains("would undo this");
     }
 
     @Test
@@ -197,6 +208,36 @@ class SecondWriterIT extends LabelledScenario {
         assertKept(db, pods);
         assertThat(db.names(Kind.BUDGET)).containsExactly("shared");
         assertThat(allowed.getAsInt()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CREATE", "DELETE"})
+    void aSecondBudgetThatIsRefusedHoldsUpNoRecreate(String operation) {
+        db.sibling("other")
+                .create(steadySet("other", with("/template/metadata/labels/tier", "data")))
+                .awaitReady();
+        var pods = running(with("/template/metadata/labels/tier", "data"));
+        db.kubectl("create", "pdb", "shared", "--selector=tier=data", "--max-unavailable=1");
+        Wait.until(
+                "it counts both sets",
+                () -> db.all(Kind.BUDGET).get(0).status().path("expectedPods").asInt() == 4);
+        Runnable allow = deny(
+                operation,
+                "poddisruptionbudgets",
+                "true",
+                () -> db.kubectl((operation.equals("CREATE")
+                                ? "create pdb probe --selector=a=b --min-available=1 --dry-run=server"
+                                : "delete pdb shared --dry-run=server")
+                        .split(" ")));
+        db.edit(serviceName("peers"));
+        if (operation.equals("DELETE")) {
+            assertThat(db.awaitStalled(Reason.RequestRefused)).contains("cannot be removed");
+            db.edit(replicas(3)).await("scaled", status -> status.readyReplicas == 3);
+            allow.run();
+        }
+        db.awaitReady();
+        assertThat(db.names(Kind.BUDGET)).containsExactly("shared");
+        assertKept(db, pods);
     }
 
     @Test

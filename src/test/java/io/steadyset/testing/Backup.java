@@ -18,8 +18,15 @@ import java.util.stream.Stream;
  * owner references, and the status written after the create, if at all.
  */
 public record Backup(Map<Kind, List<Stored>> objects) {
-    private static final List<Kind> ORDER =
-            List.of(Kind.CLAIM, Kind.POD, Kind.REVISION, Kind.SERVICE, Kind.CHANGE, Kind.STATEFUL_SET, Kind.STEADY_SET);
+    private static final List<Kind> ORDER = List.of(
+            Kind.CLAIM,
+            Kind.POD,
+            Kind.REVISION,
+            Kind.BUDGET,
+            Kind.SERVICE,
+            Kind.CHANGE,
+            Kind.STATEFUL_SET,
+            Kind.STEADY_SET);
 
     public static Backup of(Workload workload) {
         return new Backup(ORDER.stream()
