@@ -300,6 +300,43 @@ class DeletionIT extends Scenario {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void givesTheSecondOwnerToWhatWasStoredWithOne(boolean paused) {
+        try (OperatorProcess operator = ownOperator()) {
+            createOwn(db, steadySet("db", with("/paused", "false"))).awaitReady();
+            db.edit(with("/paused", "" + paused)).awaitReady();
+            var pods = db.identities();
+            operator.close();
+            for (Kind kind : List.of(Kind.STATEFUL_SET, Kind.SERVICE))
+                db.modify(kind, "db", object -> {
+                    object.withArray("/metadata/ownerReferences").remove(1);
+                    object.withObject("/metadata/annotations").remove(Keys.ORIGIN);
+                });
+            db.modify(
+                    Kind.REVISION,
+                    "steadyset-" + db.resource().uid(),
+                    with("/metadata/ownerReferences/0/blockOwnerDeletion", "null"));
+            CLUSTER.api.replaceStatus(
+                    Kind.STEADY_SET,
+                    db.resource(),
+                    Json.copy(db.resource().status()).without(List.of("uid", "namespaceUid", "witnessed")));
+
+            operator.start();
+            Wait.eventually(() -> assertThat(db.ownerKinds()).containsExactly("SteadySet", "Namespace"));
+            db.awaitReady();
+            operator.close();
+            deleteAndLetTheCollectorFinish("Foreground");
+            Wait.eventually(
+                    () -> assertThat(db.find(Kind.SERVICE, "db").orElseThrow().owners())
+                            .hasSize(1));
+            assertLeftBehind(pods);
+            operator.start();
+            db.awaitGone();
+        }
+        assertDeleted();
+    }
+
     /** Nobody has handed it back, and the garbage collector has had its turn. */
     private void assertLeftBehind(Map<String, Workload.Identity> pods) {
         Wait.eventually(() -> assertThat(db.ownerKinds()).containsExactly("Namespace"));
