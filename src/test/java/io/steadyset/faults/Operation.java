@@ -90,11 +90,12 @@ record Operation(
                         "remount", owned(ONE.andThen(storageClass("remount"))).andThen(Operation::growPastTheDeadline)),
                 edit("selector", ONE, app("b"), 0),
                 edit("add-volume", replicas(2), volume("queue"), 2),
-                approval(
+                new Operation(
                         "remove-volume",
-                        owned(ONE.andThen(volume("queue")))
-                                .andThen(db -> db.edit(
-                                        spec -> spec.setAll(steadySet("db", ONE).withObject("/spec"))))),
+                        owned(ONE.andThen(volume("queue"))),
+                        db -> db.edit(spec -> spec.setAll(steadySet("db", ONE).withObject("/spec"))),
+                        Operation::readyOnceApproved,
+                        1),
                 edit(
                         "primary-last",
                         with("/restarts", "{lastPods: {matchLabels: {apps.kubernetes.io/pod-index: '1'}}}"),
@@ -177,12 +178,12 @@ record Operation(
         return db -> db.create(asStatefulSet(manifest)).awaitSetSettled();
     }
 
-    /** What the webhook leaves on a labelled set. */
+    /** A pending change, in a form that every release reads. */
     private static void note(Workload db) {
         db.modify(Kind.STATEFUL_SET, "db", set -> {
             set.withObject("/metadata/labels").put(Keys.ENABLED, "true");
             set.withObject("/metadata/annotations")
-                    .put(Keys.WANTED, Json.text(yaml("{id: 0123abcd, spec: {serviceName: peers}}")));
+                    .put(Keys.WANTED, Json.text(yaml("{id: 0123abcd, manager: user, patch: {serviceName: peers}}")));
         });
     }
 
@@ -225,6 +226,18 @@ record Operation(
     private static boolean ready(Workload db) {
         Stored resource = db.resource();
         return resource.condition("Ready").path("observedGeneration").asLong() == resource.generation();
+    }
+
+    /** Approves the plan if that is asked for, and leaves no annotation behind. */
+    private static boolean readyOnceApproved(Workload db) {
+        Status status = db.status();
+        if (status.phase == Status.Phase.AwaitingApproval) db.approve(status.plan.id());
+        if (!ready(db)) return false;
+        db.modify(
+                Kind.STEADY_SET,
+                "db",
+                resource -> resource.withObject("/metadata/annotations").remove(Keys.APPROVE));
+        return true;
     }
 
     private static boolean gone(Workload db) {

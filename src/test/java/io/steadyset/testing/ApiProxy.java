@@ -31,10 +31,15 @@ public final class ApiProxy implements AutoCloseable {
     private static final Pattern NAMESPACE = Pattern.compile("/namespaces/([^/]+)/");
     private static final int LARGEST_EVENT = 4 << 20;
 
-    public record Request(String method, String path, boolean dryRun) {
+    public record Request(String method, String path, boolean dryRun, String body) {
         /** Events are left out: they are sent on a best effort, and nothing depends on them. */
         public boolean writes() {
             return !method.equals("GET") && !path.endsWith("/events");
+        }
+
+        @Override
+        public String toString() {
+            return method + " " + path + (dryRun ? " (dry run)" : "");
         }
     }
 
@@ -112,7 +117,7 @@ public final class ApiProxy implements AutoCloseable {
                 || (request.method().equals(HttpMethod.DELETE)
                         && body.toString().contains("dryRun"));
         Fate fate = rules.getOrDefault(namespace.find() ? namespace.group(1) : "", any -> Fate.PASS)
-                .apply(new Request(request.method().name(), request.path(), dryRun));
+                .apply(new Request(request.method().name(), request.path(), dryRun, body.toString()));
         if (!fate.reachesServer()) {
             spoil(request, fate.code());
             return;

@@ -14,8 +14,14 @@ public final class OperatorProcess implements AutoCloseable {
     public final Path log = Programs.scratch("operator").resolve("operator.log");
     private final Map<String, String> environment = new HashMap<>();
     private Process process;
+    private List<String> program;
 
     public OperatorProcess(Path kubeconfig, Map<String, String> settings) {
+        this(program(), kubeconfig, settings);
+    }
+
+    public OperatorProcess(List<String> program, Path kubeconfig, Map<String, String> settings) {
+        this.program = program;
         environment.putAll(Map.of(
                 "KUBECONFIG", kubeconfig.toString(), "QUARKUS_HTTP_HOST", "127.0.0.1", "QUARKUS_HTTP_PORT", "" + port));
         environment.putAll(settings);
@@ -25,24 +31,34 @@ public final class OperatorProcess implements AutoCloseable {
     /** The jar, or the native binary that STEADYSET_TEST_PROGRAM names. */
     public static List<String> program() {
         String binary = System.getenv("STEADYSET_TEST_PROGRAM");
-        return binary != null
-                ? List.of(Path.of(binary).toAbsolutePath().toString())
-                : List.of(
-                        Programs.jdk("java"),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-Xmx256m",
-                        "-jar",
-                        Path.of("target/quarkus-app/quarkus-run.jar")
-                                .toAbsolutePath()
-                                .toString());
+        return binary != null ? List.of(Path.of(binary).toAbsolutePath().toString()) : jarOf(Path.of(""));
+    }
+
+    /** The jar that was built in this checkout. */
+    public static List<String> jarOf(Path checkout) {
+        return List.of(
+                Programs.jdk("java"),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Xmx256m",
+                "-jar",
+                checkout.resolve("target/quarkus-app/quarkus-run.jar")
+                        .toAbsolutePath()
+                        .toString());
+    }
+
+    /** Kills the process, and starts another program with the same settings. */
+    public void replaceWith(List<String> other) {
+        close();
+        program = other;
+        start();
     }
 
     public void start() {
         process = Programs.start(
                 log,
                 environment,
-                Stream.concat(program().stream(), Stream.of("operator")).toList());
+                Stream.concat(program.stream(), Stream.of("operator")).toList());
     }
 
     public OperatorProcess awaitHealthy() {

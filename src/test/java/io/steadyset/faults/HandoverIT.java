@@ -1,0 +1,70 @@
+package io.steadyset.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.steadyset.testing.FakeQueue;
+import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.Parallel;
+import io.steadyset.testing.Programs;
+import io.steadyset.testing.Wait;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/**
+ * Builds a released commit, kills it at each write of each operation, and has this version finish from what it stored. The
+ * end must be that of a run with this version alone.
+ */
+@EnabledIfSystemProperty(named = "released", matches = ".+")
+class HandoverIT {
+    @Test
+    void finishesWhatAReleaseLeftAtAnyWrite() {
+        List<String> released = build(System.getProperty("released"));
+        try (FakeQueue queue = new FakeQueue()) {
+            List<Operation> operations = Rig.chosenOperations(queue);
+            Map<Operation, Rig.Undisturbed> expected = undisturbed(OperatorProcess.program(), operations);
+            Map<Operation, Rig.Undisturbed> earlier = undisturbed(released, operations);
+            List<Trial> trials = operations.stream()
+                    .flatMap(operation -> earlier.get(operation).trials(operation, Fault.KILL))
+                    .toList();
+            try (Rig rig = new Rig(released)) {
+                Parallel.forEach(trials, Rig.AT_ONCE, trial -> trial.start(rig.plane, rig.proxy));
+                rig.operator.close();
+                trials.forEach(Trial::endFault);
+                rig.operator.replaceWith(OperatorProcess.program());
+                long struck = trials.stream().filter(Trial::wasStruck).count();
+                System.out.println("Handover: " + struck + " of " + trials.size() + " runs were struck");
+                assertThat(struck).isGreaterThan(trials.size() / 2);
+                Parallel.forEach(trials, Rig.AT_ONCE, Trial::awaitDone);
+                Wait.eventually(() -> assertThat(trials)
+                        .allSatisfy(trial -> assertThat(Outcome.differences(
+                                        expected.get(trial.operation).outcome(), trial.outcome()))
+                                .as("%s", trial)
+                                .isEmpty()));
+                assertThat(rig.operator.output()).doesNotContainPattern("ERROR \\S+/");
+            }
+        }
+    }
+
+    private static Map<Operation, Rig.Undisturbed> undisturbed(List<String> program, List<Operation> operations) {
+        try (Rig rig = new Rig(program)) {
+            return rig.run(operations);
+        }
+    }
+
+    private static List<String> build(String commit) {
+        Path checkout = Path.of("target", "released", commit).toAbsolutePath();
+        if (!Files.exists(checkout.resolve("target/quarkus-app"))) {
+            Programs.run("", "git", "clone", "-q", "--no-checkout", ".", checkout.toString())
+                    .orThrow();
+            Programs.run("", "git", "-C", checkout.toString(), "checkout", "-q", commit)
+                    .orThrow();
+            Programs.run("", "./mvnw", "-B", "-q", "-Dmaven.test.skip", "-f", checkout.toString(), "package")
+                    .orThrow();
+        }
+        return OperatorProcess.jarOf(checkout);
+    }
+}
