@@ -599,3 +599,26 @@ spec:
     containerPort: 443
     targetPort: 9443
     webhookPath: "/admit"
+  - admissionReviewVersions:
+    - "v1"
+    failurePolicy: "Fail"
+    objectSelector:
+      matchLabels:
+        app.kubernetes.io/managed-by: "Helm"
+    rules:
+    - apiGroups:
+      - "steadyset.io"
+      apiVersions:
+      - "v1alpha1"
+      operations:
+      - "CREATE"
+      resources:
+      - "steadysets"
+    sideEffects: "None"
+    timeoutSeconds: 10
+    type: "MutatingAdmissionWebhook"
+    generateName: "helm-needs-the-operator.steadyset.io"
+    deploymentName: "steadyset"
+    containerPort: 443
+    targetPort: 9443
+    webhookPath: "/admit"

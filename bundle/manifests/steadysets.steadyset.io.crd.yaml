@@ -499,6 +499,10 @@ spec:
               drain:
                 description: "The pod that is being drained."
                 properties:
+                  cancel:
+                    description: "The call that undoes the start."
+                    type: "object"
+                    x-kubernetes-preserve-unknown-fields: true
                   instance:
                     description: "Its UID and restart count when it was told to start."
                     type: "string"
@@ -529,6 +533,9 @@ spec:
                       properties:
                         capacity:
                           description: "The size that it has."
+                          type: "string"
+                        error:
+                          description: "What the driver last reported, while it goes on trying."
                           type: "string"
                         lowering:
                           description: "An unfulfilled request that is being taken back."

@@ -425,6 +425,7 @@ spec:
                               Done or Failed.
                             type: string
                           lowering: {type: string, description: An unfulfilled request that is being taken back.}
+                          error: {type: string, description: 'What the driver last reported, while it goes on trying.'}
                 recreation:
                   description: Progress of replacing the StatefulSet around its pods, with the saved set.
                   type: object
@@ -456,6 +457,7 @@ spec:
                     instance: {type: string, description: Its UID and restart count when it was told to start.}
                     startedAt: {type: string, format: date-time, description: When the drain or its cancelling began.}
                     message: {type: string, description: How the last call ended.}
+                    cancel: {type: object, x-kubernetes-preserve-unknown-fields: true, description: The call that undoes the start.}
                 footprint:
                   description: The set's selector, claim templates and past ordinals, by which its claims are found.
                   type: object

@@ -1,4 +1,4 @@
-# The operator fills in the caBundle. While it is down, requests go on as on a plain cluster.
+# The operator fills in the caBundle. While it is down, requests go on as on a plain cluster, but for the last webhook's.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -51,6 +51,19 @@ webhooks:
     matchConditions:
       - name: new-spec
         expression: request.operation == "CREATE" || object.spec != oldObject.spec
+  # Once Helm has created a SteadySet, it deletes a StatefulSet of that name with its pods, unless that was adopted.
+  - name: helm-needs-the-operator.steadyset.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Fail
+    timeoutSeconds: 10
+    clientConfig:
+      service: {name: steadyset-webhook, namespace: steadyset-system, path: /admit}
+    objectSelector:
+      matchLabels:
+        app.kubernetes.io/managed-by: Helm
+    rules:
+      - {apiGroups: [steadyset.io], apiVersions: [v1alpha1], resources: [steadysets], operations: [CREATE]}
 ---
 apiVersion: v1
 kind: Service

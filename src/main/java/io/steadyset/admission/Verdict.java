@@ -104,7 +104,7 @@ record Verdict(@Nullable String refusal, List<String> warnings, List<JsonNode> p
     }
 
     private static String place(Problem problem) {
-        return problem.reason() + problem.message().split(": ", 2)[0];
+        return problem.reason() + problem.field();
     }
 
     ObjectNode review(JsonNode request) {

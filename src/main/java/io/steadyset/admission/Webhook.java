@@ -104,10 +104,6 @@ public final class Webhook {
         }
     }
 
-    public boolean ready() {
-        return settings.webhookPort().isEmpty() || server != null;
-    }
-
     private void receive(HttpServerRequest request) {
         Buffer body = Buffer.buffer();
         request.handler(chunk -> {

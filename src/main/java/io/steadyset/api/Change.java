@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from the live value, cut short; null where there is none
  * @param to the same of the wanted value
- * @param pods the pods that restart
+ * @param pods the pods that restart; in the status of a large set, empty where an earlier change has the same
  * @param approval why it waits for approval, if it does
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -44,6 +44,10 @@ public record Change(
 
     public Change restarting(List<String> names) {
         return new Change(field, from, to, method, cause, names.size(), names, detail, approval);
+    }
+
+    public Change withoutPods() {
+        return new Change(field, from, to, method, cause, restarts, List.of(), detail, approval);
     }
 
     public Change explained(String text) {

@@ -1,14 +1,25 @@
 package io.steadyset.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The drain of one pod. It says how each call ended, and never what the answer held.
  *
  * @param instance the pod's UID and restart count when it was told to start; empty before that
+ * @param cancel the call that undoes the start, since the spec may lose it
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 @RegisterForReflection
-public record DrainStatus(Phase phase, String pod, String instance, String startedAt, String message) {
+public record DrainStatus(
+        Phase phase,
+        String pod,
+        String instance,
+        String startedAt,
+        String message,
+        @Nullable ObjectNode cancel) {
     public enum Phase {
         Starting,
         Draining,
@@ -16,6 +27,6 @@ public record DrainStatus(Phase phase, String pod, String instance, String start
     }
 
     public DrainStatus in(Phase next, String text) {
-        return new DrainStatus(next, pod, instance, startedAt, text);
+        return new DrainStatus(next, pod, instance, startedAt, text, cancel);
     }
 }

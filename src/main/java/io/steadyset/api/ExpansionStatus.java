@@ -27,12 +27,16 @@ public record ExpansionStatus(Phase phase, String startedAt, String since, List<
         Failed
     }
 
-    /** @param lowering an earlier request of ours that was never fulfilled and is being taken back */
+    /**
+     * @param lowering an earlier request of ours that was never fulfilled and is being taken back
+     * @param error what the driver last reported, while it goes on trying
+     */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record ClaimStatus(
             String name,
             String requested,
             @Nullable String capacity,
             State state,
-            @Nullable String lowering) {}
+            @Nullable String lowering,
+            @Nullable String error) {}
 }

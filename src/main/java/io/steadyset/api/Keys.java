@@ -22,8 +22,14 @@ public final class Keys {
     /** Annotation on a StatefulSet during a StatefulSetChange: its own update strategy, for the same reason. */
     public static final String OWN_STRATEGY = GROUP + "/own-strategy";
 
+    /** Annotation on a Service for the moment in which it gets a cluster IP: the spec to go back to. */
+    public static final String OWN_SPEC = GROUP + "/own-spec";
+
     /** Annotation on a StatefulSet or Service: which of its fields came from the SteadySet. */
     public static final String APPLIED = GROUP + "/applied";
+    /** Annotation on a StatefulSet: with {@code true}, a recreate deletes it although it has finalizers, and waits for their owners. */
+    public static final String AWAIT_FINALIZERS = GROUP + "/await-finalizers";
+
     /** Annotation on a replacement until it has adopted its pods: the UID of the set it replaces. */
     public static final String REPLACES = GROUP + "/replaces";
 

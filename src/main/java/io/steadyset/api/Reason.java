@@ -27,6 +27,8 @@ public enum Reason {
     RequestRefused,
     StatefulSetNotFound,
     Superseded,
+    HeldByFinalizer,
+    UnknownStatus,
     InternalError;
 
     /** Whether the spec is at fault, so that it can be refused at apply time. The rest may depend on the order of a batch. */

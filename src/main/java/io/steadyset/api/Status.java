@@ -3,6 +3,7 @@ package io.steadyset.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,13 @@ public final class Status {
             String message,
             long observedGeneration,
             String lastTransitionTime) {
+        /** Another controller's condition may have only its type and status. */
+        public Condition {
+            reason = Objects.requireNonNullElse(reason, "");
+            message = Objects.requireNonNullElse(message, "");
+            lastTransitionTime = Objects.requireNonNullElse(lastTransitionTime, "1970-01-01T00:00:00Z");
+        }
+
         public boolean holds() {
             return status.equals("True");
         }

@@ -24,6 +24,7 @@ import io.steadyset.plan.Problem;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Stored;
 import io.steadyset.rollout.InPlaceUpdate;
+import io.steadyset.rollout.Successors;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What applying one document would do, from the operator's planner. It makes reads and dry runs only. */
@@ -80,7 +83,30 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
 
         Preview.Rehearsal dryRuns =
                 (inPlace, live, snapshot) -> InPlaceUpdate.rehearse(connection.api(), inPlace, live, snapshot);
-        return of(new Preview(observer, preview.now(), dryRuns).ofSteadySet(wanted, set, Map.of()), any -> true);
+        Plan plan = new Preview(observer, preview.now(), dryRuns).ofSteadySet(wanted, set, Map.of());
+        Forecast forecast = of(plan, any -> true);
+        return set == null
+                ? forecast
+                : new Forecast(
+                        forecast.plan,
+                        Stream.concat(forecast.problems.stream(), successorsRefused(observer, set, plan).stream())
+                                .toList(),
+                        forecast.notes);
+    }
+
+    private static Optional<Problem> successorsRefused(Observer observer, LiveSet set, Plan plan) {
+        LiveSet target = plan.target();
+        Set<String> restarting = plan.changes().stream()
+                .flatMap(change -> change.pods().stream())
+                .collect(Collectors.toSet());
+        if (target == null || restarting.isEmpty()) return Optional.empty();
+        return new Successors(observer.api(), set)
+                .refusal(
+                        target.setSpec(),
+                        observer.pods(set, set, List.of(set.setSpec()))
+                                .standingPods()
+                                .filter(pod -> restarting.contains(pod.name()))
+                                .toList());
     }
 
     /**

@@ -56,7 +56,9 @@ final class OperatorCommand implements Runnable {
 
     private void probe() {
         try {
-            if (access.get().probe(webhook.get()::maintain) && webhook.get().ready() && !started) {
+            // A webhook with no certificate fails the readiness check, but must not keep a recreate from being
+            // finished.
+            if (access.get().probe(webhook.get()::maintain) && !started) {
                 operator.start();
                 started = true;
                 LOG.info("Watching SteadySets and StatefulSetChanges.");

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.steadyset.api.Status;
 import io.steadyset.cluster.ApiError;
-import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
+import io.steadyset.plan.StoredStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
@@ -31,7 +31,7 @@ abstract class PluginCommand implements java.util.concurrent.Callable<Integer> {
     }
 
     static Status statusOf(Stored resource) {
-        return Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);
+        return StoredStatus.of(resource).read();
     }
 
     /** Asks twice a second until the answer is yes. An object that changed under the asking is asked about again. */

@@ -229,7 +229,8 @@ final class ResizeCommand extends PluginCommand {
                         .toList();
         for (ExpansionStatus.ClaimStatus claim : claims) {
             String line = claim.name() + ": " + requireNonNullElse(claim.capacity(), "unbound") + " of "
-                    + claim.requested() + ", " + stateOf(claim);
+                    + claim.requested() + ", " + stateOf(claim)
+                    + (claim.error() == null ? "" : "; the driver tries again after: " + claim.error());
             if (Size.of(claim.requested()).same(Size.of(size)) && !line.equals(shown.put(claim.name(), line)))
                 screen().line(line);
         }

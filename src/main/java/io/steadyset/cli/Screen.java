@@ -70,7 +70,9 @@ record Screen(PrintWriter out) {
                 .forEach(change -> rows.add(List.of(
                         change.field(),
                         change.method().name(),
-                        change.restarts() == 0 ? "none" : Names.few(change.pods()),
+                        change.restarts() == 0
+                                ? "none"
+                                : change.pods().isEmpty() ? "" + change.restarts() : Names.few(change.pods()),
                         Stream.of(
                                         values(change),
                                         change.detail(),

@@ -28,11 +28,16 @@ public final class ApiError extends RuntimeException {
 
     /** What we read has changed or gone since. Looking again is the cure. */
     public boolean outdated() {
-        return code == 409 || code == 404 || (code == 422 && says("metadata.uid"));
+        return !denied() && (code == 409 || code == 404 || (code == 422 && says("metadata.uid")));
+    }
+
+    /** An admission webhook or policy may refuse with any code. With 429 or a server error, it asks for another try. */
+    private boolean denied() {
+        return code / 100 == 4 && code != 429 && (says("denied the request") || says("denied request"));
     }
 
     public boolean alreadyExists() {
-        return status.path("reason").asText().equals("AlreadyExists");
+        return !denied() && status.path("reason").asText().equals("AlreadyExists");
     }
 
     public boolean invalid() {
@@ -41,7 +46,7 @@ public final class ApiError extends RuntimeException {
 
     /** The server understood and said no, so trying again at once is of no use. */
     public boolean refused() {
-        return invalid() || code == 403 || code == 413;
+        return invalid() || code == 403 || code == 413 || denied();
     }
 
     /** A role is missing, or not loaded yet. That says nothing about the request itself. */
@@ -56,7 +61,7 @@ public final class ApiError extends RuntimeException {
 
     /** Not found, and not because an object is missing. */
     public boolean noSuchPath() {
-        return code == 404 && !says("\" not found");
+        return code == 404 && !denied() && !says("\" not found");
     }
 
     public String brief() {

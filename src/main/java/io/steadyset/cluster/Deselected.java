@@ -73,7 +73,7 @@ public record Deselected(Api api, LiveSet set) {
         return objects.isEmpty()
                 ? List.of()
                 : List.of("With their new labels the pods are no longer selected by " + Names.few(objects)
-                        + ". Change those selectors too.");
+                        + ", at the latest once they restart. Change those selectors too.");
     }
 
     private Stream<String> named(String title, Kind kind, Predicate<Stored> which) {

@@ -5,6 +5,8 @@ import io.steadyset.api.Status;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.Stored;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A pass's status, as the state machines use it: they change it, and commit before the step that it announces. */
 public interface Journal {
@@ -29,6 +31,24 @@ public interface Journal {
 
     /** Stalls the resource for as long as each pass reports this. */
     void report(Problem problem);
+
+    /**
+     * Runs work that nothing else depends on. A refused write is reported, so that the caller can go on.
+     *
+     * @param field what the problem names if the server names none
+     * @return empty if there was nothing to do, or a write was refused
+     */
+    default Optional<Step> unlessRefused(String field, Supplier<Optional<Step>> work) {
+        try {
+            return work.get();
+        } catch (Refusal refusal) {
+            report(refusal.problem());
+        } catch (ApiError e) {
+            if (!e.refusedOnItsMerits()) throw e;
+            report(e.problem(field));
+        }
+        return Optional.empty();
+    }
 
     /** Sends an Event once the status is committed. */
     void announce(String reason, String message);

@@ -6,7 +6,6 @@ import io.steadyset.api.Status;
 import io.steadyset.plan.Circumstances;
 import io.steadyset.plan.Desired;
 import io.steadyset.plan.InPlace;
-import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.OneOff;
 import io.steadyset.plan.Plan;
@@ -14,6 +13,7 @@ import io.steadyset.plan.Planner;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
+import io.steadyset.plan.StoredStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -57,7 +57,7 @@ public record Preview(Observer observer, Instant now, Rehearsal rehearsal) {
             Supplier<ObjectNode> written) {
         try {
             SetSpec wanted = new Normaliser(observer.api()).normalise(resource, written.get(), set, null);
-            Status status = Json.MAPPER.convertValue(Json.copy(resource.status()), Status.class);
+            Status status = StoredStatus.of(resource).read();
             SetSpec last =
                     set != null ? set.setSpec() : status.footprint != null ? SetSpec.last(status.footprint) : null;
             Snapshot snapshot = observer.observe(resource, set, last == null ? List.of(wanted) : List.of(last, wanted));

@@ -260,8 +260,7 @@ final class ChangePass {
     private Step withdraw(@Nullable LiveSet set) {
         status.recreation = null;
         if (set == null || set.terminating() || status.startedAt == null) return Step.SETTLED;
-        Instant deleted =
-                Instant.parse(change.metadata().path("deletionTimestamp").asText());
+        Instant deleted = change.deleted();
         if (status.rollout != null
                 && journal.now().isBefore(deleted.plus(LONGEST_WAIT))
                 && set.setSpec().sameStructure(new SetSpec(change.appliedTo(set.setSpec())))

@@ -55,19 +55,20 @@ public final class ClusterAccess implements HealthCheck {
     }
 
     /**
-     * Looks again, and returns whether all is well.
+     * Looks again, and returns whether the reconcilers can work.
      *
-     * @param further a last check, which says what stands in its way
+     * @param further a last check, which says what stands in its way, and bears only on readiness
      */
     public boolean probe(Supplier<String> further) {
         String found = obstacle();
-        if (found.isEmpty()) found = further.get();
+        boolean canWork = found.isEmpty();
+        if (canWork) found = further.get();
         if (!found.equals(obstacle)) {
             if (!found.isEmpty()) LOG.error(Names.printable(found));
             else if (!obstacle.equals(STARTING)) LOG.info("The operator can work again.");
         }
         obstacle = found;
-        return found.isEmpty();
+        return canWork;
     }
 
     private String obstacle() {

@@ -37,6 +37,7 @@ import io.steadyset.recreation.Recreation;
 import io.steadyset.recreation.Replacement;
 import io.steadyset.rollout.Bridge;
 import io.steadyset.rollout.InPlaceUpdate;
+import io.steadyset.rollout.PodReplacement;
 import io.steadyset.rollout.Successors;
 import java.time.Instant;
 import java.util.Arrays;
@@ -149,6 +150,8 @@ final class Engine {
                     new Circumstances(journal.now(), settings.resizeDeadline(), refusals, ailments, refused.get()));
             // The plan goes on showing all that is asked for, under the id that may have been approved.
             decision = new Decision(decision.whole(), held.allowed(), decision.recorded(), decision.approvalRequest());
+            // Nothing has begun, so once the cause has gone, the change may be made in place after all.
+            refusals.clear();
         }
         status.plan = withDeselected(decision, set);
         journal.report.awaitedApproval = decision.approvalRequest();
@@ -186,13 +189,16 @@ final class Engine {
                         || change.field().equals("updateStrategy"))
                 .flatMap(change -> change.pods().stream())
                 .collect(Collectors.toSet());
+        List<Pod> pods = snapshot.pods().stream()
+                .filter(pod -> restarting.contains(pod.name()))
+                .toList();
         try {
             return new Successors(api, set)
-                    .refusal(
-                            target.setSpec(),
-                            snapshot.pods().stream()
-                                    .filter(pod -> restarting.contains(pod.name()))
-                                    .toList());
+                    .refusal(target.setSpec(), pods)
+                    .or(() -> plan.pods().heldStrategy() != null
+                                    && target.setSpec().onDelete()
+                            ? PodReplacement.evictionRefused(api, pods)
+                            : Optional.empty());
         } catch (ApiError e) {
             // A pod webhook that stays down would refuse the successors too, and must hold up nothing else.
             if (e.outdated() || !memory.failing()) throw e;

@@ -65,7 +65,10 @@ final class Execution {
     }
 
     Step create() {
-        workflow.accept(new Work(api, plan.services(), List.of(), target));
+        // Running pods need their set more than they need a Service.
+        if (snapshot.pods().isEmpty()) workflow.accept(new Work(api, plan.services(), List.of(), null));
+        else writeServices();
+        workflow.accept(new Work(api, List.of(), List.of(), target));
         journal.announce("Created", "Created StatefulSet " + target.name());
         return Step.acted("Creating", "creating the StatefulSet");
     }
@@ -73,11 +76,14 @@ final class Execution {
     /** @param notYet why the set may not be recreated yet, if so */
     Step change(LiveSet set, Optional<Step> notYet) {
         Bridge bridge = new Bridge(api, journal);
-        if (!plan.services().isEmpty()) {
-            workflow.accept(new Work(api, plan.services(), List.of(), null));
+        Optional<Step> services = writeServices();
+        if (services.isPresent()) {
             bridge.touch();
-            return Step.acted("Updating", "updating Services");
+            return services.get();
         }
+        boolean lacksService = !plan.services().isEmpty()
+                && !(set.setSpec().selector().equals(target.setSpec().selector())
+                        && set.setSpec().serviceName().equals(target.setSpec().serviceName()));
 
         boolean recreates = !set.setSpec().immutableChangesTo(target.setSpec()).isEmpty();
         Expansion.Next expansion = new Expansion(api, journal, resizeDeadline).advance(plan.claims());
@@ -88,8 +94,14 @@ final class Execution {
         }
 
         // The live claim template says what the claims had, so it stays until they are patched.
-        Optional<Step> next = bridge.advance(set.setSpec(), target.setSpec(), snapshot)
-                .or(() -> recreates && !expansion.blocked() ? notYet.or(() -> recreate(set)) : Optional.empty())
+        Optional<Step> next = journal.unlessRefused(
+                        "spec",
+                        () -> lacksService
+                                ? Optional.empty()
+                                : bridge.advance(set.setSpec(), target.setSpec(), snapshot)
+                                        .or(() -> recreates && !expansion.blocked()
+                                                ? notYet.or(() -> recreate(set))
+                                                : Optional.empty()))
                 .or(() -> update(set));
         if (next.isPresent()) return next.get();
         if (!plan.pods().replace().isEmpty() && set.observed() && set.setSpec().sameStructure(target.setSpec())) {
@@ -101,6 +113,14 @@ final class Execution {
                             new Options(journal.resource().spec()).lastPods().map(Selector::new));
         }
         return recreates ? Step.waiting("Recreating", "waiting to recreate the StatefulSet") : expansion.step();
+    }
+
+    private Optional<Step> writeServices() {
+        if (plan.services().isEmpty()) return Optional.empty();
+        return journal.unlessRefused("services", () -> {
+            workflow.accept(new Work(api, plan.services(), List.of(), null));
+            return Optional.of(Step.acted("Updating", "updating Services"));
+        });
     }
 
     /** Ownership and safety for the claims come first, in a write that changes nothing for the pods. */
@@ -138,11 +158,28 @@ final class Execution {
         }
         LiveSet update = Planner.partly(set, target, spec);
         if (update.equals(set)) return Optional.empty();
+        // No pod is replaced for a template or a hold that the set has not got.
+        return journal.unlessRefused("spec", () -> write(set, update))
+                .or(() -> updateAllButThePods(set, update))
+                .or(() -> Optional.of(Step.SETTLED));
+    }
+
+    /** A template or a hold that is refused does not keep a SteadySet from scaling. */
+    private Optional<Step> updateAllButThePods(LiveSet set, LiveSet refused) {
+        ObjectNode spec = Json.copy(refused.spec());
+        for (String field : List.of("template", "updateStrategy"))
+            spec.set(field, set.spec().path(field));
+        if (plan.origin() == null || spec.equals(set.spec()) || spec.equals(refused.spec())) return Optional.empty();
+        return journal.unlessRefused("spec", () -> write(set, Planner.partly(set, target, spec)));
+    }
+
+    private Optional<Step> write(LiveSet set, LiveSet wanted) {
+        LiveSet update = wanted;
         PendingChange.carry(set, update.json());
         InPlace inPlace = plan.pods().inPlace();
         if (inPlace != null && !update.setSpec().template().equals(set.setSpec().template())) {
             if (!set.observed()) return Optional.of(Step.waiting("Updating", "waiting for the StatefulSet controller"));
-            update = new InPlaceUpdate(api, journal).hold(plan, inPlace, set, update);
+            update = new InPlaceUpdate(api, journal).hold(plan, inPlace, snapshot, set, update);
         }
         workflow.accept(new Work(api, List.of(), List.of(), update));
         return Optional.of(Step.acted("Updating", "updating the StatefulSet"));

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Memory {
     private static final int FAILURES_TOLERATED = 3;
 
+    /** With the pauses between them, about 20 s. */
+    private static final int CONFLICTS_TOLERATED = 12;
+
     final SpecCache specs = new SpecCache();
     final Outbox outbox = new Outbox();
     final DrainLine drainLine;
@@ -49,6 +52,11 @@ final class Memory {
     /** A server error may pass by itself, so it stalls a resource only when it repeats. */
     boolean failing() {
         return failures >= FAILURES_TOLERATED;
+    }
+
+    /** A conflict or a missing object is cured by reading again, unless it comes every time. */
+    boolean conflicting() {
+        return conflicts >= CONFLICTS_TOLERATED;
     }
 
     /** Why the pods cannot take this generation's changes in place. */

@@ -23,6 +23,7 @@ import io.steadyset.plan.Problem;
 import io.steadyset.plan.ServicePlanner;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Stored;
+import io.steadyset.plan.StoredStatus;
 import io.steadyset.retention.Witness;
 import java.time.Duration;
 import java.util.Collections;
@@ -98,7 +99,6 @@ public abstract class PassReconciler<P extends Handle> {
                 return Optional.of(Turns.LONGEST.multipliedBy(6));
             }
             Optional<Duration> next = read(primary, memory).flatMap(stored -> alone(id, stored, memory, context));
-            memory.conflicts = 0;
             keepsTurn = memory.recreating != null;
             return next;
         } catch (ApiError e) {
@@ -119,7 +119,7 @@ public abstract class PassReconciler<P extends Handle> {
         if (Boolean.TRUE.equals(memory.underWay) || shared.turns.take(memory, () -> triggers.wake(id))) return true;
         if (memory.underWay == null)
             memory.underWay = read(primary, memory)
-                    .filter(stored -> StatusJournal.read(stored.status()).underWay())
+                    .filter(stored -> StoredStatus.of(stored).read().underWay())
                     .isPresent();
         return memory.underWay;
     }
@@ -157,7 +157,11 @@ public abstract class PassReconciler<P extends Handle> {
         ResourceMetrics numbers = shared.metrics.of(kind, stored.namespace(), stored.name());
         StatusJournal journal = new StatusJournal(shared.api, shared.clock, numbers, memory, kind, stored, subject);
         Report report = journal.report;
+        boolean conflict = false;
         try {
+            StoredStatus.of(stored).obstacle().ifPresent(problem -> {
+                throw new Refusal(problem);
+            });
             report.step = run(
                     new Engine(
                             new Observer(shared.api, shared.watches),
@@ -170,7 +174,8 @@ public abstract class PassReconciler<P extends Handle> {
         } catch (Refusal refusal) {
             report.end(refusal.problem());
         } catch (ApiError e) {
-            if (e.outdated() || (!e.refused() && !memory.failing())) throw e;
+            conflict = e.outdated();
+            if (conflict ? !memory.conflicting() : !e.refused() && !memory.failing()) throw e;
             report.end(e.problem("spec"));
         } catch (RuntimeException fault) {
             LOG.errorf(fault, "%s/%s", stored.namespace(), stored.name());
@@ -191,13 +196,14 @@ public abstract class PassReconciler<P extends Handle> {
         if (report.ailments != null)
             numbers.zombies(report.ailments.stream().filter(Ailment::zombie).count());
         journal.close();
+        if (!conflict) memory.conflicts = 0;
         return report;
     }
 
     private Optional<Duration> next(Report report, Memory memory) {
         // The next pass sets the timer after which a finished change is deleted.
         if (report.outcome != null) return Optional.of(Duration.ZERO);
-        if (report.problems.stream().anyMatch(problem -> problem.message().contains(ApiError.NO_ROLE)))
+        if (report.problems.stream().anyMatch(problem -> problem.cause().contains(ApiError.NO_ROLE)))
             shared.access.doubtPermissions();
         memory.failures = report.problems.isEmpty() ? 0 : memory.failures + 1;
         memory.steps = report.step.hasActed() ? memory.steps + 1 : 0;

@@ -1,15 +1,16 @@
 package io.steadyset.controller;
 
 import io.fabric8.kubernetes.api.model.Service;
-import io.steadyset.cluster.Api;
 import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Refusal;
+import io.steadyset.plan.Problem;
 import io.steadyset.plan.ServiceWrite;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Writes the Services: all of them, or none if one is refused. */
+/** Writes the Services. One that is refused holds up no other, but none is deleted meanwhile: it may be the one to replace. */
 @Singleton
 public class ServicesDependent extends PlannedDependent<Service> {
 
@@ -27,18 +28,19 @@ public class ServicesDependent extends PlannedDependent<Service> {
 
     @Override
     void write(Work work) {
-        for (Api api : List.of(work.api().dryRun(), work.api())) {
-            for (ServiceWrite write : work.services()) {
-                try {
-                    if (write.action() == ServiceWrite.Action.CREATE)
-                        api.create(Kind.SERVICE, write.service().json());
-                    if (write.action() == ServiceWrite.Action.UPDATE)
-                        api.replace(Kind.SERVICE, write.service().json());
-                } catch (ApiError e) {
-                    throw e.refused() ? new Refusal(e.problem(write.field())) : e;
-                }
+        List<Problem> refused = new ArrayList<>();
+        for (ServiceWrite write : work.services()) {
+            try {
+                if (write.action() == ServiceWrite.Action.CREATE)
+                    work.api().create(Kind.SERVICE, write.service().json());
+                if (write.action() == ServiceWrite.Action.UPDATE)
+                    work.api().replace(Kind.SERVICE, write.service().json());
+            } catch (ApiError e) {
+                if (!e.refusedOnItsMerits()) throw e;
+                refused.add(e.problem(write.field()));
             }
         }
+        if (!refused.isEmpty()) throw new Refusal(refused.get(0));
         work.services().stream()
                 .filter(write -> write.action() == ServiceWrite.Action.DELETE)
                 .forEach(write -> work.api().delete(Kind.SERVICE, write.service(), "Background"));

@@ -19,6 +19,7 @@ import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Names;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.Stored;
+import io.steadyset.plan.StoredStatus;
 import io.steadyset.plan.Tally;
 import io.steadyset.rollout.PodReplacement;
 import java.time.Clock;
@@ -62,7 +63,7 @@ final class StatusJournal implements Journal {
         this.clock = clock;
         this.metrics = metrics;
         this.resource = resource;
-        this.status = read(resource.status());
+        this.status = StoredStatus.of(resource).read();
         this.stored = text(status);
         noteStored();
     }
@@ -113,6 +114,7 @@ final class StatusJournal implements Journal {
     /** The last commit of a pass. Most steps are over before anyone could read of them, so mere progress waits for a moment. */
     void close() {
         report.writeTo(status, subject, now());
+        if (StoredStatus.of(resource).obstacle().isPresent()) status.phase = null;
         String current = text(status);
         Instant behind = requireNonNullElse(memory.behindSince, clock.instant());
         boolean postpones = status.phase == Status.Phase.Progressing
@@ -130,7 +132,7 @@ final class StatusJournal implements Journal {
 
     private void store(String current) {
         List<Runnable> news = new ArrayList<>(afterCommit);
-        Status before = read(resource.status());
+        Status before = StoredStatus.of(resource).read();
         // The earlier process may have ended between storing a problem and sending its Event.
         if (!memory.hasReported
                 && !resource.terminating()
@@ -140,7 +142,9 @@ final class StatusJournal implements Journal {
                     .toList();
         status.conditions.forEach(condition -> newsOf(condition, before).ifPresent(news::add));
         memory.outbox.onceStored(current, news);
-        if (!current.equals(stored)) resource = new Stored.Any(api.replaceStatus(kind, resource, Json.parse(current)));
+        if (!current.equals(stored))
+            resource = new Stored.Any(
+                    api.replaceStatus(kind, resource, StoredStatus.of(resource).updatedTo(status)));
         stored = current;
         noteStored();
         memory.hasReported = true;
@@ -197,15 +201,12 @@ final class StatusJournal implements Journal {
     void count(Tally tally) {
         status.restartsAvoided += tally.avoided();
         afterCommit.add(() -> metrics.count(tally));
-        if (tally.avoided() > 0) announce("RestartsAvoided", tally.avoided() + " pods kept running through the change");
+        if (tally.avoided() > 0)
+            announce("RestartsAvoided", Names.count(tally.avoided(), "pod") + " kept running through the change");
         if (!tally.lost().isEmpty())
             warn(
                     "UnexpectedRestart",
                     Names.few(tally.lost()) + " went away during a change that was planned to keep them");
-    }
-
-    static Status read(JsonNode status) {
-        return Json.MAPPER.convertValue(Json.copy(status), Status.class);
     }
 
     private Optional<Runnable> newsOf(Condition now, Status before) {

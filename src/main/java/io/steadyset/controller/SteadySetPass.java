@@ -6,6 +6,7 @@ import io.steadyset.api.Status;
 import io.steadyset.cluster.Api;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Normaliser;
+import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Step;
 import io.steadyset.expansion.Expansion;
 import io.steadyset.health.Checkup;
@@ -91,6 +92,18 @@ final class SteadySetPass {
                 .or(() -> set != null && owned ? Recreation.clearMarks(api, set) : Optional.empty());
         if (marking.isPresent()) return marking.get();
         if (set != null && owned) new Surroundings(engine.observer, journal, set).sweep();
+        try {
+            return converge(set, owned);
+        } catch (Refusal refusal) {
+            Snapshot snapshot = journal.report.snapshot;
+            if (set == null || snapshot == null || journal.report.claims != null) throw refusal;
+            // No plan could be made.
+            journal.report(refusal.problem());
+            return drain.callOff(set, snapshot).orElse(Step.SETTLED);
+        }
+    }
+
+    private Step converge(@Nullable LiveSet set, boolean owned) {
 
         Desired desired = new Desired(
                 resource, engine.normalise(set, () -> Normaliser.statefulSetFields(resource)), status, null);
@@ -108,6 +121,11 @@ final class SteadySetPass {
         LiveSet target = plan.target();
         if (target == null) return Step.SETTLED;
         if (desired.options().paused()) {
+            Optional<Step> cancelling = set == null ? Optional.empty() : drain.callOff(set, snapshot);
+            if (cancelling.isPresent()) return cancelling.get();
+            // The user may scale the set meanwhile, and what that means for a claim depends on the policy at that time.
+            if (set != null && owned && new Retention(api, journal).noteMounts(snapshot, set, any -> true))
+                return Step.acted("Paused", "marking the claims for their retention policy");
             if (set == null || !decision.whole().changes().isEmpty())
                 return new Step("Paused", "spec.paused holds back the changes in status.plan", Duration.ofMinutes(10));
             Step claims = Expansion.progress(plan.claims());
@@ -147,13 +165,17 @@ final class SteadySetPass {
                         target.setSpec().hasOrdinal(ordinal) && !plan.leaving().contains(ordinal)))
             return Step.acted("Updating", "marking the claims for their retention policy");
         retention.voidOutdatedStamps(snapshot, set.setSpec());
-        if (retention.afterScaling(snapshot, set.setSpec(), target.setSpec()))
-            return Step.acted("ScalingDown", "deleting claims");
+        Optional<Step> deleting = journal.unlessRefused(
+                SetSpec.RETENTION,
+                () -> retention.afterScaling(snapshot, set.setSpec(), target.setSpec())
+                        ? Optional.of(Step.acted("ScalingDown", "deleting claims"))
+                        : Optional.empty());
+        if (deleting.isPresent()) return deleting.get();
         // Where claims would go with the resource, the witness is not optional.
         if (set.ownedBy(resource.uid()) && new Options(resource.spec()).deletesClaims("whenDeleted"))
             new Witness(api, journal).ensure();
         // A drain can take hours, so everything else goes on beside it.
-        Optional<Step> draining = drain.advance(plan.leaving(), set, snapshot);
+        Optional<Step> draining = journal.unlessRefused("drain", () -> drain.advance(plan.leaving(), set, snapshot));
         if (draining.filter(Step::hasActed).isPresent()) return draining.get();
         Step step = execution.change(set, Optional.empty());
         return step.hasActed() ? step : draining.orElse(step);

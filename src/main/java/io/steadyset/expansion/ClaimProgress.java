@@ -1,5 +1,6 @@
 package io.steadyset.expansion;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.ExpansionStatus.ClaimStatus;
 import io.steadyset.api.ExpansionStatus.State;
 import io.steadyset.api.Reason;
@@ -9,7 +10,6 @@ import io.steadyset.plan.Problem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads from a claim how far its driver has got. */
 record ClaimProgress(ClaimPlan plan) {
@@ -20,7 +20,7 @@ record ClaimProgress(ClaimPlan plan) {
         if (!claim.bound())
             return plan.mounted() && claim.request().below(plan.size()) ? State.WaitingForBinding : State.Done;
         if (claim.capacity().below(plan.size())) {
-            if (resizeError().isPresent()) return State.Failed;
+            if (infeasible()) return State.Failed;
             if (!plan.onlyFileSystemPending()) return State.Resizing;
             // The kubelet grows the file system when a pod next mounts the claim.
             if (plan.mounted() || plan.awaitsPod()) return State.FileSystemResizePending;
@@ -36,12 +36,15 @@ record ClaimProgress(ClaimPlan plan) {
                 plan.size().text(),
                 claim.bound() ? claim.capacity().text() : null,
                 state(),
-                plan.lowers() ? claim.request().text() : null);
+                plan.lowers() ? claim.request().text() : null,
+                retriedError().orElse(null));
     }
 
     Problem failure() {
         Claim claim = plan.claim();
-        Optional<String> error = resizeError().filter(any -> claim.capacity().below(plan.size()));
+        Optional<String> error = infeasible() && claim.capacity().below(plan.size())
+                ? resizeError().or(() -> Optional.of(allocation()))
+                : Optional.empty();
         return error.isPresent()
                 ? Problem.of(
                         Reason.ExpansionFailed,
@@ -59,7 +62,7 @@ record ClaimProgress(ClaimPlan plan) {
     /** A pending file system is first met with the offer of a remount, and is overdue only once that has not helped. */
     boolean isOverdue(Instant due, Duration deadline, Instant now) {
         Instant mounted = plan.mountedSince();
-        if (state() == State.FileSystemResizePending)
+        if (state() == State.FileSystemResizePending && retriedError().isEmpty())
             return mounted != null && !mounted.isBefore(due) && now.isAfter(mounted.plus(deadline));
         return state() != State.WaitingForBinding && !now.isBefore(due);
     }
@@ -68,6 +71,13 @@ record ClaimProgress(ClaimPlan plan) {
         String name = plan.claim().name();
         String after = " after " + deadline.toSeconds() + "s";
         String field = plan.template().field();
+        if (retriedError().isPresent())
+            return Problem.of(
+                    Reason.ExpansionStuck,
+                    field,
+                    name + " has not grown to " + plan.size() + after + ", and its driver keeps reporting: "
+                            + retriedError().get(),
+                    "Remove that cause; the driver goes on trying.");
         return switch (state()) {
             case FileSystemResizePending ->
                 Problem.of(
@@ -93,21 +103,38 @@ record ClaimProgress(ClaimPlan plan) {
         };
     }
 
+    /** What the claim says of a class that it no longer asks for is outdated. */
     private String modification() {
-        return plan.claim().status().at("/modifyVolumeStatus/status").asText();
+        JsonNode status = plan.claim().status().path("modifyVolumeStatus");
+        return status.path("targetVolumeAttributesClassName")
+                        .asText()
+                        .equals(plan.claim().attributesClass())
+                ? status.path("status").asText()
+                : "";
     }
 
+    private String allocation() {
+        return plan.claim().status().at("/allocatedResourceStatuses/storage").asText();
+    }
+
+    /** The only error that a driver gives up on. Before Kubernetes 1.31 its name ends in Failed. */
+    private boolean infeasible() {
+        return allocation().endsWith("Infeasible") || allocation().endsWith("Failed");
+    }
+
+    Optional<String> retriedError() {
+        return resizeError().filter(any -> state() == State.Resizing || state() == State.FileSystemResizePending);
+    }
+
+    /** Conditions accumulate, so the controller's error is outdated once the node has its turn. */
     private Optional<String> resizeError() {
-        Claim claim = plan.claim();
-        String allocation =
-                claim.status().at("/allocatedResourceStatuses/storage").asText();
-        return Stream.of("ControllerResizeError", "NodeResizeError")
-                .map(claim::condition)
-                .filter(condition -> !condition.isMissingNode())
-                .map(condition ->
-                        condition.path("message").asText(condition.path("type").asText()))
-                .findFirst()
-                .or(() ->
-                        Optional.of(allocation).filter(text -> text.endsWith("Infeasible") || text.endsWith("Failed")));
+        JsonNode error = plan.claim()
+                .condition(
+                        plan.onlyFileSystemPending() || allocation().startsWith("Node")
+                                ? "NodeResizeError"
+                                : "ControllerResizeError");
+        return error.isMissingNode()
+                ? Optional.empty()
+                : Optional.of(error.path("message").asText(error.path("type").asText()));
     }
 }

@@ -11,6 +11,8 @@ import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Refusal;
 import io.steadyset.cluster.Step;
 import io.steadyset.plan.ClaimPlan;
+import io.steadyset.plan.ClaimSpec;
+import io.steadyset.plan.Names;
 import io.steadyset.plan.Problem;
 import io.steadyset.plan.Size;
 import java.time.Duration;
@@ -74,10 +76,15 @@ public final class Expansion {
         }
         List<ClaimPlan> patches =
                 accepted.stream().filter(ClaimPlan::needsPatch).toList();
-        if (patches.isEmpty()) return watch(accepted);
+        if (patches.isEmpty()) {
+            journal.status().expansion = before;
+            return watch(accepted);
+        }
         record(Phase.Patching, claims);
         return new Next(
-                patches, false, journal.commit(Step.acted("Expanding", "updating " + patches.size() + " claims")));
+                patches,
+                false,
+                journal.commit(Step.acted("Expanding", "updating " + Names.count(patches.size(), "claim"))));
     }
 
     /** Settled when every claim has what its template asks for. */
@@ -93,6 +100,13 @@ public final class Expansion {
                         .findFirst()
                         .map(plan ->
                                 "waiting for a new pod to mount " + plan.claim().name())
+                        .or(() -> open.stream()
+                                .flatMap(plan -> new ClaimProgress(plan)
+                                                .retriedError()
+                                                .map(error -> "the storage driver tries "
+                                                        + plan.claim().name() + " again after: " + error)
+                                                .stream())
+                                .findFirst())
                         .orElse("waiting for the storage driver on " + open.size() + " of " + claims.size()
                                 + " claims"));
     }
@@ -117,8 +131,9 @@ public final class Expansion {
             return plan;
         } catch (ApiError e) {
             if (!e.refusedOnItsMerits()) throw e;
-            // Older clusters never lower a request. The claim then keeps it, and nothing else is held up.
-            if (plan.lowers()) return rehearse(plan.keepingRequest());
+            // Older clusters never take a request back. The claim then keeps it, and nothing else is held up.
+            if (plan.lowers()) return rehearse(plan.keeping("resources"));
+            if (plan.withdrawsAttributes()) return rehearse(plan.keeping(ClaimSpec.ATTRIBUTES_CLASS));
             throw new Refusal(refusal(plan, e));
         }
     }
@@ -171,7 +186,12 @@ public final class Expansion {
         if (entering && phase == Phase.Patching) {
             journal.announce(
                     "Expanding",
-                    "Updating " + claims.stream().filter(ClaimPlan::needsPatch).count() + " claims");
+                    "Updating "
+                            + Names.count(
+                                    claims.stream()
+                                            .filter(ClaimPlan::needsPatch)
+                                            .count(),
+                                    "claim"));
         } else if (entering && phase == Phase.Done) {
             journal.announce("Expanded", "Every claim has what its template asks for");
             journal.finished(Journal.Operation.EXPANSION, Journal.Result.SUCCESS, startedAt);

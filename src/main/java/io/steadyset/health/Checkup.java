@@ -112,8 +112,11 @@ public final class Checkup {
                 .findFirst();
         Duration proof = Collections.max(List.of(set.setSpec().minReady(), RECOVERY));
         if (seen.isPresent()) {
-            memory.blamed =
-                    new Blamed(revision, seen.get().pod(), seen.get().problem().reason(), cause(seen.get()));
+            memory.blamed = new Blamed(
+                    revision,
+                    seen.get().pod(),
+                    seen.get().problem().reason(),
+                    seen.get().problem().cause());
         } else if (before == null
                 || !before.revision().equals(revision)
                 || snapshot.pod(before.pod())
@@ -127,11 +130,6 @@ public final class Checkup {
                     "it is kept from further pods, because of this: " + before.cause(),
                     "Fix or revert it, or try it again with kubectl rollout restart."));
         }
-    }
-
-    /** The message without its field and its way out. */
-    private static String cause(Ailment ailment) {
-        return ailment.problem().message().replaceFirst("^\\S+ ", "").replaceFirst("\\. (See:|Correct|Raise).*", "");
     }
 
     private void searchLogs(List<Pod> unready) {
@@ -173,10 +171,8 @@ public final class Checkup {
             if (restarts.count() < RestartBudget.LIMIT || restarts.uid().equals(pod.uid())) return ailment;
             return new Ailment(
                     pod.name(),
-                    new Problem(
-                            Reason.ZombiePods,
-                            ailment.problem().message() + " It has been restarted " + RestartBudget.LIMIT
-                                    + " times, which is the limit."));
+                    ailment.problem()
+                            .and("It has been restarted " + RestartBudget.LIMIT + " times, which is the limit."));
         });
     }
 
@@ -203,7 +199,7 @@ public final class Checkup {
         if (blame.isEmpty() || failed != null || !isLive(written)) return;
         if (memory.good == null) memory.good = fromCurrentRevision();
         if (memory.good != null && !memory.good.template().equals(live))
-            memory.failed = new Failed(written, false, cause(blame.get()));
+            memory.failed = new Failed(written, false, blame.get().problem().cause());
     }
 
     /** A cluster autoscaler takes minutes to add one. */

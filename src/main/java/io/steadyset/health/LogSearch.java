@@ -3,6 +3,7 @@ package io.steadyset.health;
 import io.steadyset.api.HealthStatus.LogMatch;
 import io.steadyset.cluster.Api;
 import io.steadyset.plan.Pod;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,13 +16,20 @@ record LogSearch(Api api, List<String> lines) {
     Optional<LogMatch> in(Pod pod) {
         return pod.containerStatuses()
                 .filter(container -> container.path("state").has("running"))
-                .map(container -> container.path("name").asText())
-                .flatMap(container -> {
-                    String log = api.log(pod, container, LAST_LINES, MOST_BYTES);
-                    return lines.stream()
-                            .filter(log::contains)
-                            .map(line -> new LogMatch(pod.instance(), container, line));
-                })
+                .flatMap(container -> in(pod, container.path("name").asText()).stream())
                 .findFirst();
+    }
+
+    /** The kubelet cuts a long answer at its end, where the newest lines are. So ask for fewer until all fit. */
+    private Optional<LogMatch> in(Pod pod, String container) {
+        int count = LAST_LINES;
+        while (count > 0) {
+            String log = api.log(pod, container, count, MOST_BYTES);
+            Optional<String> found = lines.stream().filter(log::contains).findFirst();
+            if (found.isPresent() || log.getBytes(StandardCharsets.UTF_8).length < MOST_BYTES)
+                return found.map(line -> new LogMatch(pod.instance(), container, line));
+            count = (int) Math.min(count / 2, log.lines().count());
+        }
+        return Optional.empty();
     }
 }

@@ -41,10 +41,14 @@ public record ClaimPlan(
         return size.below(claim.request()) && size.below(claim.capacity());
     }
 
-    /** The same without the lowering, for a cluster that refuses it. */
-    public ClaimPlan keepingRequest() {
+    public boolean withdrawsAttributes() {
+        return patch.path("spec").path(ClaimSpec.ATTRIBUTES_CLASS).isNull();
+    }
+
+    /** The same without this field of the spec, for a cluster that refuses to take it back. */
+    public ClaimPlan keeping(String field) {
         ObjectNode rest = patch.deepCopy();
-        Json.putUnlessEmpty(rest, "spec", Json.copy(rest.path("spec")).without("resources"));
+        Json.putUnlessEmpty(rest, "spec", Json.copy(rest.path("spec")).without(field));
         return new ClaimPlan(claim, template, size, rest, mountedSince, awaitsPod, cannotExpand);
     }
 

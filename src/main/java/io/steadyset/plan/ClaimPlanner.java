@@ -271,6 +271,15 @@ final class ClaimPlanner {
                 && !attributes.isEmpty()
                 && !attributes.equals(claim.attributesClass())) {
             patch.withObject("/spec").put(ClaimSpec.ATTRIBUTES_CLASS, attributes);
+        } else if (attributes.isEmpty()
+                && !claim.attributesClass().isEmpty()
+                && claim.attributesClass().equals(live.attributesClass())
+                && Set.of("Infeasible", "Pending")
+                        .contains(
+                                claim.status().at("/modifyVolumeStatus/status").asText())) {
+            // The template no longer names a class that the volume never got.
+            patch.withObject("/spec")
+                    .set(ClaimSpec.ATTRIBUTES_CLASS, claim.status().get("currentVolumeAttributesClassName"));
         }
         return patch;
     }

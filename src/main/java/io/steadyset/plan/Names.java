@@ -16,6 +16,10 @@ public final class Names {
                 + (more > 0 ? " and " + more + " more" : "");
     }
 
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
     /** Messages quote users' text, and end up in terminals. */
     public static String printable(String message) {
         return shortened(message.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", " "), LONGEST_MESSAGE);

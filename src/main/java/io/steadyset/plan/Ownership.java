@@ -80,6 +80,20 @@ public final class Ownership {
                 .toList();
     }
 
+    /** Whether Helm, Argo CD or kubectl has applied a StatefulSet of this name. A SteadySet passes none of these marks on. */
+    public static boolean isInstalledByAnother(Stored set) {
+        return Stream.of(
+                                "meta.helm.sh/release-name",
+                                "argocd.argoproj.io/tracking-id",
+                                "kubectl.kubernetes.io/last-applied-configuration")
+                        .anyMatch(key -> !set.annotation(key).isEmpty())
+                || set.metadata()
+                        .path("managedFields")
+                        .valueStream()
+                        .anyMatch(entry -> entry.path("operation").asText().equals("Apply")
+                                && entry.at("/fieldsV1/f:spec").has("f:selector"));
+    }
+
     /** The kind and name of whatever else manages this StatefulSet. */
     public static Optional<String> otherOwner(Stored set) {
         return otherOwners(set, set).stream()

@@ -3,7 +3,9 @@ package io.steadyset.plan;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * changes with the spec, and whenever more is at stake than the record shows.
  */
 public final class PlanRecord {
+    /** More pod names than this are not repeated for each field, since etcd takes 1.5 MiB. */
+    private static final int MOST_NAMES = 1000;
+
     private PlanRecord() {}
 
     public static @Nullable PlanStatus next(@Nullable PlanStatus recorded, List<Change> left, Stored resource) {
@@ -26,7 +31,7 @@ public final class PlanRecord {
             // The serial is spelled out so that two ids of one resource cannot collide.
             String id = "p" + serial + "-"
                     + Json.digest(resource.uid() + serial + digest).substring(0, 6);
-            return status(id, serial, digest, left);
+            return status(id, serial, digest, abridged(left));
         }
         Stream<Change> unlisted = left.stream()
                 .filter(change -> change.restarts() == 0
@@ -38,6 +43,16 @@ public final class PlanRecord {
                         digest,
                         Stream.concat(recorded.changes().stream(), unlisted).toList())
                 .deselecting(recorded.deselected());
+    }
+
+    private static List<Change> abridged(List<Change> changes) {
+        if (changes.stream().mapToInt(Change::restarts).sum() <= MOST_NAMES) return changes;
+        Set<List<Object>> listed = new HashSet<>();
+        return changes.stream()
+                .map(change -> listed.add(List.of(change.cause(), change.approval() != null, change.pods()))
+                        ? change
+                        : change.withoutPods())
+                .toList();
     }
 
     public static boolean approved(@Nullable PlanStatus recorded, Stored resource) {

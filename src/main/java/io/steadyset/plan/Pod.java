@@ -78,7 +78,7 @@ public record Pod(ObjectNode json) implements Stored {
     }
 
     /** False for a pod that someone else has resized. */
-    boolean hasResourcesOf(JsonNode template) {
+    public boolean hasResourcesOf(JsonNode template) {
         return template.at("/spec/containers")
                 .valueStream()
                 .allMatch(wanted -> spec().path("containers")

@@ -63,7 +63,7 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
     }
 
     private Optional<String> resizeFailure(Pod pod, SetSpec spec) {
-        if (!pod.annotation(Keys.RESIZE_REFUSED).isEmpty())
+        if (!pod.annotation(Keys.RESIZE_REFUSED).isEmpty() && !pod.hasResourcesOf(spec.template()))
             return Optional.of("the API server refused to resize the pod");
         JsonNode pending = pod.condition("PodResizePending");
         if (pending.isMissingNode() || !pod.hasResourcesOf(spec.template())) return Optional.empty();
@@ -81,7 +81,9 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
         Instant due = due(expansion);
         if (circumstances.now().isBefore(due)) return Optional.empty();
         List<ClaimPlan> pending = claims.stream()
-                .filter(plan -> !plan.needsPatch() && plan.onlyFileSystemPending())
+                .filter(plan -> !plan.needsPatch()
+                        && plan.onlyFileSystemPending()
+                        && plan.claim().condition("NodeResizeError").isMissingNode())
                 .toList();
         if (pending.isEmpty()) return Optional.empty();
         // A pod that is younger than the deadline has had its remount.

@@ -90,7 +90,8 @@ public final class ServicePlanner {
                             "Remove the entry, rename it, or delete that Service.");
                 }
             } else if (live != null && appliedOver(live)) {
-                writes.add(new ServiceWrite(Action.UPDATE, new Stored.Any(Ownership.released(live, resource)), field));
+                writes.add(new ServiceWrite(
+                        Action.UPDATE, new Stored.Any(ClusterIp.next(live).orElseGet(() -> handedOver(live))), field));
             } else if (wanted != null) {
                 write(name, wanted, live, from, field);
             } else if (name.equals(spec.serviceName())) {
@@ -103,6 +104,19 @@ public final class ServicePlanner {
             }
         }
         return writes;
+    }
+
+    /** The defaults that we own would make its applier's next edit of them a conflict. */
+    private ObjectNode handedOver(Stored service) {
+        ObjectNode released = Ownership.released(service, resource);
+        released.withObject("/metadata")
+                .set(
+                        "managedFields",
+                        Json.array(service.metadata()
+                                .path("managedFields")
+                                .valueStream()
+                                .filter(entry -> !entry.path("manager").asText().equals(Keys.FIELD_MANAGER))));
+        return released;
     }
 
     /** One that the operator made for these pods, and that nobody else has written since. */

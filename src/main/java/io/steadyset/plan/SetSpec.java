@@ -105,6 +105,12 @@ public record SetSpec(JsonNode json) {
         return json.at("/updateStrategy/type").asText().equals("OnDelete");
     }
 
+    /** Of any other, such as Recreate, assume that it replaces every pod for one that is outdated, and cannot be steered. */
+    public boolean knownStrategy() {
+        return onDelete()
+                || json.at("/updateStrategy/type").asText("RollingUpdate").equals("RollingUpdate");
+    }
+
     /** Whether it has one of the two strategies of {@link #holding}. */
     public boolean mayBeHeld() {
         return onDelete() || partition() == Integer.MAX_VALUE;

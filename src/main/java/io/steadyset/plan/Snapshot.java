@@ -136,8 +136,8 @@ public record Snapshot(
 
     /**
      * The set's claims of this template: the one rule for growing, labelling and deleting. A name is not enough, since a
-     * backup may be called data-db-20240101. The ordinal must be one that the set has, or lie beside those with no gap, as a
-     * scale-down leaves them; or the claim must bear its own evidence.
+     * backup may be called data-db-20240101. The ordinal must be one that the set has, or lie beside those with no gap and have the
+     * selector's labels, as a scale-down leaves them; or the claim must bear its own evidence.
      */
     public List<Claim> claimsOf(ClaimTemplate template, SetSpec spec) {
         String stem = template.name() + "-" + name;
@@ -155,7 +155,10 @@ public record Snapshot(
                 .orElseThrow();
         return named.stream()
                 .filter(claim -> Deletable.names(name, claim)
-                        || (((claim.ordinal() >= lowest && claim.ordinal() <= highest)
+                        || ((spec.hasOrdinal(claim.ordinal())
+                                        || (claim.ordinal() >= lowest
+                                                && claim.ordinal() <= highest
+                                                && spec.selector().labelled(claim))
                                         || podMounting(claim).isPresent())
                                 && surelyOurs(claim, stem, spec.selector())))
                 .toList();

@@ -8,6 +8,7 @@ import io.steadyset.api.Change.Method;
 import io.steadyset.api.Keys;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -141,8 +142,11 @@ final class SpecPlanner {
 
     /** After a revert, a pod that never left the old template is current again. */
     private boolean rolledByTemplate(Pod pod) {
+        Predicate<Pod> outdated =
+                each -> !to.template().equals(observed.revisions().get(each.revision()));
         return to.rolls(pod.ordinal())
-                && !to.template().equals(observed.revisions().get(pod.revision()));
+                && (outdated.test(pod)
+                        || (!to.knownStrategy() && observed.standingPods().anyMatch(outdated)));
     }
 
     private static List<String> podsOf(List<Change> changes) {

@@ -36,6 +36,7 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
 
     boolean ordersPods() {
         return snapshot.set() != null
+                && to.knownStrategy()
                 && !to.onDelete()
                 && to.partition() == 0
                 && desired.options().lastPods().isPresent();
@@ -59,7 +60,7 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
                     onDelete,
                     Stream.concat(addedClaims.stream(), healing.stream()).toList(),
                     List.of());
-        if (to.onDelete() || desired.change() != null) return Course.holding(null);
+        if (to.onDelete() || !to.knownStrategy() || desired.change() != null) return Course.holding(null);
 
         JsonNode unchanged = desired.status().rollout != null ? set.spec().path("updateStrategy") : null;
         if (!restarting.isEmpty()) {
@@ -90,6 +91,9 @@ record Steering(Snapshot snapshot, Desired desired, Circumstances circumstances,
                 ? to.replicas()
                 : Math.max(above, Math.min(set.setSpec().partition(), to.replicas()));
         ObjectNode strategy = Json.copy(to.json().path("updateStrategy"));
+        // The server adds its defaults to a rollingUpdate that the user did not write.
+        if (!strategy.has("rollingUpdate"))
+            strategy.set("rollingUpdate", Json.copy(set.spec().at("/updateStrategy/rollingUpdate")));
         strategy.withObject("/rollingUpdate").put("partition", partition);
         return strategy;
     }

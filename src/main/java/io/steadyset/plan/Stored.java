@@ -52,6 +52,11 @@ public interface Stored {
         return Instant.parse(metadata().path("creationTimestamp").asText());
     }
 
+    /** Only for one that is {@link #terminating}. */
+    default Instant deleted() {
+        return Instant.parse(metadata().path("deletionTimestamp").asText());
+    }
+
     default boolean terminating() {
         return metadata().hasNonNull("deletionTimestamp");
     }

@@ -1,5 +1,6 @@
 package io.steadyset.plan;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import java.util.List;
@@ -13,6 +14,7 @@ public final class StuckPods {
     public static PodPlan of(LiveSet set, Snapshot snapshot) {
         List<Pod> stuck = snapshot.standingPods()
                 .filter(pod -> set.observed()
+                        && set.setSpec().knownStrategy()
                         && pod.ownedBy(set.uid())
                         && !pod.ready()
                         && set.setSpec().rolls(pod.ordinal())
@@ -38,7 +40,9 @@ public final class StuckPods {
                 && stuck.isEmpty()
                 && snapshot.standingPods().count() >= set.setSpec().replicas()) {
             patch.withObject("/metadata/annotations").putNull(Keys.PARTITION_ADDED);
-            if (set.spec().at("/updateStrategy/rollingUpdate").equals(zero))
+            JsonNode rolling = set.spec().at("/updateStrategy/rollingUpdate");
+            // Some servers add this default.
+            if (rolling.equals(zero) || rolling.equals(zero.deepCopy().put("maxUnavailable", 1)))
                 patch.withObject("/spec/updateStrategy").putNull("rollingUpdate");
         }
         return Optional.of(patch).filter(any -> !patch.isEmpty());

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Merges the wanted pod template into the live one. Every difference restarts pods, so what
@@ -24,10 +26,18 @@ final class TemplateMerge {
 
     private static final String ANNOTATIONS = "/metadata/annotations";
 
+    /** Fields of which an object has only one. */
+    private static final List<Set<String>> ONE_OF =
+            List.of(Set.of("exec", "httpGet", "tcpSocket", "grpc", "sleep"), Set.of("value", "valueFrom"));
+
+    /** Where all fields of an object make one choice, such as a volume's source. */
+    private static final Pattern ONE_CHOICE =
+            Pattern.compile("/spec/(volumes|resourceClaims)/\\*|.*/(valueFrom|seccompProfile|appArmorProfile)");
+
     private TemplateMerge() {}
 
     static ObjectNode merge(JsonNode outline, JsonNode wanted, JsonNode live) {
-        ObjectNode merged = Json.copy(outline.isMissingNode() ? wanted : mergeValue(outline, wanted, live));
+        ObjectNode merged = Json.copy(outline.isMissingNode() ? wanted : mergeValue("", outline, wanted, live));
         JsonNode before = outline.at(ANNOTATIONS);
         ObjectNode annotations = Json.copy(live.at(ANNOTATIONS));
         Json.keys(before).stream()
@@ -65,7 +75,7 @@ final class TemplateMerge {
         return wider;
     }
 
-    private static JsonNode mergeValue(JsonNode outline, JsonNode wanted, JsonNode live) {
+    private static JsonNode mergeValue(String path, JsonNode outline, JsonNode wanted, JsonNode live) {
         Map<String, JsonNode> ours = members(wanted);
         Map<String, JsonNode> theirs = members(live);
         if (outline.has(WHOLE)
@@ -74,18 +84,35 @@ final class TemplateMerge {
                 || (ours.isEmpty() && !wanted.isEmpty())) return wanted;
         List<Map.Entry<String, JsonNode>> merged = new ArrayList<>();
         ours.forEach((key, value) -> merged.add(Map.entry(
-                key, mergeValue(outline.path(key), value, theirs.getOrDefault(key, MissingNode.getInstance())))));
+                key,
+                mergeValue(
+                        path + "/" + (wanted.isArray() ? "*" : key),
+                        outline.path(key),
+                        value,
+                        theirs.getOrDefault(key, MissingNode.getInstance())))));
         int position = 0;
         for (Map.Entry<String, JsonNode> member : theirs.entrySet()) {
             // The order of a list is part of the revision, so a foreign item keeps its place.
-            if (!ours.containsKey(member.getKey()) && !outline.has(member.getKey()))
-                merged.add(Math.min(position, merged.size()), member);
+            if (!ours.containsKey(member.getKey())
+                    && !outline.has(member.getKey())
+                    && !excludes(path, wanted, member.getKey())) merged.add(Math.min(position, merged.size()), member);
             position++;
         }
         if (wanted.isArray()) return Json.array(merged.stream().map(Map.Entry::getValue));
         ObjectNode object = Json.object();
         merged.forEach(member -> object.set(member.getKey(), member.getValue()));
         return object;
+    }
+
+    /** Whether the wanted object has made a choice that leaves no room for this field. */
+    private static boolean excludes(String path, JsonNode wanted, String field) {
+        return wanted.isObject()
+                && (ONE_CHOICE.matcher(path).matches()
+                        || (!path.startsWith("/metadata")
+                                && !path.equals("/spec/nodeSelector")
+                                && ONE_OF.stream()
+                                        .anyMatch(group -> group.contains(field)
+                                                && group.stream().anyMatch(wanted::has))));
     }
 
     static ObjectNode keysOf(JsonNode node) {

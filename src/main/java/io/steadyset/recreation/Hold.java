@@ -1,9 +1,11 @@
 package io.steadyset.recreation;
 
+import io.steadyset.api.Keys;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
+import java.util.List;
 import java.util.Optional;
 
 /** Why a set cannot be orphaned yet. The first that applies is shown to the user. */
@@ -12,7 +14,10 @@ enum Hold {
     /** A pod adopted after the orphaning would be garbage-collected with the old set. */
     PODS_NOT_ADOPTED("the StatefulSet has not adopted all its pods yet"),
     /** A new set takes its update revision as current, so a pod below the partition would come back on the new template. */
-    PARTITIONED_ROLLOUT("a partitioned rollout is under way");
+    PARTITIONED_ROLLOUT("a partitioned rollout is under way"),
+
+    /** The set would stay terminating, and replace no pod, for as long as the finalizer's owner likes. */
+    FINALIZERS("it has finalizers");
 
     final String sentence;
 
@@ -24,7 +29,16 @@ enum Hold {
         if (!set.observed()) return Optional.of(GENERATION_NOT_OBSERVED);
         if (!snapshot.ownsAllPods()) return Optional.of(PODS_NOT_ADOPTED);
         if (set.setSpec().partition() > 0 && set.midRollout()) return Optional.of(PARTITIONED_ROLLOUT);
+        if (!ownFinalizers(set).isEmpty()
+                && !set.annotation(Keys.AWAIT_FINALIZERS).equals("true")) return Optional.of(FINALIZERS);
         return Optional.empty();
+    }
+
+    /** Those that are neither ours nor the garbage collector's. */
+    static List<String> ownFinalizers(LiveSet set) {
+        return set.finalizers().stream()
+                .filter(name -> !name.equals(Keys.GUARD) && !Recreation.COLLECTORS_FINALIZERS.contains(name))
+                .toList();
     }
 
     /**

@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec old) {
 
     /** The garbage collector misses references that it has not seen yet, and would later delete their bearers. */
-    void stripReferencesTo(String uid) {
+    void stripReferencesTo(Api api, String uid) {
         dependents()
                 .forEach((kind, objects) -> objects.stream()
                         .filter(object -> object.ownedBy(uid))
-                        .forEach(object -> observer.api()
-                                .patchMetadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid)))));
+                        .forEach(object ->
+                                api.patchMetadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid)))));
     }
 
     /** Whether the set still has its pods and revisions, as after a delete that orphans nothing. */
@@ -73,6 +73,8 @@ record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec o
     }
 
     private static void label(Api api, Kind kind, Stored object, ObjectNode labels) {
+        if (Json.patched(object.metadata().path("labels"), labels)
+                .equals(object.metadata().path("labels"))) return;
         api.patchMetadata(kind, object, Json.object().set("labels", labels));
     }
 }

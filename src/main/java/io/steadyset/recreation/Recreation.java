@@ -20,6 +20,7 @@ import io.steadyset.cluster.Step;
 import io.steadyset.plan.Difference;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
+import io.steadyset.plan.Names;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.Planner;
 import io.steadyset.plan.Pod;
@@ -28,7 +29,6 @@ import io.steadyset.plan.SetSpec;
 import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.Tally;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +57,8 @@ public final class Recreation {
     private static final String ADOPTING = "waiting for the new StatefulSet to adopt its pods";
     private static final String DELETED = "someone else deleted the StatefulSet";
     private static final Duration KNOWN_TO_COLLECTOR = Duration.ofSeconds(15);
-    private static final List<String> COLLECTORS_FINALIZERS = List.of("orphan", "foregroundDeletion");
+    private static final Duration TERMINATION_DEADLINE = Duration.ofSeconds(45);
+    static final List<String> COLLECTORS_FINALIZERS = List.of("orphan", "foregroundDeletion");
 
     private final Api api;
     private final Observer observer;
@@ -94,9 +95,7 @@ public final class Recreation {
                 set.uid(),
                 Json.digest(set.setSpec().template()),
                 snapshot.standingPods().collect(Collectors.toMap(Pod::name, Pod::uid)),
-                set.finalizers().stream()
-                        .filter(name -> !name.equals(Keys.GUARD) && !COLLECTORS_FINALIZERS.contains(name))
-                        .toList(),
+                Hold.ownFinalizers(set),
                 null,
                 null,
                 null);
@@ -120,11 +119,23 @@ public final class Recreation {
             }
             return Optional.empty();
         }
+        if (hold == Hold.FINALIZERS) {
+            journal.report(Problem.of(
+                    Reason.HeldByFinalizer,
+                    fields,
+                    "the StatefulSet has to be recreated, and " + hold.sentence + ": "
+                            + Names.few(Hold.ownFinalizers(set)),
+                    "Remove them; or, if their owners let go of a deleted set and leave its data alone, annotate it with "
+                            + Keys.AWAIT_FINALIZERS + "=true."));
+            return Optional.empty();
+        }
         if (hold != null) return Optional.of(Step.waiting(REASON, hold.sentence));
         if (plan.origin() != null && Hold.followsRollout(set, snapshot, target)) return Optional.empty();
         try {
-            new Orphans(observer, set.namespace(), snapshot, set.setSpec())
-                    .relabel(api.dryRun(), recreation.relabel(), target.selector());
+            Orphans orphans = new Orphans(observer, set.namespace(), snapshot, set.setSpec());
+            // The garbage collector would try these for ever, with the set terminating.
+            orphans.stripReferencesTo(api.dryRun(), set.uid());
+            orphans.relabel(api.dryRun(), recreation.relabel(), target.selector());
             guard(api.dryRun(), set, true);
             api.dryRun().delete(Kind.STATEFUL_SET, set, "Orphan");
             api.dryRun()
@@ -163,7 +174,7 @@ public final class Recreation {
             if (!saved(recreation).terminating()
                     && orphans.snapshot().standingPods().findAny().isEmpty()
                     && !recreation.pods().isEmpty()) return supersede(recreation, set, DELETED);
-            orphans.stripReferencesTo(recreation.uid());
+            orphans.stripReferencesTo(api, recreation.uid());
             return enter(recreation.in(Phase.Creating));
         }
         if (!set.terminating()) return delete(recreation, set, pods(set, recreation));
@@ -172,19 +183,30 @@ public final class Recreation {
             return supersede(recreation, set, DELETED);
         }
         if (set.finalizers().stream().anyMatch(COLLECTORS_FINALIZERS::contains))
-            return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
-
-        orphans(set, set, recreation).stripReferencesTo(recreation.uid());
+            return awaitFinalizers(set, "waiting for the garbage collector to orphan the pods");
+        orphans(set, set, recreation).stripReferencesTo(api, recreation.uid());
         if (!set.json().equals(recreation.saved())) enter(recreation.saving(set.json()));
         if (!set.finalizers().contains(Keys.GUARD)) {
-            return Step.waiting(
-                    REASON,
-                    "the old StatefulSet is still held by the finalizers " + String.join(", ", set.finalizers()));
+            return awaitFinalizers(
+                    set, "the old StatefulSet is still held by the finalizers " + String.join(", ", set.finalizers()));
         }
         guard(api, set, false);
         return set.finalizers().size() == 1
                 ? create(recreation.saving(set.json()).in(Phase.Creating), null)
                 : Step.acted(REASON, "letting the old StatefulSet go");
+    }
+
+    private Step awaitFinalizers(LiveSet set, String message) {
+        if (journal.now().isAfter(set.deleted().plus(TERMINATION_DEADLINE)))
+            journal.report(Problem.of(
+                    Reason.HeldByFinalizer,
+                    "metadata.finalizers",
+                    "the old StatefulSet is terminating and replaces no pod, held by "
+                            + Names.few(set.finalizers().stream()
+                                    .filter(name -> !name.equals(Keys.GUARD))
+                                    .toList()),
+                    "Have their owners finish. For orphan, see the log of kube-controller-manager."));
+        return Step.waiting(REASON, message);
     }
 
     /** A SteadySet's set comes back whoever deletes it. Any other is its owner's to delete. */
@@ -193,8 +215,7 @@ public final class Recreation {
         if (set.finalizers().contains("orphan")) return !set.finalizers().contains(Keys.GUARD);
         if (set.finalizers().contains("foregroundDeletion") || !set.finalizers().contains(Keys.GUARD)) return true;
         // The garbage collector may have missed every reference to a set that is very young.
-        return Instant.parse(set.metadata().path("deletionTimestamp").asText())
-                        .isAfter(set.created().plus(KNOWN_TO_COLLECTOR))
+        return set.deleted().isAfter(set.created().plus(KNOWN_TO_COLLECTOR))
                 && orphans(set, set, recreation).allReferTo(set.uid());
     }
 
@@ -278,19 +299,31 @@ public final class Recreation {
                 return enter(recreation.in(Phase.Adopting));
             return supersede(recreation, set, "someone else created a different StatefulSet of this name meanwhile");
         }
-        if (recreation.relabel() != null)
-            orphans(null, saved, recreation)
-                    .relabel(api, recreation.relabel(), replacement.setSpec().selector());
         try {
+            if (recreation.relabel() != null)
+                orphans(null, saved, recreation)
+                        .relabel(
+                                api, recreation.relabel(), replacement.setSpec().selector());
             api.create(Kind.STATEFUL_SET, replacement.json());
         } catch (ApiError e) {
             if (e.namespaceTerminating()) return supersede(recreation, null, "the namespace is being deleted");
-            if (!e.refusedOnItsMerits() || recreation.changes().isEmpty() || recreation.relabel() != null) throw e;
+            if (!e.refusedOnItsMerits() || recreation.changes().isEmpty()) throw e;
             // A policy has changed since the rehearsal. The pods need a set more than they need the change.
             api.dryRun()
                     .create(
                             Kind.STATEFUL_SET,
                             Replacement.of(saved, recreation.withoutChanges()).json());
+            // Before the status forgets the new labels, by which these objects are found.
+            if (recreation.relabel() != null)
+                new Orphans(
+                                observer,
+                                saved.namespace(),
+                                observer.podsAndClaims(saved, null, specs(null, recreation)),
+                                replacement.setSpec())
+                        .relabel(
+                                api,
+                                Replacement.undo(recreation.relabel(), saved.setSpec()),
+                                saved.setSpec().selector());
             journal.warn("RecreateRefused", e.problem("spec").message() + " The StatefulSet is restored as it was.");
             return enter(recreation.withoutChanges());
         }
@@ -305,7 +338,7 @@ public final class Recreation {
         if (set.terminating()) return Step.waiting(REASON, "the new StatefulSet is being deleted");
         Snapshot snapshot = pods(set, recreation);
         if (snapshot.pods().stream().anyMatch(pod -> pod.ownedBy(recreation.uid())))
-            orphans(set, set, recreation).stripReferencesTo(recreation.uid());
+            orphans(set, set, recreation).stripReferencesTo(api, recreation.uid());
         if (!set.observed() || !snapshot.ownsAllPods()) return Step.waiting(REASON, ADOPTING);
 
         if (surroundings(set).awaitsBudgets(recreation.precautions()))

@@ -38,6 +38,16 @@ public final class Replacement {
                         Json.tree(target.selector().matchLabels())));
     }
 
+    /** The patches that give the old labels back. */
+    static Relabel undo(Relabel relabel, SetSpec old) {
+        ObjectNode pods = Json.object();
+        ObjectNode claims = Json.object();
+        Json.keys(relabel.pods()).forEach(key -> pods.put(key, old.podLabels().get(key)));
+        Json.keys(relabel.claims())
+                .forEach(key -> claims.put(key, old.selector().matchLabels().get(key)));
+        return new Relabel(pods, claims);
+    }
+
     /** The spec that the new set ends with. */
     public static SetSpec spec(LiveSet old, RecreationStatus recreation) {
         ObjectNode spec = Json.copy(old.spec());

@@ -11,6 +11,7 @@ import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Step;
+import io.steadyset.plan.ClusterIp;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Ownership;
@@ -44,6 +45,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
             boolean deletes = status.origin != null
                     && new Options(resource.spec()).deletesSet(status.origin)
                     && (snapshot.set() == null || set != null)
+                    && !(set != null && status.origin == Status.Origin.Created && Ownership.isInstalledByAnother(set))
                     && witness.showsCascade(set);
             Optional<Boolean> uninstalling = deletes ? definitionIsBeingDeleted() : Optional.of(false);
             if (uninstalling.isEmpty())
@@ -58,7 +60,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
             if (!Ownership.owns(resource, service) || service.terminating()) continue;
             if (status.ending == Ending.Delete && !ServicePlanner.appliedOver(service))
                 api.delete(Kind.SERVICE, service, "Background");
-            else api.replace(Kind.SERVICE, Ownership.released(service, resource));
+            else api.replace(Kind.SERVICE, Ownership.released(ClusterIp.restored(service), resource));
         }
         witness.remove();
         return Step.SETTLED;
@@ -152,8 +154,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
             if (e.code() != 403) throw e;
         }
         // Anyone may read discovery, where a kind that is being deleted soon loses the verb create.
-        Instant deleted = Instant.parse(
-                journal.resource().metadata().path("deletionTimestamp").asText());
+        Instant deleted = journal.resource().deleted();
         if (journal.now().isBefore(deleted.plus(DISCOVERY_LAG))) return Optional.empty();
         return Optional.of(api.send("GET", "apis/" + Keys.API_VERSION, Api.JSON, null)
                 .path("resources")

@@ -1,5 +1,6 @@
 package io.steadyset.retention;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.DrainOptions;
 import io.steadyset.api.DrainStatus;
@@ -25,6 +26,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes pods away one at a time, highest ordinal first, each only once it is drained.
@@ -52,8 +54,12 @@ public record Drain(Api api, Journal journal, DrainLine line) {
         DrainOptions options = new Options(journal.resource().spec()).drain().orElse(null);
         DrainStatus current = journal.status().drain;
         if (options == null) {
-            journal.status().drain = null;
-            return Optional.empty();
+            JsonNode spec = journal.resource().spec();
+            // With no drain to wait for, a pod that is to go is stopped at once, and must take no work before that.
+            boolean goes = current != null
+                    && spec.has("replicas")
+                    && !new SetSpec(spec).hasOrdinal(Ordinals.of(current.pod()));
+            return current != null && goes ? Optional.of(end(current, Result.SUPERSEDED)) : callOff(set, snapshot);
         }
         if (current != null) {
             int ordinal = Ordinals.of(current.pod());
@@ -63,7 +69,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
                     || (ordinal == set.setSpec().firstOrdinal()
                             && !leaving.contains(set.setSpec().lastOrdinal()));
             if (current.phase() == Phase.Cancelling || !leaving.contains(ordinal) || !atAnEnd)
-                return Optional.of(cancel(current, options, set, snapshot));
+                return Optional.of(cancel(current, set, snapshot));
             return Optional.of(drain(current, options, set, snapshot));
         }
         if (leaving.isEmpty()) return Optional.empty();
@@ -82,9 +88,25 @@ public record Drain(Api api, Journal journal, DrainLine line) {
         int last = set.setSpec().lastOrdinal();
         String pod = set.name() + "-"
                 + (leaving.contains(last) ? last : set.setSpec().firstOrdinal());
+        api.dryRun().replace(Kind.STATEFUL_SET, without(pod, set));
         journal.announce(REASON, "Draining " + pod);
         return Optional.of(
-                record(new DrainStatus(Phase.Starting, pod, "", journal.now().toString(), "not called yet")));
+                record(new DrainStatus(Phase.Starting, pod, "", journal.now().toString(), "not called yet", null)));
+    }
+
+    /** For a drain that cannot go on, as the resource is paused or its spec is invalid. Empty if there is none. */
+    public Optional<Step> callOff(LiveSet set, Snapshot snapshot) {
+        return Optional.ofNullable(journal.status().drain)
+                .map(drain -> set.setSpec().hasOrdinal(Ordinals.of(drain.pod()))
+                        ? cancel(drain, set, snapshot)
+                        : end(drain, drain.phase() == Phase.Cancelling ? Result.SUPERSEDED : Result.SUCCESS));
+    }
+
+    /** The spec's if it has a drain, and else the one that it had when the pod was told to start. */
+    private @Nullable ObjectNode cancelCall(DrainStatus drain) {
+        Optional<DrainOptions> options = new Options(journal.resource().spec()).drain();
+        if (options.isEmpty()) return drain.cancel();
+        return options.get().call("cancel") instanceof ObjectNode call ? call : null;
     }
 
     private Step drain(DrainStatus drain, DrainOptions options, LiveSet set, Snapshot snapshot) {
@@ -99,6 +121,8 @@ public record Drain(Api api, Journal journal, DrainLine line) {
             claims.forEach(claim -> Stamp.put(api, claim, ""));
             return stop(drain, set, Result.SUCCESS);
         }
+        // Else a refusal would show only when a check passes, and come and go with the checks.
+        api.dryRun().replace(Kind.STATEFUL_SET, without(drain.pod(), set));
         claims.forEach(claim -> Stamp.put(api, claim, Stamp.KEEP));
         if (skipped(drain)) {
             journal.warn(
@@ -111,7 +135,8 @@ public record Drain(Api api, Journal journal, DrainLine line) {
         if (pod == null) {
             outcome = "the pod is not running";
         } else if (!pod.instance().equals(drain.instance())) {
-            return record(new DrainStatus(Phase.Starting, drain.pod(), pod.instance(), drain.startedAt(), outcome));
+            return record(new DrainStatus(
+                    Phase.Starting, drain.pod(), pod.instance(), drain.startedAt(), outcome, cancelCall(drain)));
         } else if (drain.phase() == Phase.Starting && !options.call("start").isObject()) {
             return record(drain.in(Phase.Draining, outcome));
         } else {
@@ -155,31 +180,38 @@ public record Drain(Api api, Journal journal, DrainLine line) {
                 .filter(now -> now.instance().equals(pod.instance()))
                 .isEmpty()) return Step.acted(REASON, pod.name() + " has restarted");
         claims.forEach(claim -> Stamp.force(api, claim, Stamp.drained(journal.resource(), pod)));
+        Step stopped = stop(drain, set, Result.SUCCESS);
         journal.announce("Drained", "Drained " + pod.name());
-        return stop(drain, set, Result.SUCCESS);
+        return stopped;
     }
 
     private Step stop(DrainStatus drain, LiveSet set, Result result) {
-        ObjectNode update = set.json().deepCopy();
-        SetSpec spec = set.setSpec();
-        update.withObject("/spec").put("replicas", spec.replicas() - 1);
-        if (Ordinals.of(drain.pod()) < spec.lastOrdinal())
-            update.withObject("/spec/ordinals").put("start", spec.firstOrdinal() + 1);
-        api.replace(Kind.STATEFUL_SET, update);
+        api.replace(Kind.STATEFUL_SET, without(drain.pod(), set));
         return end(drain, result);
     }
 
-    private Step cancel(DrainStatus drain, DrainOptions options, LiveSet set, Snapshot snapshot) {
-        if (drain.instance().isEmpty() || !options.call("cancel").isObject()) return end(drain, Result.SUPERSEDED);
+    private static ObjectNode without(String pod, LiveSet set) {
+        ObjectNode update = set.json().deepCopy();
+        SetSpec spec = set.setSpec();
+        update.withObject("/spec").put("replicas", spec.replicas() - 1);
+        if (Ordinals.of(pod) < spec.lastOrdinal())
+            update.withObject("/spec/ordinals").put("start", spec.firstOrdinal() + 1);
+        return update;
+    }
+
+    private Step cancel(DrainStatus drain, LiveSet set, Snapshot snapshot) {
+        ObjectNode call = cancelCall(drain);
+        if (drain.instance().isEmpty() || call == null) return end(drain, Result.SUPERSEDED);
         if (drain.phase() != Phase.Cancelling)
             return record(new DrainStatus(
                     Phase.Cancelling,
                     drain.pod(),
                     drain.instance(),
                     journal.now().toString(),
-                    "not called yet"));
-        Optional<Answer> answer = callable(drain, set, snapshot)
-                .flatMap(pod -> line.ask(pod, options.call("cancel"), "DELETE", journal.now()));
+                    "not called yet",
+                    call));
+        Optional<Answer> answer =
+                callable(drain, set, snapshot).flatMap(pod -> line.ask(pod, call, "DELETE", journal.now()));
         if (answer.filter(Answer::success).isPresent()) {
             journal.announce("DrainCancelled", drain.pod() + " stays, and has been told so");
             return end(drain, Result.SUPERSEDED);

@@ -14,6 +14,7 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.SocketAddress;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Duration;
@@ -48,7 +49,8 @@ public final class DrainCaller {
             return CompletableFuture.completedFuture(
                     new Answer(false, "the pod has no address with that port declared"));
         RequestOptions options = new RequestOptions()
-                .setHost(address)
+                .setServer(SocketAddress.inetSocketAddress(port.getAsInt(), address))
+                .setHost(address.contains(":") ? "[" + address + "]" : address)
                 .setPort(port.getAsInt())
                 .setSsl(call.path("scheme").asText().equals("HTTPS"))
                 .setMethod(HttpMethod.valueOf(call.path("method").asText(defaultMethod)))

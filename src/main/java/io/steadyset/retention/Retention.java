@@ -72,10 +72,11 @@ public record Retention(Api api, Journal journal) {
         for (Claim claim : snapshot.claimsOf(set.setSpec())) {
             List<String> before = Deletable.policies(resource, claim);
             Optional<Pod> pod = snapshot.podMounting(claim);
-            List<String> policies = before;
+            // Evidence lapses with its policy, also on a claim that no pod mounts any more.
+            List<String> policies = before.stream().filter(deleting::contains).toList();
             if (pod.filter(found -> found.ownedBy(set.uid())).isPresent()) policies = deleting;
             else if (pod.isEmpty() && set.setSpec().hasOrdinal(claim.ordinal()) && !stays.test(claim.ordinal()))
-                policies = before.stream()
+                policies = policies.stream()
                         .filter(policy -> !policy.equals(Deletable.WHEN_SCALED))
                         .toList();
             if (policies.equals(before) || claim.terminating()) continue;

@@ -5,6 +5,7 @@ import io.steadyset.api.BridgeStatus;
 import io.steadyset.api.BridgeStatus.Phase;
 import io.steadyset.api.Keys;
 import io.steadyset.cluster.Api;
+import io.steadyset.cluster.ApiError;
 import io.steadyset.cluster.Journal;
 import io.steadyset.cluster.Kind;
 import io.steadyset.cluster.Step;
@@ -45,6 +46,15 @@ public record Bridge(Api api, Journal journal) {
     public void labelPods(Snapshot snapshot) {
         BridgeStatus bridge = journal.status().bridge;
         if (bridge == null || bridge.phase() == Phase.Leaving) return;
+        try {
+            labelTheRest(snapshot);
+        } catch (ApiError e) {
+            // It is reported when the change of selector is due, and holds up nothing else.
+            if (!e.refusedOnItsMerits()) throw e;
+        }
+    }
+
+    private void labelTheRest(Snapshot snapshot) {
         snapshot.standingPods()
                 .filter(pod -> !pod.label(Keys.BRIDGE).equals(journal.resource().uid()))
                 .forEach(pod -> {
@@ -79,6 +89,7 @@ public record Bridge(Api api, Journal journal) {
             return enter(bridge.phase() == Phase.Leaving ? Phase.Labelling : bridge.phase(), keys);
         }
         if (journal.now().isBefore(Instant.parse(bridge.since()).plus(MOMENT))) return Optional.of(SETTLING);
+        if (changing) labelTheRest(snapshot);
         if (changing) return bridge.phase() == Phase.Bridged ? Optional.empty() : enter(Phase.Bridged, bridge.keys());
         if (bridge.phase() != Phase.Leaving) return enter(Phase.Leaving, bridge.keys());
         remove(snapshot);

@@ -58,6 +58,11 @@ public record InPlaceUpdate(Api api, Journal journal) {
                 .flatMap(pod -> resize(api.dryRun(), pod, inPlace.resize()).stream())
                 .toList();
         if (!pods.isEmpty() && refused.size() == pods.size()) refusals.put(Cause.Resources, refused.get(0));
+        // Each dry run is counted alone.
+        else if (!inPlace.resize().isEmpty())
+            new Successors(api, set)
+                    .shortage(inPlace.template(), pods)
+                    .ifPresent(problem -> refusals.put(Cause.Resources, "a ResourceQuota has no room for all pods"));
         if (!pods.isEmpty()
                 && !inPlace.metadata().isEmpty()
                 && new Successors(api, set).injectsFor(inPlace.metadata(), pods.get(0)))
@@ -73,8 +78,20 @@ public record InPlaceUpdate(Api api, Journal journal) {
         return refusals;
     }
 
-    /** Records the intent, and returns the set to write. */
-    public LiveSet hold(Plan plan, InPlace inPlace, LiveSet set, LiveSet update) {
+    /**
+     * Records the intent, and returns the set to write. It first dry-runs the writes that have no alternative: once the set has
+     * the template, its own strategy would restart the pods.
+     */
+    public LiveSet hold(Plan plan, InPlace inPlace, Snapshot snapshot, LiveSet set, LiveSet update) {
+        ObjectNode held = update.json().deepCopy();
+        held.withObject("/spec")
+                .set("updateStrategy", SetSpec.holding(plan.pods().askedStrategy(update.setSpec())));
+        api.dryRun().replace(Kind.STATEFUL_SET, held);
+        ObjectNode label = Json.object().set("labels", Json.object().put(Pod.REVISION, set.name() + "-dry-run"));
+        snapshot.pods().stream()
+                .filter(pod -> InPlace.qualifies(pod, set.updateRevision(), set.setSpec()))
+                .forEach(pod -> api.dryRun().patchMetadata(Kind.POD, pod, label));
+
         List<String> unpatched = plan.pods().unpatched();
         journal.status().rollout = new RolloutStatus(
                 Phase.Holding,
@@ -89,9 +106,6 @@ public record InPlaceUpdate(Api api, Journal journal) {
                         unpatched,
                         journal.status().rollout != null || !unpatched.isEmpty()));
         journal.commit();
-        ObjectNode held = update.json().deepCopy();
-        held.withObject("/spec")
-                .set("updateStrategy", SetSpec.holding(plan.pods().askedStrategy(update.setSpec())));
         return new LiveSet(held);
     }
 
@@ -113,8 +127,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
             boolean done = true;
             for (Pod pod : snapshot.pods()) {
                 if (InPlace.qualifies(pod, patches.revision(), asked)
-                        && !patches.unpatched().contains(pod.name()))
-                    done &= patch(pod, patches, set.updateRevision(), patient);
+                        && !patches.unpatched().contains(pod.name())) done &= patch(pod, patches, set, patient);
             }
             if (!done) return Step.waiting(REASON, "the API server has refused a resize, which is tried again");
         } catch (ApiError e) {
@@ -128,13 +141,17 @@ public record InPlaceUpdate(Api api, Journal journal) {
     }
 
     /** @param patient whether a pod whose resize is refused is left for another try, which makes this false */
-    private boolean patch(Pod pod, Patches patches, String revision, boolean patient) {
-        boolean refused = resize(api, pod, patches.resize()).isPresent();
+    private boolean patch(Pod pod, Patches patches, LiveSet set, boolean patient) {
+        boolean missedResize = !pod.annotation(Keys.RESIZE_REFUSED).isEmpty();
+        boolean reverted = missedResize && pod.hasResourcesOf(set.setSpec().template());
+        boolean refused = !reverted && resize(api, pod, patches.resize()).isPresent();
         if (refused && patient) return false;
         ObjectNode metadata = patches.metadata().deepCopy();
         // Marked rather than left on the old revision, so that its restart is planned and subject to the policy.
         if (refused) metadata.withObject("/annotations").put(Keys.RESIZE_REFUSED, "true");
-        metadata.withObject("/labels").put(Pod.REVISION, revision);
+        else if (reverted || (missedResize && !patches.resize().isEmpty()))
+            metadata.withObject("/annotations").putNull(Keys.RESIZE_REFUSED);
+        metadata.withObject("/labels").put(Pod.REVISION, set.updateRevision());
         api.patchMetadata(Kind.POD, pod, metadata);
         return true;
     }

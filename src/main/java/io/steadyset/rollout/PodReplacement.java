@@ -28,6 +28,17 @@ public record PodReplacement(Api api, Instant now, BiConsumer<String, String> an
     public static final String BUDGET = "DisruptionBudget";
     private static final String REASON = "ReplacingPods";
 
+    /** A set that is held for evictions which a policy forbids would never get its update strategy back. */
+    public static Optional<Problem> evictionRefused(Api api, List<Pod> pods) {
+        try {
+            pods.stream().findFirst().ifPresent(api.dryRun()::evict);
+        } catch (ApiError e) {
+            // Any other answer, such as a budget's, may pass.
+            if (e.refusedOnItsMerits()) return Optional.of(e.problem("template"));
+        }
+        return Optional.empty();
+    }
+
     /** @param last selects the pods to take last */
     public Step advance(PodPlan plan, LiveSet set, Snapshot snapshot, Optional<Selector> last) {
         List<String> names = plan.replace();

@@ -49,6 +49,11 @@ public record Successors(Api api, LiveSet set) {
         return new QuotaRoom(quotas(exceeded), successor.path("spec"), pods).shortage();
     }
 
+    /** Whether the quotas lack the room for all these pods to have this template's resources. */
+    Optional<Problem> shortage(JsonNode template, List<Pod> pods) {
+        return new QuotaRoom(quotas(""), template.path("spec"), pods).shortage();
+    }
+
     /** A quota with scopes counts only if the dry run has shown that it applies. */
     private List<Stored> quotas(String exceeded) {
         return api.listIfAllowed(Kind.QUOTA, set.namespace()).stream()

@@ -1,6 +1,15 @@
 package io.steadyset.e2e;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.app;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.cpu;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.retention;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.volume;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +18,7 @@ import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
 import io.steadyset.plan.Pod;
+import io.steadyset.testing.Manifests;
 import io.steadyset.testing.Scrape;
 import io.steadyset.testing.Wait;
 import java.time.Duration;
@@ -69,7 +79,7 @@ class SteadySetIT extends KustomizeInstall {
         db.create(busybox()).awaitReady();
         var pods = db.identities();
         // The finalizer holds the recreate still, with the old set deleted and no new one yet.
-        db.modify(Kind.STATEFUL_SET, "db", with("/metadata/finalizers", "[example.com/hold]"));
+        db.modify(Kind.STATEFUL_SET, "db", Manifests.awaitedFinalizer());
         db.edit(serviceName("peers"))
                 .await("held", status -> status.recreation != null && status.recreation.saved() != null);
         String killed = leader();

@@ -15,6 +15,8 @@ enum Fault {
     SERVER_ERROR(new Fate(false, 500)),
     /** As from an API server that has not loaded its roles yet. */
     UNAUTHORISED(new Fate(false, 403)),
+    /** As by an admission policy: this write, and each like it or its dry run, until the test ends the fault. */
+    REFUSED(Fate.DENY),
     /** From this write on the watches miss everything, and then expire. */
     EXPIRED_WATCH(Fate.PASS),
     /** The write is stored, and the API server is killed before it answers. */
@@ -28,6 +30,8 @@ enum Fault {
 
     /** A dry run can be refused like any write, but leaves nothing that a crash could interrupt. */
     boolean counts(ApiProxy.Request request) {
+        // With the status refused, there is nowhere to say so.
+        if (this == REFUSED && request.path().endsWith("/status")) return false;
         return request.writes() && !(request.dryRun() && fate.reachesServer());
     }
 

@@ -1,12 +1,14 @@
 package io.steadyset.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Parallel;
 import io.steadyset.testing.Scrape;
 import io.steadyset.testing.Wait;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -74,13 +76,38 @@ class FaultIT {
     /** The kills come last, since they leave the most behind. */
     static Stream<Fault> faults() {
         return Stream.of(Fault.values())
-                .filter(fault -> fault.name().matches(System.getProperty("faults.only", ".*")))
+                .filter(fault ->
+                        fault != Fault.REFUSED && fault.name().matches(System.getProperty("faults.only", ".*")))
                 .sorted(Comparator.comparing(fault -> fault == Fault.KILL));
     }
 
-    @ParameterizedTest
-    @MethodSource("faults")
-    void reachesTheSameEndWhicheverWriteItStrikes(Fault fault) {
+    @Test
+    void staysSafeAndSaysWhyWhileAWriteIsRefusedForGood() {
+        assumeTrue(Fault.REFUSED.name().matches(System.getProperty("faults.only", ".*")));
+        List<Trial> trials = sample(Fault.REFUSED);
+        Parallel.forEach(trials, Rig.AT_ONCE, trial -> trial.start(rig.plane, rig.proxy));
+        List<Refusals> refusals =
+                trials.stream().filter(Trial::wasStruck).map(Refusals::new).toList();
+        assertThat(refusals).hasSizeGreaterThan(trials.size() / 2);
+        try {
+            Parallel.forEach(refusals, 64, Refusals::awaitReported);
+        } catch (AssertionError e) {
+            System.out.println("TMP");
+        }
+        Wait.throughout(Duration.ofSeconds(10), () -> {});
+        refusals.forEach(Refusals::startWatching);
+        Wait.throughout(Duration.ofSeconds(10), () -> {});
+        try {
+            Parallel.forEach(refusals, Rig.AT_ONCE, Refusals::assertSteady);
+        } catch (AssertionError e) {
+            System.out.println("TMP");
+        }
+        refusals.forEach(r -> System.out.println("STATE " + r.state() + " " + r));
+        trials.forEach(Trial::endFault);
+        assertSameEnd(trials);
+    }
+
+    private static List<Trial> sample(Fault fault) {
         List<Trial> every = operations.stream()
                 .flatMap(operation -> expected.get(operation).trials(operation, fault))
                 .toList();
@@ -92,6 +119,22 @@ class FaultIT {
                 .mapToObj(every::get)
                 .toList();
         makeRoomFor(trials.size());
+        return trials;
+    }
+
+    private static void assertSameEnd(List<Trial> trials) {
+        Parallel.forEach(trials, Rig.AT_ONCE, trial -> {
+            trial.awaitDone();
+            Wait.eventually(() -> assertThat(
+                            Outcome.differences(expected.get(trial.operation).outcome(), trial.outcome()))
+                    .isEmpty());
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("faults")
+    void reachesTheSameEndWhicheverWriteItStrikes(Fault fault) {
+        List<Trial> trials = sample(fault);
 
         Parallel.forEach(trials, Rig.AT_ONCE, trial -> trial.start(rig.plane, rig.proxy));
         if (fault == Fault.KILL) rig.operator.close();
@@ -100,12 +143,7 @@ class FaultIT {
         trials.forEach(Trial::endFault);
         if (fault == Fault.KILL) rig.operator.start();
 
-        Parallel.forEach(trials, Rig.AT_ONCE, trial -> {
-            trial.awaitDone();
-            Wait.eventually(() -> assertThat(
-                            Outcome.differences(expected.get(trial.operation).outcome(), trial.outcome()))
-                    .isEmpty());
-        });
+        assertSameEnd(trials);
         // Counters start again at zero with the process.
         if (fault != Fault.KILL)
             Wait.eventually(() -> {

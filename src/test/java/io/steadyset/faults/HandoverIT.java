@@ -2,15 +2,18 @@ package io.steadyset.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.steadyset.cluster.Kind;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Parallel;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -38,7 +41,10 @@ class HandoverIT {
                 long struck = trials.stream().filter(Trial::wasStruck).count();
                 System.out.println("Handover: " + struck + " of " + trials.size() + " runs were struck");
                 assertThat(struck).isGreaterThan(trials.size() / 2);
-                Parallel.forEach(trials, Rig.AT_ONCE, Trial::awaitDone);
+                Parallel.forEach(trials, Rig.AT_ONCE, trial -> {
+                    deleteKeptClaims(trial);
+                    trial.awaitDone();
+                });
                 Wait.eventually(() -> assertThat(trials)
                         .allSatisfy(trial -> assertThat(Outcome.differences(
                                         expected.get(trial.operation).outcome(), trial.outcome()))
@@ -47,6 +53,19 @@ class HandoverIT {
                 assertThat(rig.operator.output()).doesNotContainPattern("ERROR \\S+/");
             }
         }
+    }
+
+    /** A claim whose pod the release has stopped may have no evidence. It is kept with an Event, and is the user's to delete. */
+    private static void deleteKeptClaims(Trial trial) {
+        if (!Set.of("drain", "delete").contains(trial.operation.name())) return;
+        Workload db = trial.workload();
+        Wait.until("it is done", () -> {
+            db.names(Kind.CLAIM).stream()
+                    .filter(claim ->
+                            db.events().stream().anyMatch(event -> event.startsWith("Warning ClaimsKept: " + claim)))
+                    .forEach(claim -> db.delete(Kind.CLAIM, claim, "Background"));
+            return trial.operation.done().test(db);
+        });
     }
 
     private static Map<Operation, Rig.Undisturbed> undisturbed(List<String> program, List<Operation> operations) {

@@ -53,10 +53,16 @@ final class Trial {
         podsBefore = plane.podsStarted(db).size();
         proxy.control(db, request -> {
             if (over) return Fate.PASS;
+            if (struck != null && fault == Fault.REFUSED && request.writes()) {
+                writes.add(request);
+                return Refusals.same(struck, request) ? fault.fate : Fate.PASS;
+            }
             if (struck != null) return fault.cutsOff() ? Fate.DROP : Fate.PASS;
             if (!request.writes()) return Fate.PASS;
             writes.add(request);
-            if (nth == 0 || writes.stream().filter(fault::counts).count() < nth) return Fate.PASS;
+            if (nth == 0
+                    || !fault.counts(request)
+                    || writes.stream().filter(fault::counts).count() < nth) return Fate.PASS;
             struck = request;
             if (fault == Fault.EXPIRED_WATCH) proxy.mute(db);
             return fault.fate;
@@ -64,6 +70,14 @@ final class Trial {
         operation.begin().accept(db);
         Wait.until(
                 "it is struck or done", () -> struck != null || operation.done().test(db));
+    }
+
+    Workload workload() {
+        return db;
+    }
+
+    Request struck() {
+        return struck;
     }
 
     boolean wasStruck() {

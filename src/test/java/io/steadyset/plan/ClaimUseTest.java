@@ -1,6 +1,12 @@
 package io.steadyset.plan;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -54,7 +60,7 @@ class ClaimUseTest {
                 recorded == State.Done ? ExpansionStatus.Phase.Done : ExpansionStatus.Phase.Resizing,
                 Instant.EPOCH.toString(),
                 Instant.EPOCH.toString(),
-                List.of(new ExpansionStatus.ClaimStatus("data-db-1", "2Gi", "1Gi", recorded, null)));
+                List.of(new ExpansionStatus.ClaimStatus("data-db-1", "2Gi", "1Gi", recorded, null, null)));
         List<Change> changes = Stream.of(planned.split(" "))
                 .filter(cause -> !cause.equals("-"))
                 .map(cause -> Change.of("template", Change.Method.Replace, Cause.valueOf(cause))

@@ -7,17 +7,21 @@ import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
+import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PlannerTest {
@@ -90,5 +94,51 @@ class PlannerTest {
         assertThat(plan(steadySet("db", volume("logs")), reordered).changes())
                 .extracting(Change::method)
                 .containsExactly(Change.Method.TakeOver);
+    }
+
+    @Test
+    void recordsThePlanOfALargeSetInLittleRoom() {
+        List<String> pods = IntStream.range(0, 1000)
+                .mapToObj(ordinal -> "a-rather-long-name-for-a-set-" + ordinal)
+                .toList();
+        List<Change> changes = IntStream.range(0, 80)
+                .mapToObj(index -> Change.of("field" + index, Change.Method.RollingUpdate, Cause.Template)
+                        .restarting(pods)
+                        .awaiting("why"))
+                .toList();
+        Stored resource = new Stored.Any(steadySet("db"));
+        PlanStatus recorded = PlanRecord.next(null, changes, resource);
+        assertThat(Json.text(recorded)).hasSizeLessThan(100_000);
+        assertThat(recorded.restarts()).isEqualTo(1000);
+        assertThat(PlanRecord.next(recorded, changes.subList(40, 80), resource)).isEqualTo(recorded);
+    }
+
+    @Test
+    void expectsAnUnknownStrategyToRestartEveryPodAndDoesNotSteerIt() {
+        var strategy = with("/updateStrategy", "{type: Recreate}")
+                .andThen(with("/restarts", "{lastPods: {matchLabels: {a: b}}}"));
+        ObjectNode wanted = steadySet("db", strategy, image("app:2"));
+        LiveSet live = new LiveSet(asStatefulSet(steadySet("db", strategy)));
+        List<Pod> pods = IntStream.range(0, 2)
+                .mapToObj(ordinal -> new Pod(yaml("""
+   {metadata: {name: db-%1$d, labels: {app: db, controller-revision-hash: r%1$d}}, spec: {volumes: [{persistentVolumeClaim: {claimName: data-db-%1$d}}]}}""".formatted(ordinal))))
+                .toList();
+        Plan plan = plan(
+                new Snapshot(
+                        "db",
+                        live,
+                        pods,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        Map.of(),
+                        List.of(),
+                        List.of(),
+                        Map.of("r0", live.setSpec().template(), "r1", wanted.at("/spec/template")),
+                        false),
+                wanted,
+                new Status());
+        assertThat(plan.changes()).flatExtracting(Change::pods).containsOnly("db-0", "db-1");
+        assertThat(plan.target().spec().path("updateStrategy")).isEqualTo(yaml("type: Recreate"));
     }
 }

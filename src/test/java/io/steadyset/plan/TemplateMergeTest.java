@@ -15,6 +15,9 @@ class TemplateMergeTest {
             a removed field goes | {spec: {a: 1, b: 2}} | {spec: {a: 1}} | {spec: {a: 1, b: 2}} | {spec: {a: 1}}
             a foreign field stays | {spec: {a: 1}} | {spec: {a: 2}} | {spec: {a: 1, b: 2}} | {spec: {a: 2, b: 2}}
             an edit of our field is undone | {spec: {a: 1}} | {spec: {a: 1}} | {spec: {a: 9}} | {spec: {a: 1}}
+            a probe has one handler | {spec: {p: {a: 1}}} | {spec: {p: {exec: 1}}} | {spec: {p: {a: 1, httpGet: 1, b: 2}}} | {spec: {p: {exec: 1, b: 2}}}
+            a variable has one source | {spec: {env: [{name: a}]}} | {spec: {env: [{name: a, value: x}]}} | {spec: {env: [{name: a, valueFrom: y}]}} | {spec: {env: [{name: a, value: x}]}}
+            and so has a volume | {spec: {volumes: [{name: a}]}} | {spec: {volumes: [{name: a, secret: 1}]}} | {spec: {volumes: [{name: a, nfs: 1}, {name: b}]}} | {spec: {volumes: [{name: a, secret: 1}, {name: b}]}}
             a sidecar keeps its place | {spec: {c: [{name: a}]}} | {spec: {c: [{name: a}]}} | {spec: {c: [{name: s}, {name: a}]}} | {spec: {c: [{name: s}, {name: a}]}}
             a list without names is one value | {spec: {args: [a]}} | {spec: {args: [a]}} | {spec: {args: [a, b]}} | {spec: {args: [a]}}
             so is one with a name twice | {spec: {env: [{name: a}]}} | {spec: {env: [{name: b}, {name: b}]}} | {spec: {env: [{name: a}]}} | {spec: {env: [{name: b}, {name: b}]}}

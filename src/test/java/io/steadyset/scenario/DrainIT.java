@@ -1,9 +1,14 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.retention;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.steadyset.api.DrainStatus;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
@@ -19,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DrainIT extends Scenario {
     private final FakeQueue queue = new FakeQueue();
@@ -286,5 +292,28 @@ class DrainIT extends Scenario {
         db.deleteAndWait("Background");
         assertClaims("data-db-1");
         assertEvent("Warning ClaimsKept: data-db-1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"paused", "invalid", "removed"})
+    void tellsThePodWhenItsDrainCannotGoOn(String why) {
+        try (FakeQueue own = new FakeQueue()) {
+            own.stats.put(1, FakeQueue.Reply.length(7));
+            var pods = running(own.drain());
+            db.edit(replicas(1))
+                    .await(
+                            "draining",
+                            status -> status.drain != null && status.drain.phase() == DrainStatus.Phase.Draining);
+            db.edit(
+                            switch (why) {
+                                case "paused" -> with("/paused", "true");
+                                case "invalid" -> with("/template/spec/misspelt", "true");
+                                default -> replicas(2).andThen(with("/drain", "null"));
+                            })
+                    .await("called off", status -> status.drain == null);
+            assertThat(own.calls).last().isEqualTo("1 DELETE /drain");
+            assertThat(db.condition("Ready").holds() && !why.equals("removed")).isFalse();
+            assertKept(db, pods);
+        }
     }
 }

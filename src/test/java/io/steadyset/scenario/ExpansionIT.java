@@ -11,6 +11,7 @@ import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.steadyset.api.Change;
 import io.steadyset.api.ExpansionStatus;
@@ -19,6 +20,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Claim;
+import io.steadyset.plan.Json;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Wait;
@@ -311,5 +313,38 @@ class ExpansionIT extends Scenario {
                 with("/template/spec/containers/0/volumeMounts/0/name", "data-x"));
         db.edit(size("2Gi")).awaitReady();
         assertThat(db.requests()).containsExactly("2Gi", "2Gi", "1Gi", "1Gi");
+    }
+
+    @Test
+    void waitsOutAnErrorThatTheDriverRetries() {
+        var pods = runningPlain(steadySet("db", storageClass("erring")));
+        db.createChange("grow", yaml("storage: {data: 2Gi}"));
+        Wait.eventually(() -> assertThat(db.change("grow").condition("Stalled").toString())
+                .contains("ExpansionStuck", "the pool has no room"));
+        assertThat(db.change("grow").condition("Failed")).isEmpty();
+        SimulatedStorage.RELEASED.add(db.namespace());
+        db.awaitChange("grow", "Complete");
+        assertThat(db.capacities()).containsOnly("2Gi");
+        assertKept(db, pods);
+    }
+
+    @Test
+    void withdrawsAnAttributesClassThatTheDriverCannotGive() {
+        assumeTrue(Kubernetes.atLeast(34));
+        var pods = running(replicas(1));
+        String field = "/volumeClaimTemplates/0/spec/volumeAttributesClassName";
+        db.edit(with(field, "gold")).awaitReady();
+        Claim claim = db.claim("data-db-0");
+        CLUSTER.api.replaceStatus(
+                Kind.CLAIM,
+                claim,
+                Json.copy(claim.status())
+                        .set(
+                                "modifyVolumeStatus",
+                                yaml("{status: Infeasible, targetVolumeAttributesClassName: gold}")));
+        assertThat(db.awaitStalled(Reason.ExpansionFailed)).contains("gold");
+        db.edit(with(field, "null")).awaitReady();
+        assertThat(db.claim("data-db-0").attributesClass()).isEmpty();
+        assertKept(db, pods);
     }
 }

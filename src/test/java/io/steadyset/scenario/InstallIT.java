@@ -15,6 +15,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
 import io.steadyset.controller.Permissions;
 import io.steadyset.plan.Json;
+import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
@@ -174,6 +175,25 @@ class InstallIT extends Scenario {
         try (OperatorProcess operator = new OperatorProcess(kubeconfig, Map.of())) {
             assertUnhealthy(operator, "Cannot reach the API server at " + server);
             Wait.throughout(Duration.ofSeconds(6), () -> assertUnhealthy(operator, server));
+        }
+    }
+
+    @Test
+    void worksWithoutItsWebhookConfigurationAndSaysSo() {
+        try (ApiProxy proxy = new ApiProxy(CLUSTER)) {
+            proxy.controlClusterWide(request -> request.path().contains("webhookconfigurations")
+                    ? new ApiProxy.Fate(false, 404)
+                    : ApiProxy.Fate.PASS);
+            try (OperatorProcess operator = new OperatorProcess(
+                    proxy.kubeconfig,
+                    Map.of(
+                            "STEADYSET_SELECTOR",
+                            OWN_OPERATOR + "=" + db.namespace(),
+                            "STEADYSET_WEBHOOK_PORT",
+                            "" + Programs.freePort()))) {
+                createOwn(db, steadySet("db")).awaitReady();
+                assertUnhealthy(operator, "The webhook has no certificate");
+            }
         }
     }
 }

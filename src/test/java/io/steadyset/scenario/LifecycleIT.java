@@ -20,6 +20,7 @@ import io.steadyset.plan.Json;
 import io.steadyset.plan.Stored;
 import io.steadyset.testing.Wait;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -197,5 +198,31 @@ class LifecycleIT extends Scenario {
         editWhileTheSetIsAway(image("app:1").andThen(with("/updateStrategy", "null")));
         db.awaitReady();
         assertThat(db.replacedSince(pods)).containsExactly("db-2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--server-side=false", "--server-side=true"})
+    void givesAClusterIpToAServiceThatIsAppliedOverTheHeadlessOne(String how) {
+        running(replicas(1));
+        String uid = db.find(Kind.SERVICE, "db").orElseThrow().uid();
+        ObjectNode manifest = yaml(
+                "{apiVersion: v1, kind: Service, metadata: {name: db}, spec: {publishNotReadyAddresses: true,  selector: {app: db}, ports: [{port: 1}]}}");
+        db.tryKubectl(Json.text(manifest), "apply", how, "-f", "-").orThrow();
+        Wait.eventually(() ->
+                assertThat(db.find(Kind.SERVICE, "db").orElseThrow().owners()).isEmpty());
+
+        manifest.putObject("metadata").put("name", "fresh").put("namespace", db.namespace());
+        List<String> allocated = List.of("clusterIP", "clusterIPs");
+        Stored service = db.find(Kind.SERVICE, "db").orElseThrow();
+        assertThat(service.uid()).isEqualTo(uid);
+        assertThat(service.spec().path("clusterIP").asText()).startsWith("10.96.");
+        assertThat(Json.copy(service.spec()).<ObjectNode>without(allocated))
+                .isEqualTo(Json.copy(CLUSTER.api
+                                .dryRun()
+                                .create(Kind.SERVICE, manifest)
+                                .path("spec"))
+                        .without(allocated));
+        with("/metadata/name", "db").andThen(with("/spec/type", "NodePort")).accept(manifest);
+        db.tryKubectl(Json.text(manifest), "apply", how, "-f", "-").orThrow();
     }
 }

@@ -19,6 +19,7 @@ import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.testing.ApiProxy;
+import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.WriteGate;
@@ -107,7 +108,7 @@ class RecreationIT extends Scenario {
     @Test
     void waitsWhileTheOldSetIsStillTerminating() {
         var pods = running();
-        db.modify(Kind.STATEFUL_SET, "db", with("/metadata/finalizers", "[example.com/backup]"));
+        db.modify(Kind.STATEFUL_SET, "db", Manifests.awaitedFinalizer());
         db.edit(serviceName("peers"))
                 .await(
                         "held",
@@ -116,6 +117,7 @@ class RecreationIT extends Scenario {
                                 .message()
                                 .contains("example.com/backup"));
         assertNoWrites(db);
+        assertThat(db.awaitStalled(Reason.HeldByFinalizer)).contains("example.com/backup", "replaces no pod");
 
         db.modify(Kind.STATEFUL_SET, "db", with("/metadata/finalizers", "null"));
         db.awaitReady();

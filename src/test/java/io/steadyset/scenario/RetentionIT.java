@@ -12,6 +12,7 @@ import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
@@ -21,6 +22,7 @@ import io.steadyset.plan.Claim;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -229,5 +231,29 @@ class RetentionIT extends Scenario {
         db.await("scaled", status -> status.replicas == 1);
         db.deleteAndWait("Background");
         assertClaims("data-db-0", "data-db-1");
+    }
+
+    @Test
+    void aScaleDownDuringAPauseGoesByThePolicyOfThatTime() {
+        running(retention("Retain", "Delete"));
+        db.edit(with("/paused", "true"), retention("Retain", "Retain")).awaitPhase(Status.Phase.Paused);
+        db.kubectl("scale", "sts/db", "--replicas=1");
+        Wait.eventually(() -> assertThat(db.pods()).hasSize(1));
+        db.edit(with("/paused", "null"), replicas(1), retention("Retain", "Delete"))
+                .awaitReady();
+        assertNoWrites(db);
+        assertClaims("data-db-0", "data-db-1");
+    }
+
+    @Test
+    void leavesAnotherWorkloadsClaimAloneThatHasTheNextOrdinal() {
+        running(replicas(1));
+        ObjectNode other = db.claim("data-db-0").json();
+        with("/metadata/labels", "{app: other}").accept(other);
+        db.restore(new Claim(other), "data-db-1");
+        Wait.until("it is bound", () -> db.claim("data-db-1").bound());
+        db.edit(size("2Gi"), app("b")).awaitReady();
+        assertThat(db.requests()).containsExactly("2Gi", "1Gi");
+        assertThat(db.claim("data-db-1").labels()).isEqualTo(Map.of("app", "other"));
     }
 }

@@ -12,17 +12,23 @@ import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
+import io.steadyset.testing.Helm;
+import io.steadyset.testing.LocalWebhook;
+import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Programs;
+import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.testing.WriteGate;
 import java.io.Writer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
@@ -246,7 +252,7 @@ class SecondWriterIT extends LabelledScenario {
         selectByTheOldLabel();
         String edited = Json.text(steadySet("db", app("renamed")));
         String named =
-                "no longer selected by Service mine, PodDisruptionBudget mine, NetworkPolicy mine, NetworkPolicy peer.";
+                "no longer selected by Service mine, PodDisruptionBudget mine, NetworkPolicy mine, NetworkPolicy peer, at the latest";
         assertThat(plugin(edited, "plan", "-f", "-").output()).contains(named);
         assertThat(plugin(
                                 "---\n" + edited + "\n---\n" + Json.text(service("mine", "{selector: {app: renamed}}")),
@@ -288,5 +294,42 @@ class SecondWriterIT extends LabelledScenario {
     private static boolean liftsTheGuard(WriteGate.Write write) {
         return write.is("UPDATE", "statefulsets")
                 && write.object().at("/metadata/deletionTimestamp").isTextual();
+    }
+
+    @Test
+    void aSwapOfTheKindByHelmFailsWhileTheOperatorIsDown() {
+        Helm helm = new Helm(Tools.require("helm"), db);
+        ObjectNode manifest = steadySet("db", retention("Delete", "Delete"));
+        var pods = install(Writer.HELM, asStatefulSet(manifest));
+        try (OperatorProcess down = LocalWebhook.named(
+                        CLUSTER, db.namespace(), Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace()))
+                .operator()) {
+            LocalWebhook.cover(db, db.namespace());
+            down.close();
+            Wait.eventually(() -> assertThat(db.tryKubectl(
+                                    Json.text(steadySet("probe", with("/misspelt", "true"))),
+                                    "create",
+                                    "--dry-run=server",
+                                    "-f",
+                                    "-")
+                            .exit())
+                    .isZero());
+            assertThat(helm.upgrade(List.of(manifest)).output()).contains("UPGRADE FAILED", "helm-needs-the-operator");
+        }
+        assertKept(db, pods);
+    }
+
+    @Test
+    void aSwapBackToAStatefulSetByHelmIsAHandBack() {
+        Helm helm = new Helm(Tools.require("helm"), db);
+        ObjectNode manifest = steadySet("db", retention("Delete", "Delete"));
+        helm.upgrade(List.of(manifest)).orThrow();
+        db.awaitReady();
+        var pods = db.identities();
+        helm.upgrade(List.of(asStatefulSet(manifest)), "--take-ownership").orThrow();
+        db.awaitGone();
+        assertThat(db.set().owners()).isEmpty();
+        assertKept(db, pods);
+        assertClaims("data-db-0", "data-db-1");
     }
 }

@@ -18,6 +18,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.plan.SetSpec;
+import io.steadyset.testing.Manifests;
 import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.WriteGate;
@@ -159,7 +160,7 @@ class StatefulSetChangeIT extends Scenario {
                         "/metadata/ownerReferences",
                         "[{apiVersion: v1, kind: ConfigMap, name: boss, controller: true, blockOwnerDeletion: true, uid: "
                                 + db.kubectl("get", "configmap/boss", "-o=jsonpath={.metadata.uid}") + "}]")
-                .andThen(with("/metadata/finalizers", "[example.com/backup]"))
+                .andThen(Manifests.awaitedFinalizer())
                 .accept(manifest);
         var pods = runningPlain(manifest);
         JsonNode marks = marks();

@@ -11,7 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
+import io.steadyset.api.Status;
 import io.steadyset.cluster.Kind;
 import io.steadyset.plan.Json;
 import io.steadyset.testing.Kubernetes;
@@ -66,7 +68,29 @@ class SuccessorIT extends Scenario {
         limit("ResourceQuota", "{hard: {requests.cpu: 300m}}");
         var pods = running(cpu("100m"));
         db.edit(cpu("200m")).awaitStalled(Reason.QuotaExceeded);
-        assertThat(db.identities()).isEqualTo(pods);
+        assertThat(db.set().spec().toString()).doesNotContain("200m");
+        db.edit(cpu("100m")).awaitReady();
+        db.edit(cpu("200m")).awaitStalled(Reason.QuotaExceeded);
+        limit("ResourceQuota", "{hard: {requests.cpu: 400m}}");
+        db.awaitReady();
+        assertThat(db.pods()).allMatch(pod -> pod.spec().toString().contains("200m"));
+        assertKept(db, pods);
+    }
+
+    @Test
+    void revertingAResizeSparesThePodThatRefusedIt() {
+        assumeTrue(Kubernetes.resizesPods());
+        var pods = running(cpu("100m"), with("/restarts", "{policy: Manual}"));
+        deny(
+                "UPDATE",
+                "pods/resize",
+                "object.metadata.name == 'db-0'",
+                () -> CLUSTER.api.dryRun().resize(db.pods().get(0), Json.object()));
+        db.edit(cpu("200m")).awaitPhase(Status.Phase.AwaitingApproval);
+        db.edit(cpu("100m")).awaitReady();
+        assertThat(db.pods())
+                .allMatch(pod -> pod.annotation(Keys.RESIZE_REFUSED).isEmpty());
+        assertKept(db, pods);
     }
 
     @ParameterizedTest

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.cluster.Kind;
 import io.steadyset.testing.FakeQueue;
+import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
@@ -79,8 +80,7 @@ class TurnsIT extends Scenario {
                 .map(each -> createOwn(each, steadySet(each.name(), replicas(1))))
                 .toList();
         all.forEach(Workload::awaitReady);
-        all.forEach(each ->
-                each.modify(Kind.STATEFUL_SET, each.name(), with("/metadata/finalizers", "[example.com/backup]")));
+        all.forEach(each -> each.modify(Kind.STATEFUL_SET, each.name(), Manifests.awaitedFinalizer()));
         return all;
     }
 

@@ -47,6 +47,7 @@ public final class ApiProxy implements AutoCloseable {
     public record Fate(boolean reachesServer, int code) {
         public static final Fate PASS = new Fate(true, 200);
         public static final Fate DROP = new Fate(false, 0);
+        public static final Fate DENY = new Fate(false, 400);
     }
 
     public final Path kubeconfig;
@@ -92,6 +93,10 @@ public final class ApiProxy implements AutoCloseable {
 
     public void control(Workload workload, Function<Request, Fate> rule) {
         rules.put(workload.namespace(), rule);
+    }
+
+    public void controlClusterWide(Function<Request, Fate> rule) {
+        rules.put("", rule);
     }
 
     /** The watches tell nothing more of this namespace, until they expire. */
@@ -160,7 +165,11 @@ public final class ApiProxy implements AutoCloseable {
                                 .getOrDefault(code, "InternalError"))
                 .put(
                         "message",
-                        code == 403 ? "it is forbidden: User \"operator\" cannot do that" : "the test answers " + code);
+                        code == 403
+                                ? "it is forbidden: User \"operator\" cannot do that"
+                                : code == 400
+                                        ? "admission webhook \"test\" denied the request: not here"
+                                        : "the test answers " + code);
     }
 
     private void watch(HttpServerRequest request) {

@@ -1,5 +1,7 @@
 package io.steadyset.testing;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.cluster.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
@@ -7,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A real etcd, API server, controller manager and scheduler on loopback, with simulated nodes and storage. */
@@ -31,7 +34,7 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     /** @param split for measuring: the StatefulSet controller gets a process called {@code statefulset}, and reads are audited too */
-    public ControlPlane(boolean split) {
+    public ControlPlane(boolean split, String... featureGates) {
         int etcd = Programs.freePort();
         int port = Programs.freePort();
         Programs.unchecked(() -> configure(port, split));
@@ -59,7 +62,12 @@ public final class ControlPlane implements AutoCloseable {
                 "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
                 "--disable-admission-plugins=TaintNodesByCondition",
                 "--allow-privileged",
-                Kubernetes.atLeast(30) ? "--feature-gates=" : "--feature-gates=ValidatingAdmissionPolicy=true",
+                "--feature-gates="
+                        + Stream.concat(
+                                        Stream.of(featureGates),
+                                        Kubernetes.atLeast(30) ? Stream.of() : Stream.of("ValidatingAdmissionPolicy"))
+                                .map(gate -> gate + "=true")
+                                .collect(Collectors.joining(",")),
                 "--runtime-config=admissionregistration.k8s.io/v1beta1=" + !Kubernetes.atLeast(30),
                 // A webhook's Service has no endpoints here, so that no call leaves loopback.
                 "--enable-aggregator-routing",
@@ -76,6 +84,12 @@ public final class ControlPlane implements AutoCloseable {
         awaitServer();
         // The garbage collector finds the kinds that exist when it starts at once, and later ones only after 30 s.
         cluster.install(Path.of("src/main/kubernetes"));
+        // Its Service has no endpoints here, so the webhook that fails closed is left to the namespaces that ask for
+        // it.
+        ObjectNode webhooks =
+                cluster.api.get(Kind.WEBHOOK, "", "steadyset-webhook").orElseThrow();
+        webhooks.withObject("/webhooks/3/namespaceSelector/matchLabels").put("webhook", "yes");
+        cluster.api.replace(Kind.WEBHOOK, webhooks);
         controller(
                 "kube-controller-manager",
                 "kube-controller-manager",

@@ -104,6 +104,12 @@ public final class Manifests {
                         "{name: " + name + ", mountPath: /" + name + "}"));
     }
 
+    /** For a StatefulSet: a finalizer that holds a recreate still, with the old set deleted and no new one yet. */
+    public static Consumer<ObjectNode> awaitedFinalizer() {
+        return with("/metadata/finalizers", "[example.com/backup]")
+                .andThen(set -> set.withObject("/metadata/annotations").put(Keys.AWAIT_FINALIZERS, "true"));
+    }
+
     public static Consumer<ObjectNode> cpu(String request) {
         return with("/template/spec/containers/0/resources/requests/cpu", request);
     }

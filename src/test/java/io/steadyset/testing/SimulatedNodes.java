@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Stands in for kubelets. No container exists: a scheduled pod runs and is ready, unless its image is
@@ -40,11 +42,12 @@ public final class SimulatedNodes {
                     LoopbackTls.reply(
                             exchange,
                             200,
-                            "starting\n"
-                                    + cluster.api
+                            tail(
+                                    cluster.api
                                             .get(Kind.POD, path[2], path[3])
                                             .map(pod -> new Pod(pod).annotation(LOG))
-                                            .orElse(""));
+                                            .orElse(""),
+                                    exchange.getRequestURI().getQuery()));
                 })
                 .port();
         for (int index = 0; index < NODES; index++) {
@@ -61,6 +64,15 @@ public final class SimulatedNodes {
                       daemonEndpoints: {kubeletEndpoint: {Port: %2$d}}
                     """.formatted(index, port)));
         }
+    }
+
+    /** As the kubelet does: the last lines, and of those the first bytes. Each line before the annotation's has 1,000 bytes. */
+    private static String tail(String last, String query) {
+        Map<String, String> options = Stream.of(query.split("&"))
+                .map(pair -> pair.split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        String log = ("x".repeat(999) + "\n").repeat(Integer.parseInt(options.get("tailLines")) - 1) + last;
+        return log.substring(0, Math.min(log.length(), Integer.parseInt(options.get("limitBytes"))));
     }
 
     void sync(io.fabric8.kubernetes.api.model.Pod model) {

@@ -28,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * <ul>
  *   <li>{@code slow}: each resize takes 4 s
  *   <li>{@code held}: waits for the test
+ *   <li>{@code erring}: reports an error and tries again, until the test lets it finish
  *   <li>{@code rounding}: gives whole GiB
  *   <li>{@code offline}: resizes only while no pod mounts the volume
  *   <li>{@code remount}: grows the file system only when a new pod mounts it
@@ -37,7 +38,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * </ul>
  */
 public final class SimulatedStorage {
-    /** The namespaces in which the class {@code held} may finish. */
+    /** The namespaces in which the classes {@code held} and {@code erring} may finish. */
     public static final Set<String> RELEASED = ConcurrentHashMap.newKeySet();
 
     private static final BigDecimal GIB = BigDecimal.valueOf(1L << 30);
@@ -51,7 +52,8 @@ public final class SimulatedStorage {
     SimulatedStorage(Cluster cluster, SharedIndexInformer<io.fabric8.kubernetes.api.model.Pod> pods) {
         this.cluster = cluster;
         this.pods = pods;
-        for (String name : List.of("online", "slow", "held", "rounding", "offline", "remount", "failing", "fixed"))
+        for (String name :
+                List.of("online", "slow", "held", "erring", "rounding", "offline", "remount", "failing", "fixed"))
             defineClass(cluster, name, !name.equals("fixed"));
     }
 
@@ -130,6 +132,8 @@ public final class SimulatedStorage {
 
         if (driver.startsWith("failing") && Size.of("5Gi").below(claim.request())) {
             report(claim, size, "ControllerResizeError", "ControllerResizeInfeasible");
+        } else if (driver.equals("erring") && !RELEASED.contains(claim.namespace())) {
+            report(claim, size, "ControllerResizeError", "ControllerResizeInProgress");
         } else if (first
                 || (driver.equals("held") && !RELEASED.contains(claim.namespace()))
                 || (driver.startsWith("slow")
@@ -153,7 +157,10 @@ public final class SimulatedStorage {
         ObjectNode status = Json.copy(claim.status());
         status.putObject("allocatedResources").put("storage", size);
         status.putObject("allocatedResourceStatuses").put("storage", allocation);
-        status.putArray("conditions")
+        // As with the real resizer, a condition stays until the resize is done or another size is asked for.
+        boolean sameSize =
+                Size.of(claim.status().at("/allocatedResources/storage")).same(Size.of(size));
+        (sameSize ? status.withArrayProperty("conditions") : status.putArray("conditions"))
                 .addObject()
                 .put("type", condition)
                 .put("status", "True")

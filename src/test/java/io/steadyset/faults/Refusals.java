@@ -1,0 +1,99 @@
+package io.steadyset.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.cluster.Kind;
+import io.steadyset.plan.Json;
+import io.steadyset.plan.SetSpec;
+import io.steadyset.plan.Stored;
+import io.steadyset.testing.ApiProxy;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What must hold while one of the operator's writes is refused for good. */
+final class Refusals {
+    /** By then a resource looks again every 8 s at most, and each look makes a few dry runs. */
+    private static final int MOST_WRITES = 45;
+
+    private final Trial trial;
+    private final Workload db;
+    private int writes;
+    private List<JsonNode> conditions;
+    private int events;
+
+    Refusals(Trial trial) {
+        this.trial = trial;
+        this.db = trial.workload();
+    }
+
+    /** A policy sees the content of a write, and not its version or whether it is a dry run. */
+    static boolean same(ApiProxy.Request one, ApiProxy.Request other) {
+        return one.method().equals(other.method())
+                && one.path().equals(other.path())
+                && content(one).equals(content(other));
+    }
+
+    private static JsonNode content(ApiProxy.Request request) {
+        if (request.method().equals("DELETE")) return Json.object();
+        ObjectNode body = Json.parseOrEmpty(request.body()).remove(List.of("status", "deleteOptions"));
+        if (body.path("metadata") instanceof ObjectNode metadata)
+            metadata.remove(List.of("resourceVersion", "managedFields", "generation"));
+        return body;
+    }
+
+    /** The operation has ended without that write, or says why it has not. */
+    void awaitReported() {
+        Wait.eventually(() -> {
+            if (!trial.operation.done().test(db))
+                assertThat(stalled())
+                        .as("%s", resources().map(Stored::status).toList())
+                        .anyMatch(
+                                condition -> condition.path("message").asText().contains("not here"));
+        });
+    }
+
+    void startWatching() {
+        writes = trial.writes.size();
+        conditions = stalled();
+        events = db.all(Kind.EVENT).stream().filter(Refusals::isOurs).toList().size();
+    }
+
+    void assertSteady() {
+        assertThat(trial.writes.subList(writes, trial.writes.size()))
+                .as("a loop")
+                .hasSizeLessThan(MOST_WRITES);
+        assertThat(stalled()).as("flapping").isEqualTo(conditions);
+        assertThat(db.all(Kind.EVENT))
+                .filteredOn(Refusals::isOurs)
+                .as("repeated Events")
+                .hasSize(events);
+    }
+
+    String state() {
+        return db.find(Kind.STATEFUL_SET, "db")
+                .map(set -> set.terminating() ? "terminating" : new SetSpec(set.spec()).mayBeHeld() ? "held" : "fine")
+                .orElse("absent");
+    }
+
+    private static boolean isOurs(Stored event) {
+        return event.json().at("/involvedObject/apiVersion").asText().equals(Keys.API_VERSION);
+    }
+
+    private List<JsonNode> stalled() {
+        return resources().map(resource -> resource.anyCondition("Stalled")).toList();
+    }
+
+    private Stream<Stored> resources() {
+        return Stream.of(Kind.STEADY_SET, Kind.CHANGE).flatMap(kind -> db.all(kind).stream());
+    }
+
+    @Override
+    public String toString() {
+        return trial.toString();
+    }
+}
