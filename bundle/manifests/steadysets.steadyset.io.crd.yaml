@@ -592,6 +592,9 @@ spec:
               origin:
                 description: "Whether the StatefulSet was Created or TakenOver."
                 type: "string"
+              orphanMarker:
+                description: "Whether the ControllerRevision exists that shows the cascade of a deletion."
+                type: "boolean"
               phase:
                 description: "Ready, Progressing, AwaitingApproval, Stalled, Paused or Terminating."
                 type: "string"
@@ -696,9 +699,6 @@ spec:
                 description: "The pods on the newest revision."
                 format: "int32"
                 type: "integer"
-              witnessed:
-                description: "Whether the ControllerRevision exists that shows the cascade of a deletion."
-                type: "boolean"
             type: "object"
         required:
         - "spec"

@@ -362,7 +362,7 @@ spec:
                 origin: {type: string, description: Whether the StatefulSet was Created or TakenOver.}
                 uid: {type: string, description: The SteadySet that this status was written for. It differs after a restore.}
                 namespaceUid: {type: string, description: 'The Namespace, which is the second owner of the StatefulSet and the Services.'}
-                witnessed: {type: boolean, description: Whether the ControllerRevision exists that shows the cascade of a deletion.}
+                orphanMarker: {type: boolean, description: Whether the ControllerRevision exists that shows the cascade of a deletion.}
                 leftovers: {type: boolean, description: Whether what a recreate put on other objects is still to be removed.}
                 restartsAvoided:
                   description: Pods kept running through changes that a plain StatefulSet needs new pods for.

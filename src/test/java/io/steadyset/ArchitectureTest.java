@@ -20,38 +20,35 @@ class ArchitectureTest {
                 .ensureAllClassesAreContainedInArchitecture()
                 .layer("api")
                 .definedBy("io.steadyset.api")
+                .layer("model")
+                .definedBy("io.steadyset.model")
                 .layer("plan")
                 .definedBy("io.steadyset.plan", "io.steadyset.pending")
-                .layer("cluster")
-                .definedBy("io.steadyset.cluster")
+                .layer("kube")
+                .definedBy("io.steadyset.kube")
                 .layer("capabilities")
-                .definedBy(
-                        "..endpoints",
-                        "..expansion",
-                        "..recreation",
-                        "..rollout",
-                        "..health",
-                        "..retention",
-                        "..metrics")
+                .definedBy("io.steadyset.operation..", "..endpoints", "..health", "..metrics", "..dependent")
                 .layer("entry")
-                .definedBy("..controller", "..admission", "..cli")
+                .definedBy("..controller", "..webhook", "..cli")
                 .whereLayer("api")
                 .mayNotAccessAnyLayer()
-                .whereLayer("plan")
+                .whereLayer("model")
                 .mayOnlyAccessLayers("api")
-                .whereLayer("cluster")
-                .mayOnlyAccessLayers("api", "plan")
+                .whereLayer("plan")
+                .mayOnlyAccessLayers("api", "model")
+                .whereLayer("kube")
+                .mayOnlyAccessLayers("api", "model", "plan")
                 .whereLayer("capabilities")
-                .mayOnlyAccessLayers("api", "plan", "cluster")
+                .mayOnlyAccessLayers("api", "model", "plan", "kube")
                 .check(SOURCE);
-        slices().matching("io.steadyset.(*)").should().beFreeOfCycles().check(SOURCE);
+        slices().matching("io.steadyset.(**)").should().beFreeOfCycles().check(SOURCE);
     }
 
     @Test
     void thePlannerHasNoClientAndNoClock() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.steadyset.plan", "io.steadyset.pending")
+                .resideInAnyPackage("io.steadyset.model", "io.steadyset.plan", "io.steadyset.pending")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.fabric8.kubernetes.client..", "io.javaoperatorsdk..")
@@ -64,7 +61,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void aPassNeverSleeps() {
+    void aReconcileNeverSleeps() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("..cli")

@@ -10,7 +10,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 
 /**
  * A resource as the informer holds it: metadata alone. One resource that an informer cannot
- * deserialize stops it for all, so the spec and the status are read in each resource's own pass.
+ * deserialize stops it for all, so the spec and the status are read in each resource's own reconcile.
  */
 @JsonDeserialize(using = JsonDeserializer.None.class)
 @JsonIgnoreProperties(ignoreUnknown = true)

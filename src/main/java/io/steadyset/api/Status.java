@@ -1,6 +1,7 @@
 package io.steadyset.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +20,7 @@ public final class Status {
     public @Nullable String namespaceUid;
 
     /** Set while the ControllerRevision that shows the cascade of a deletion is known to exist. */
-    public @Nullable Boolean witnessed;
+    public @Nullable Boolean orphanMarker;
 
     public @Nullable Phase phase;
     public List<Condition> conditions = List.of();
@@ -29,17 +30,26 @@ public final class Status {
     public @Nullable String selector;
     public @Nullable Origin origin;
     public @Nullable PlanStatus plan;
-    public @Nullable Ledger ledger;
+
+    @JsonProperty("ledger")
+    public @Nullable PodBaseline baseline;
+
     public @Nullable ExpansionStatus expansion;
     public @Nullable RecreationStatus recreation;
     /** Set while what a recreate put on other objects may still be there: its removal was refused, or it was restored. */
     public @Nullable Boolean leftovers;
 
     public @Nullable RolloutStatus rollout;
-    public @Nullable BridgeStatus bridge;
+
+    @JsonProperty("bridge")
+    public @Nullable SelectorChangeStatus selectorChange;
+
     public HealthStatus health = new HealthStatus();
     public @Nullable DrainStatus drain;
-    public @Nullable Footprint footprint;
+
+    @JsonProperty("footprint")
+    public @Nullable LastKnownSet lastKnown;
+
     public @Nullable Ending ending;
     public long restartsAvoided;
     /** When a StatefulSetChange got its turn. */

@@ -2,11 +2,11 @@ package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Pruning;
-import io.steadyset.plan.Stored;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -7,12 +7,12 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.Names;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.Names;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
+import io.steadyset.plan.ChangeRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,11 +34,12 @@ final class CancelCommand extends PluginCommand {
             await("the operator to plan the latest spec", Duration.ofSeconds(20), () -> revert(connection));
             return 0;
         }
-        Optional<OneOff> named = connection.find(Kind.CHANGE, name).map(found -> new OneOff(found.json()));
+        Optional<ChangeRequest> named =
+                connection.find(Kind.CHANGE, name).map(found -> new ChangeRequest(found.json()));
         if (named.isEmpty()) connection.require(Kind.STATEFUL_SET, name);
         Withdrawal withdrawal =
-                new Withdrawal(connection, named.map(OneOff::setName).orElse(name));
-        List<OneOff> waiting = withdrawal.waiting().stream()
+                new Withdrawal(connection, named.map(ChangeRequest::setName).orElse(name));
+        List<ChangeRequest> waiting = withdrawal.waiting().stream()
                 .filter(change -> named.isEmpty() || change.name().equals(name))
                 .toList();
 
@@ -47,7 +48,7 @@ final class CancelCommand extends PluginCommand {
                         .orElse(true));
         if (!held.isEmpty())
             screen().line("Withdrew the pending change of " + String.join(", ", held) + "." + MANIFEST);
-        for (OneOff change : waiting) {
+        for (ChangeRequest change : waiting) {
             withdrawal.of(change);
             screen().line("Withdrew StatefulSetChange " + change.name() + ".");
         }

@@ -2,10 +2,10 @@ package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
 import io.steadyset.pending.PendingChange;
-import io.steadyset.plan.Json;
 import io.steadyset.plan.Ownership;
-import io.steadyset.plan.Stored;
 import java.util.List;
 
 /** Turns a StatefulSet, as written or as the API server returns it, into a SteadySet. */

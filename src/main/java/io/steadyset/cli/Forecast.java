@@ -7,24 +7,24 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.cli.ManifestFile.Document;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Deselected;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Observer;
-import io.steadyset.cluster.Preview;
-import io.steadyset.cluster.Refusal;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Deselected;
+import io.steadyset.kube.Kind;
+import io.steadyset.kube.Observer;
+import io.steadyset.kube.Preview;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Refusal;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.rollout.InPlaceUpdate;
+import io.steadyset.operation.rollout.Successors;
 import io.steadyset.pending.PendingChange;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.OneOff;
+import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.PlanRecord;
-import io.steadyset.plan.Problem;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
-import io.steadyset.rollout.InPlaceUpdate;
-import io.steadyset.rollout.Successors;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
     /** @param alongside the kind and name of each object that is applied with it, and so may get a new selector too */
     public static Forecast of(Connection connection, Document document, Set<String> alongside) {
         Forecast forecast = of(connection, document);
-        OneOff change = document.isOurs(Kind.CHANGE) ? new OneOff(document.json()) : null;
+        ChangeRequest change = document.isOurs(Kind.CHANGE) ? new ChangeRequest(document.json()) : null;
         LiveSet set = connection.observer().set(change == null ? document : change.asResource());
         if (set == null) return forecast;
         List<String> deselected = new Deselected(connection.api(), set)
@@ -57,7 +57,7 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
         Observer observer = connection.observer();
         Preview preview = new Preview(observer, Instant.now());
         if (document.isOurs(Kind.CHANGE)) {
-            OneOff change = new OneOff(document.json());
+            ChangeRequest change = new ChangeRequest(document.json());
             return of(
                     preview.ofChange(
                             change,
@@ -81,8 +81,8 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
         LiveSet set = observer.set(wanted);
         if (document.isStatefulSet()) return ofPlain(preview, wanted, set, document);
 
-        Preview.Rehearsal dryRuns =
-                (inPlace, live, snapshot) -> InPlaceUpdate.rehearse(connection.api(), inPlace, live, snapshot);
+        Preview.InPlaceDryRun dryRuns =
+                (inPlace, live, snapshot) -> InPlaceUpdate.dryRun(connection.api(), inPlace, live, snapshot);
         Plan plan = new Preview(observer, preview.now(), dryRuns).ofSteadySet(wanted, set, Map.of());
         Forecast forecast = of(plan, any -> true);
         return set == null

@@ -2,8 +2,8 @@ package io.steadyset.cli;
 
 import io.javaoperatorsdk.operator.Operator;
 import io.quarkus.runtime.Quarkus;
-import io.steadyset.admission.Webhook;
 import io.steadyset.controller.ClusterAccess;
+import io.steadyset.webhook.Webhook;
 import jakarta.enterprise.inject.Instance;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;

@@ -1,9 +1,9 @@
 package io.steadyset.cli;
 
 import io.steadyset.cli.ManifestFile.Document;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Refusal;
-import io.steadyset.plan.Json;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -3,9 +3,9 @@ package io.steadyset.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.steadyset.api.Status;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.plan.Stored;
-import io.steadyset.plan.StoredStatus;
+import io.steadyset.kube.ApiError;
+import io.steadyset.model.Stored;
+import io.steadyset.model.StoredStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;

@@ -1,7 +1,7 @@
 package io.steadyset.cli;
 
-import io.steadyset.cluster.Kind;
 import io.steadyset.controller.LocalFinish;
+import io.steadyset.kube.Kind;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -9,19 +9,19 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Claim;
-import io.steadyset.plan.ClaimTemplate;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Claim;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Ordinals;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Size;
+import io.steadyset.model.Stored;
+import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.DataVolume;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Names;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.Ordinals;
 import io.steadyset.plan.Ownership;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Size;
-import io.steadyset.plan.Stored;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -161,8 +161,8 @@ final class ResizeCommand extends PluginCommand {
         ObjectNode spec = Json.object();
         spec.put("ownerPaused", ownerPaused).putObject("storage").put(template, size);
         Stored set = connection.require(Kind.STATEFUL_SET, name);
-        OneOff change =
-                OneOff.of(set, name + "-resize-" + UUID.randomUUID().toString().substring(0, 5), spec);
+        ChangeRequest change = ChangeRequest.of(
+                set, name + "-resize-" + UUID.randomUUID().toString().substring(0, 5), spec);
 
         replaceEarlier(connection, template);
         connection.asUser().create(Kind.CHANGE, change.json());
@@ -188,7 +188,7 @@ final class ResizeCommand extends PluginCommand {
     private void replaceEarlier(Connection connection, String template) {
         Withdrawal withdrawal = new Withdrawal(connection, name);
         SetSpec live = new SetSpec(connection.require(Kind.STATEFUL_SET, name).spec());
-        for (OneOff earlier : withdrawal.waiting()) {
+        for (ChangeRequest earlier : withdrawal.waiting()) {
             SetSpec asked = new SetSpec(earlier.appliedTo(live));
             if ((asked.equals(live) && !earlier.grows(template))
                     || !sized(asked, template).equals(sized(live, template))) continue;
@@ -202,7 +202,7 @@ final class ResizeCommand extends PluginCommand {
     private JsonNode sized(SetSpec spec, String template) {
         ObjectNode change = Json.object();
         change.withObject("/spec/storage").put(template, size);
-        return new OneOff(change).appliedTo(spec);
+        return new ChangeRequest(change).appliedTo(spec);
     }
 
     /** Says what it stands behind, and gives up on a change that will not move by itself. */

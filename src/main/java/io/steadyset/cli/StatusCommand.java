@@ -1,10 +1,10 @@
 package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
+import io.steadyset.plan.ChangeRequest;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -84,9 +84,9 @@ final class StatusCommand extends PluginCommand {
                 .find(Kind.STEADY_SET, name)
                 .or(() -> connection.find(Kind.CHANGE, name))
                 .or(() -> connection.list(Kind.CHANGE, connection.namespace()).stream()
-                        .map(change -> new OneOff(change.json()))
+                        .map(change -> new ChangeRequest(change.json()))
                         .filter(change -> change.setName().equals(name))
-                        .max(Comparator.comparing(OneOff::underWay).thenComparing(OneOff::created)))
+                        .max(Comparator.comparing(ChangeRequest::underWay).thenComparing(ChangeRequest::created)))
                 .orElseGet(() -> connection.require(Kind.STATEFUL_SET, name));
     }
 }

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Observer;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.Snapshot;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.kube.Observer;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
+import io.steadyset.plan.ChangeRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,7 +42,7 @@ record StatusView(Connection connection) {
         List<String> lines = new ArrayList<>(List.of(kind + " " + resource.namespace() + "/" + resource.name()
                 + (kind.equals("StatefulSet") ? "" : ": " + phase(resource))));
         if (!kind.equals("StatefulSet")) lines.addAll(progress(resource));
-        Stored subject = kind.equals(Kind.CHANGE.title()) ? new OneOff(resource.json()).asResource() : resource;
+        Stored subject = kind.equals(Kind.CHANGE.title()) ? new ChangeRequest(resource.json()).asResource() : resource;
         Observer observer = connection.observer();
         LiveSet set = observer.set(subject);
         if (set == null)

@@ -2,13 +2,13 @@ package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Kind;
 import io.steadyset.controller.LocalFinish;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Stored;
 import io.steadyset.pending.PendingChange;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Stored;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,13 +1,13 @@
 package io.steadyset.cli;
 
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Step;
 import io.steadyset.controller.Settling;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.Step;
 import io.steadyset.pending.PendingChange;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.Stored;
+import io.steadyset.plan.ChangeRequest;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -64,12 +64,12 @@ final class WaitCommand extends PluginCommand {
 
     /** The changes are read first, so one that ends in between leaves a set that shows it. */
     private Optional<String> leftOfPlain(Connection connection) {
-        List<OneOff> changes = connection.list(Kind.CHANGE, connection.namespace()).stream()
-                .map(change -> new OneOff(change.json()))
+        List<ChangeRequest> changes = connection.list(Kind.CHANGE, connection.namespace()).stream()
+                .map(change -> new ChangeRequest(change.json()))
                 .filter(change -> change.setName().equals(name))
                 .toList();
         changes.stream().filter(change -> !change.finished()).forEach(change -> seenOpen.add(change.uid()));
-        if (changes.stream().allMatch(OneOff::finished)) connection.require(Kind.STATEFUL_SET, name);
+        if (changes.stream().allMatch(ChangeRequest::finished)) connection.require(Kind.STATEFUL_SET, name);
         LiveSet set = connection
                 .find(Kind.STATEFUL_SET, name)
                 .map(found -> new LiveSet(found.json()))

@@ -3,13 +3,13 @@ package io.steadyset.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Kind;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
 import io.steadyset.pending.PendingChange;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.OneOff;
+import io.steadyset.plan.ChangeRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +18,9 @@ import java.util.function.Predicate;
 /** Takes back what has been asked of a plain StatefulSet and has not begun. */
 record Withdrawal(Connection connection, String setName) {
     /** The changes that wait for their turn, for approval, or for a recreate or a rollout that cannot begin. */
-    List<OneOff> waiting() {
+    List<ChangeRequest> waiting() {
         return connection.list(Kind.CHANGE, connection.namespace()).stream()
-                .map(change -> new OneOff(change.json()))
+                .map(change -> new ChangeRequest(change.json()))
                 .filter(change -> change.setName().equals(setName)
                         && !change.terminating()
                         && !change.finished()
@@ -33,7 +33,7 @@ record Withdrawal(Connection connection, String setName) {
     }
 
     /** The operator would make an automatic one again, so its pending change goes first. */
-    void of(OneOff change) {
+    void of(ChangeRequest change) {
         if (change.automatic()) pendingChange(held -> held.id().equals(change.label(Keys.AUTOMATIC)));
         ObjectNode options = Json.object();
         options.putObject("preconditions").put("uid", change.uid());

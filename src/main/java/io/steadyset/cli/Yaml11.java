@@ -3,7 +3,7 @@ package io.steadyset.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.steadyset.plan.Json;
+import io.steadyset.model.Json;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;

@@ -5,22 +5,22 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Step;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Problem;
+import io.steadyset.operation.Step;
 import io.steadyset.plan.ChangeRecord;
 import io.steadyset.plan.ChangeRecord.Stage;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.Problem;
+import io.steadyset.plan.ChangeRequest;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a StatefulSetChange leaves outside its status for a backup to find, and what it makes of that after a restore. */
-record ChangeBackup(Api api, StatusJournal journal, OneOff change) {
+record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
     /** A restore may bring the change back before its set. */
     private static final Duration SET_AWAITED = Duration.ofMinutes(10);
 

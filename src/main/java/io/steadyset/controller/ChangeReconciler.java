@@ -11,10 +11,13 @@ import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.quarkiverse.operatorsdk.runtime.api.ConfigurableReconciler;
 import io.steadyset.api.Keys;
 import io.steadyset.api.StatefulSetChange;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Step;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.Stored;
+import io.steadyset.dependent.ClaimsDependent;
+import io.steadyset.dependent.ServicesDependent;
+import io.steadyset.dependent.StatefulSetDependent;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.Step;
+import io.steadyset.plan.ChangeRequest;
 import jakarta.inject.Singleton;
 import java.util.concurrent.TimeUnit;
 
@@ -37,7 +40,7 @@ import java.util.concurrent.TimeUnit;
                     dependsOn = {ServicesDependent.NAME, ClaimsDependent.NAME})
         })
 @Singleton
-public class ChangeReconciler extends PassReconciler<StatefulSetChange>
+public class ChangeReconciler extends ResourceReconciler<StatefulSetChange>
         implements ConfigurableReconciler<StatefulSetChange>,
                 Reconciler<StatefulSetChange>,
                 Cleaner<StatefulSetChange> {
@@ -48,11 +51,11 @@ public class ChangeReconciler extends PassReconciler<StatefulSetChange>
 
     @Override
     Stored subject(Stored stored) {
-        return new OneOff(stored.json()).asResource();
+        return new ChangeRequest(stored.json()).asResource();
     }
 
     @Override
     Step run(Engine engine, Stored stored) {
-        return new ChangePass(engine, new OneOff(stored.json())).run();
+        return new ChangeReconciliation(engine, new ChangeRequest(stored.json())).run();
     }
 }

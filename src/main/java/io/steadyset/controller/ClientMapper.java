@@ -14,7 +14,7 @@ import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectRulesReviewSp
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectRulesReviewStatus;
 import io.quarkus.kubernetes.client.KubernetesClientObjectMapperCustomizer;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import io.steadyset.plan.Json;
+import io.steadyset.model.Json;
 import jakarta.inject.Singleton;
 import java.util.List;
 

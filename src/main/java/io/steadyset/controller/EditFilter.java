@@ -7,7 +7,7 @@ import io.steadyset.api.Handle;
 import io.steadyset.api.Keys;
 import java.util.List;
 
-/** Any edit starts a pass, an approval's annotation too, and so does a status that is restored. Our own status writes do not. */
+/** Any edit starts a reconcile, an approval's annotation too, and so does a status that is restored. Our own status writes do not. */
 @RegisterForReflection
 public final class EditFilter implements OnUpdateFilter<Handle> {
 

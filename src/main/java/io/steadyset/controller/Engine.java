@@ -8,37 +8,38 @@ import io.steadyset.api.PlanStatus;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Deselected;
-import io.steadyset.cluster.Journal;
-import io.steadyset.cluster.Observer;
-import io.steadyset.cluster.Refusal;
-import io.steadyset.cluster.Settings;
-import io.steadyset.cluster.Step;
+import io.steadyset.dependent.Work;
 import io.steadyset.endpoints.Publisher;
-import io.steadyset.expansion.Expansion;
-import io.steadyset.plan.Ailment;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Deselected;
+import io.steadyset.kube.Observer;
+import io.steadyset.kube.Settings;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Refusal;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.Journal;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.expansion.Expansion;
+import io.steadyset.operation.recreation.Recreation;
+import io.steadyset.operation.recreation.Replacement;
+import io.steadyset.operation.rollout.InPlaceUpdate;
+import io.steadyset.operation.rollout.PodReplacement;
+import io.steadyset.operation.rollout.Successors;
+import io.steadyset.operation.selector.SelectorChange;
 import io.steadyset.plan.Circumstances;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
 import io.steadyset.plan.InPlace;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
-import io.steadyset.plan.Pod;
-import io.steadyset.plan.Problem;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Snapshot;
-import io.steadyset.plan.Stored;
-import io.steadyset.plan.Tally;
-import io.steadyset.recreation.Recreation;
-import io.steadyset.recreation.Replacement;
-import io.steadyset.rollout.Bridge;
-import io.steadyset.rollout.InPlaceUpdate;
-import io.steadyset.rollout.PodReplacement;
-import io.steadyset.rollout.Successors;
+import io.steadyset.plan.PodFailure;
+import io.steadyset.plan.RestartCounts;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +53,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a pass that both kinds share: observe, plan, record the intent in status, take one step. */
+/** The part of a reconcile that both kinds share: observe, plan, record the intent in status, take one step. */
 final class Engine {
     final Api api;
     final Observer observer;
@@ -90,7 +91,7 @@ final class Engine {
         if (recreation != null && recreation.committed()) {
             journal.report.set = set;
             SetSpec[] specs = Replacement.specs(set, recreation).toArray(SetSpec[]::new);
-            if (status.bridge != null) observe(set, specs);
+            if (status.selectorChange != null) observe(set, specs);
             Step step = new Recreation(observer, journal).advance(recreation, set);
             // A recreate reads only what its step needs, so the rest is reported on only once it is held up.
             if (!step.hasActed()
@@ -113,7 +114,7 @@ final class Engine {
                         .toList());
         journal.report.set = set;
         journal.report.snapshot = snapshot;
-        new Bridge(api, journal).labelPods(snapshot);
+        new SelectorChange(api, journal).labelPods(snapshot);
         return snapshot;
     }
 
@@ -129,16 +130,16 @@ final class Engine {
     }
 
     /** Makes the plan and shows it in the status. */
-    Decision decide(Snapshot snapshot, Desired desired, List<Ailment> ailments) {
+    Decision decide(Snapshot snapshot, Desired desired, List<PodFailure> failures) {
         Map<Cause, String> refusals = memory.refusals(resource);
-        Circumstances circumstances = new Circumstances(journal.now(), settings.resizeDeadline(), refusals, ailments);
+        Circumstances circumstances = new Circumstances(journal.now(), settings.resizeDeadline(), refusals, failures);
         Decision decision = Decision.of(snapshot, desired, circumstances);
         LiveSet set = snapshot.set();
         if (set != null && (desired.change() != null || Ownership.owns(resource, set))) publish(set, snapshot);
         InPlace inPlace = decision.allowed().pods().inPlace();
         boolean paused = desired.options().paused();
         if (inPlace != null && set != null && !paused) {
-            refusals.putAll(InPlaceUpdate.rehearse(api, inPlace, set, snapshot));
+            refusals.putAll(InPlaceUpdate.dryRun(api, inPlace, set, snapshot));
             decision = Decision.of(snapshot, desired, circumstances);
         }
         Optional<Problem> refused =
@@ -147,7 +148,7 @@ final class Engine {
             Decision held = Decision.of(
                     snapshot,
                     desired,
-                    new Circumstances(journal.now(), settings.resizeDeadline(), refusals, ailments, refused.get()));
+                    new Circumstances(journal.now(), settings.resizeDeadline(), refusals, failures, refused.get()));
             // The plan goes on showing all that is asked for, under the id that may have been approved.
             decision = new Decision(decision.whole(), held.allowed(), decision.recorded(), decision.approvalRequest());
             // Nothing has begun, so once the cause has gone, the change may be made in place after all.
@@ -214,8 +215,9 @@ final class Engine {
     /** Notes what is about to be done, and returns the means to do it. */
     Execution begin(Snapshot snapshot, Decision decision) {
         Plan plan = decision.allowed();
-        if (!plan.changes().isEmpty() || status.ledger != null)
-            status.ledger = Tally.open(status.ledger, snapshot, decision.whole().changes());
+        if (!plan.changes().isEmpty() || status.baseline != null)
+            status.baseline = RestartCounts.open(
+                    status.baseline, snapshot, decision.whole().changes());
         recordHold(plan.pods().heldStrategy(), snapshot.set(), requireNonNull(plan.target()));
         boolean newIntent = !storedIntent.equals(intent());
         if (newIntent && !plan.pods().replace().isEmpty()) journal.commit();
@@ -235,21 +237,26 @@ final class Engine {
     boolean isCarriedOut(Decision decision) {
         return decision.whole().changes().isEmpty()
                 && Expansion.progress(decision.allowed().claims()).settled()
-                && status.bridge == null
+                && status.selectorChange == null
                 && status.leftovers == null
                 && status.rollout == null;
     }
 
     void finish(Snapshot snapshot) {
         if (status.plan != null) status.plan = status.plan.finished();
-        if (status.ledger != null) journal.count(Tally.close(status.ledger, snapshot));
-        status.ledger = null;
+        if (status.baseline != null) journal.count(RestartCounts.close(status.baseline, snapshot));
+        status.baseline = null;
     }
 
     /** The parts of the status that must be stored before a step is taken. */
     private List<Object> intent() {
         return Arrays.asList(
-                status.plan, status.ledger, status.origin, status.rollout, status.footprint, Json.tree(status.health));
+                status.plan,
+                status.baseline,
+                status.origin,
+                status.rollout,
+                status.lastKnown,
+                Json.tree(status.health));
     }
 
     /** The record of a hold stays until the set has its strategy back, so that a hand-back can restore it. */

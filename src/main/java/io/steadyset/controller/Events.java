@@ -2,11 +2,11 @@ package io.steadyset.controller;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -4,26 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Options;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Journal;
-import io.steadyset.cluster.Observer;
-import io.steadyset.cluster.Step;
-import io.steadyset.expansion.Expansion;
+import io.steadyset.dependent.Work;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Observer;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Selector;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.operation.Journal;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.deletion.OrphanMarker;
+import io.steadyset.operation.expansion.Expansion;
+import io.steadyset.operation.recreation.Recreation;
+import io.steadyset.operation.rollout.InPlaceUpdate;
+import io.steadyset.operation.rollout.PodReplacement;
+import io.steadyset.operation.selector.SelectorChange;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.InPlace;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.Planner;
-import io.steadyset.plan.Selector;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Snapshot;
-import io.steadyset.plan.Tally;
-import io.steadyset.recreation.Recreation;
-import io.steadyset.retention.Witness;
-import io.steadyset.rollout.Bridge;
-import io.steadyset.rollout.InPlaceUpdate;
-import io.steadyset.rollout.PodReplacement;
+import io.steadyset.plan.RestartCounts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -75,10 +76,10 @@ final class Execution {
 
     /** @param notYet why the set may not be recreated yet, if so */
     Step change(LiveSet set, Optional<Step> notYet) {
-        Bridge bridge = new Bridge(api, journal);
+        SelectorChange selectorChange = new SelectorChange(api, journal);
         Optional<Step> services = writeServices();
         if (services.isPresent()) {
-            bridge.touch();
+            selectorChange.touch();
             return services.get();
         }
         boolean lacksService = !plan.services().isEmpty()
@@ -89,7 +90,7 @@ final class Execution {
         Expansion.Next expansion = new Expansion(api, journal, resizeDeadline).advance(plan.claims());
         if (!expansion.patches().isEmpty()) {
             workflow.accept(new Work(api, List.of(), expansion.patches(), null));
-            if (!recreates) Tally.spare(journal.status(), plan.sparingCause());
+            if (!recreates) RestartCounts.spare(journal.status(), plan.sparingCause());
             return expansion.step();
         }
 
@@ -98,7 +99,8 @@ final class Execution {
                         "spec",
                         () -> lacksService
                                 ? Optional.empty()
-                                : bridge.advance(set.setSpec(), target.setSpec(), snapshot)
+                                : selectorChange
+                                        .advance(set.setSpec(), target.setSpec(), snapshot)
                                         .or(() -> recreates && !expansion.blocked()
                                                 ? notYet.or(() -> recreate(set))
                                                 : Optional.empty()))
@@ -133,7 +135,7 @@ final class Execution {
     }
 
     private Optional<Step> recreate(LiveSet set) {
-        if (set.ownedBy(journal.resource().uid())) new Witness(api, journal).ensure();
+        if (set.ownedBy(journal.resource().uid())) new OrphanMarker(api, journal).ensure();
         return new Recreation(observer, journal).prepare(snapshot, set, target.setSpec(), plan);
     }
 

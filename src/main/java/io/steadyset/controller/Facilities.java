@@ -1,17 +1,17 @@
 package io.steadyset.controller;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Settings;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Settings;
 import io.steadyset.metrics.OperatorMetrics;
-import io.steadyset.retention.DrainCaller;
+import io.steadyset.operation.drain.DrainCaller;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.microprofile.health.Readiness;
 
-/** What the passes of both kinds have in common. */
+/** What the reconciles of both kinds have in common. */
 @Singleton
 final class Facilities {
     final Api api;
@@ -22,8 +22,8 @@ final class Facilities {
     final Watches watches;
     final SliceKeeper slices;
     final Clock clock = Clock.systemUTC();
-    final Turns<Memory> turns = new Turns<>(clock);
-    /** The sets that a pass is at work on, so that there is one at a time across both kinds. */
+    final ConcurrencyLimit<Memory> limit = new ConcurrencyLimit<>(clock);
+    /** The sets that a reconcile is at work on, so that there is one at a time across both kinds. */
     final Set<Watches.Topic> busy = ConcurrentHashMap.newKeySet();
 
     Facilities(

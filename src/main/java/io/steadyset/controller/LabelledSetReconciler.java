@@ -14,23 +14,23 @@ import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.quarkiverse.operatorsdk.runtime.api.ConfigurableReconciler;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Observer;
-import io.steadyset.cluster.Refusal;
 import io.steadyset.controller.Watches.Topic;
 import io.steadyset.endpoints.EarlyLabels;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Kind;
+import io.steadyset.kube.Observer;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Refusal;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.operation.rollout.PodReplacement;
 import io.steadyset.pending.PendingChange;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Names;
-import io.steadyset.plan.OneOff;
+import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.PodPlan;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Snapshot;
 import io.steadyset.plan.StuckPods;
-import io.steadyset.rollout.PodReplacement;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
@@ -156,7 +156,7 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
     }
 
     /** The webhook cannot create it, since it must have no side effects. */
-    private void ensureChange(OneOff change, LiveSet set) {
+    private void ensureChange(ChangeRequest change, LiveSet set) {
         if (api.get(Kind.CHANGE, change.namespace(), change.name()).isPresent()) return;
         for (String key : shared.settings.handled().keys())
             Json.put(

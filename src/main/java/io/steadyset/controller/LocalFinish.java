@@ -1,17 +1,20 @@
 package io.steadyset.controller;
 
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Observer;
-import io.steadyset.cluster.Settings;
-import io.steadyset.cluster.Step;
+import io.steadyset.dependent.ClaimsDependent;
+import io.steadyset.dependent.ServicesDependent;
+import io.steadyset.dependent.StatefulSetDependent;
 import io.steadyset.endpoints.Publisher;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.kube.Observer;
+import io.steadyset.kube.Settings;
 import io.steadyset.metrics.OperatorMetrics;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.Stored;
-import io.steadyset.retention.DrainCaller;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.drain.DrainCaller;
+import io.steadyset.plan.ChangeRequest;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
@@ -29,7 +32,7 @@ public final class LocalFinish {
         this.caller = caller;
     }
 
-    /** One pass. Settled once the resource's finalizer is gone. */
+    /** One reconcile. Settled once the resource's finalizer is gone. */
     public Step step(Observer observer, Kind kind, Stored stored) {
         Api api = observer.api();
         boolean change = kind == Kind.CHANGE;
@@ -41,7 +44,7 @@ public final class LocalFinish {
                 memory,
                 kind,
                 stored,
-                change ? new OneOff(stored.json()).asResource() : stored);
+                change ? new ChangeRequest(stored.json()).asResource() : stored);
         // No pod is called from outside the cluster.
         journal.status().drain = null;
         Engine engine = new Engine(
@@ -52,7 +55,9 @@ public final class LocalFinish {
                 work -> List.of(new ServicesDependent(), new ClaimsDependent(), new StatefulSetDependent())
                         .forEach(dependent -> dependent.write(work)),
                 (set, pods) -> Publisher.Result.NOTHING);
-        Step step = change ? new ChangePass(engine, new OneOff(stored.json())).run() : new SteadySetPass(engine).run();
+        Step step = change
+                ? new ChangeReconciliation(engine, new ChangeRequest(stored.json())).run()
+                : new SteadySetReconciliation(engine).run();
         journal.commit(step);
         memory.outbox.send();
         if (step.settled()) {

@@ -1,9 +1,9 @@
 package io.steadyset.controller;
 
 import io.steadyset.api.Cause;
-import io.steadyset.plan.Stored;
-import io.steadyset.retention.DrainCaller;
-import io.steadyset.retention.DrainLine;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.drain.DrainCaller;
+import io.steadyset.operation.drain.DrainLine;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
@@ -34,9 +34,9 @@ final class Memory {
     @Nullable
     Stored recreating;
 
-    /** The UID of the resource whose witness a quota or a policy has refused. */
+    /** The UID of the resource whose orphan marker a quota or a policy has refused. */
     @Nullable
-    String witnessRefused;
+    String markerRefused;
 
     /** Since when the stored status has been behind in matters of progress alone. */
     @Nullable

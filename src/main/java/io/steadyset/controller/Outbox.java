@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The Events and counts that a status entails. They go out once it is stored and the pass has taken
+ * The Events and counts that a status entails. They go out once it is stored and the reconcile has taken
  * its step. A write may be stored although it is answered with an error, so its news is kept until
- * the next pass has read the status.
+ * the next reconcile has read the status.
  */
 final class Outbox {
     private final Map<String, List<Runnable>> inDoubt = new HashMap<>();

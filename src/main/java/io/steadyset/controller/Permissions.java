@@ -2,8 +2,8 @@ package io.steadyset.controller;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Api;
-import io.steadyset.plan.Json;
+import io.steadyset.kube.Api;
+import io.steadyset.model.Json;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -2,11 +2,11 @@ package io.steadyset.controller;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Step;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Pod;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Snapshot;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Pod;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.operation.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

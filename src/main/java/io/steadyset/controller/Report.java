@@ -4,21 +4,21 @@ import io.steadyset.api.Options;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
 import io.steadyset.api.Status.Phase;
-import io.steadyset.cluster.Step;
 import io.steadyset.endpoints.DnsNames;
 import io.steadyset.endpoints.Publisher;
-import io.steadyset.health.Checkup;
-import io.steadyset.plan.Ailment;
+import io.steadyset.health.PodHealth;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.Step;
 import io.steadyset.plan.ClaimPlan;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Names;
 import io.steadyset.plan.OutdatedClaims;
 import io.steadyset.plan.Ownership;
-import io.steadyset.plan.Pod;
-import io.steadyset.plan.Problem;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Snapshot;
-import io.steadyset.plan.Stored;
+import io.steadyset.plan.PodFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a pass has found so far, and how that reads as counts, conditions and a phase. */
+/** What a reconcile has found so far, and how that reads as counts, conditions and a phase. */
 final class Report {
 
     /** How long a wait must last to be worth a write. */
@@ -43,23 +43,23 @@ final class Report {
     @Nullable
     LiveSet set;
 
-    /** Null where the pass has not looked at all of it; the counts then stay as they are. */
+    /** Null where the reconcile has not looked at all of it; the counts then stay as they are. */
     @Nullable
     Snapshot snapshot;
 
-    /** Whether the status is left for a later pass to write. */
+    /** Whether the status is left for a later reconcile to write. */
     boolean postponed;
-    /** Null where the pass made no plan; the condition then stays as it is. */
+    /** Null where the reconcile made no plan; the condition then stays as it is. */
     @Nullable
     List<ClaimPlan> claims;
 
     @Nullable
     String awaitedApproval;
-    /** Null where the pass did not examine the pods. */
+    /** Null where the reconcile did not examine the pods. */
     @Nullable
-    List<Ailment> ailments;
+    List<PodFailure> failures;
 
-    /** Complete or Failed, in the pass that ends a StatefulSetChange. */
+    /** Complete or Failed, in the reconcile that ends a StatefulSetChange. */
     @Nullable
     String outcome;
 
@@ -78,13 +78,13 @@ final class Report {
     List<Problem> allProblems() {
         return Stream.concat(
                         problems.stream(),
-                        Stream.ofNullable(ailments).flatMap(List::stream).map(Ailment::problem))
+                        Stream.ofNullable(failures).flatMap(List::stream).map(PodFailure::problem))
                 .toList();
     }
 
     /** When to look again if no event comes first. */
     Optional<Duration> revisit() {
-        boolean unready = ailments != null
+        boolean unready = failures != null
                 && snapshot != null
                 && set != null
                 && snapshot.pods().stream().filter(Pod::ready).count()
@@ -93,12 +93,12 @@ final class Report {
                         step.revisit(),
                         postponed ? MOMENT : null,
                         published.refusal() != null ? Duration.ofSeconds(20) : null,
-                        unready || (ailments != null && !ailments.isEmpty()) ? Checkup.INTERVAL : null)
+                        unready || (failures != null && !failures.isEmpty()) ? PodHealth.INTERVAL : null)
                 .flatMap(Stream::ofNullable)
                 .min(Comparator.naturalOrder());
     }
 
-    /** The pass could not take its step. */
+    /** The reconcile could not take its step. */
     void end(Problem problem) {
         problems.add(problem);
         step = Step.SETTLED;

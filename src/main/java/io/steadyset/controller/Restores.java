@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Ordinals;
-import io.steadyset.plan.Pod;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Ordinals;
+import io.steadyset.model.Pod;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
 import org.jspecify.annotations.Nullable;
 
 /** A status that comes back from a backup speaks of objects whose UIDs have all changed. */
@@ -24,9 +24,9 @@ final class Restores {
         status.uid = resource.uid();
         if (!restored) return;
         status.namespaceUid = null;
-        status.witnessed = null;
-        status.ledger = null;
-        status.bridge = null;
+        status.orphanMarker = null;
+        status.baseline = null;
+        status.selectorChange = null;
         status.drain = null;
         status.quiet = null;
         status.leftovers = true;
@@ -45,7 +45,7 @@ final class Restores {
 
     /**
      * A backup without status that was taken while the set was absent for a new selector has pods that neither spec
-     * selects. Their bridging label shows whose they are.
+     * selects. Their temporary label shows whose they are.
      */
     static void relabelOrphans(Api api, Stored resource, SetSpec wanted) {
         api.list(Kind.POD, resource.namespace(), Keys.BRIDGE).stream()

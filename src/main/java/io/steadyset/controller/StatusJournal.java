@@ -7,21 +7,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Journal;
-import io.steadyset.cluster.Journal.Operation;
-import io.steadyset.cluster.Journal.Result;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Step;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
 import io.steadyset.metrics.ResourceMetrics;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Names;
-import io.steadyset.plan.Problem;
-import io.steadyset.plan.Stored;
-import io.steadyset.plan.StoredStatus;
-import io.steadyset.plan.Tally;
-import io.steadyset.rollout.PodReplacement;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Stored;
+import io.steadyset.model.StoredStatus;
+import io.steadyset.operation.Journal;
+import io.steadyset.operation.Journal.Operation;
+import io.steadyset.operation.Journal.Result;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.rollout.PodReplacement;
+import io.steadyset.plan.RestartCounts;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -111,7 +111,7 @@ final class StatusJournal implements Journal {
                 api.patchMetadata(kind, resource, "annotations", Json.object().put(key, value)));
     }
 
-    /** The last commit of a pass. Most steps are over before anyone could read of them, so mere progress waits for a moment. */
+    /** The last commit of a reconcile. Most steps are over before anyone could read of them, so mere progress waits for a moment. */
     void close() {
         report.writeTo(status, subject, now());
         if (StoredStatus.of(resource).obstacle().isPresent()) status.phase = null;
@@ -193,20 +193,20 @@ final class StatusJournal implements Journal {
         afterCommit.add(() -> metrics.count(operation, result, Duration.between(Instant.parse(startedAt), now())));
     }
 
-    /** Whether an operation has ended so in this pass. */
+    /** Whether an operation has ended so in this reconcile. */
     boolean ended(Operation operation, Result result) {
         return ended.contains(List.of(operation, result));
     }
 
-    void count(Tally tally) {
-        status.restartsAvoided += tally.avoided();
-        afterCommit.add(() -> metrics.count(tally));
-        if (tally.avoided() > 0)
-            announce("RestartsAvoided", Names.count(tally.avoided(), "pod") + " kept running through the change");
-        if (!tally.lost().isEmpty())
+    void count(RestartCounts counts) {
+        status.restartsAvoided += counts.avoided();
+        afterCommit.add(() -> metrics.count(counts));
+        if (counts.avoided() > 0)
+            announce("RestartsAvoided", Names.count(counts.avoided(), "pod") + " kept running through the change");
+        if (!counts.lost().isEmpty())
             warn(
                     "UnexpectedRestart",
-                    Names.few(tally.lost()) + " went away during a change that was planned to keep them");
+                    Names.few(counts.lost()) + " went away during a change that was planned to keep them");
     }
 
     private Optional<Runnable> newsOf(Condition now, Status before) {

@@ -11,9 +11,12 @@ import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.quarkiverse.operatorsdk.runtime.api.ConfigurableReconciler;
 import io.steadyset.api.Keys;
 import io.steadyset.api.SteadySet;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Step;
-import io.steadyset.plan.Stored;
+import io.steadyset.dependent.ClaimsDependent;
+import io.steadyset.dependent.ServicesDependent;
+import io.steadyset.dependent.StatefulSetDependent;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.Step;
 import jakarta.inject.Singleton;
 import java.util.concurrent.TimeUnit;
 
@@ -36,7 +39,7 @@ import java.util.concurrent.TimeUnit;
                     dependsOn = {ServicesDependent.NAME, ClaimsDependent.NAME})
         })
 @Singleton
-public class SteadySetReconciler extends PassReconciler<SteadySet>
+public class SteadySetReconciler extends ResourceReconciler<SteadySet>
         implements ConfigurableReconciler<SteadySet>, Reconciler<SteadySet>, Cleaner<SteadySet> {
 
     SteadySetReconciler(Facilities shared) {
@@ -50,6 +53,6 @@ public class SteadySetReconciler extends PassReconciler<SteadySet>
 
     @Override
     Step run(Engine engine, Stored stored) {
-        return new SteadySetPass(engine).run();
+        return new SteadySetReconciliation(engine).run();
     }
 }

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Starts a pass over each resource that follows what has changed. A pass says what it follows before it reads. */
+/** Starts a reconcile over each resource that follows what has changed. A reconcile says what it follows before it reads. */
 final class Triggers<P extends HasMetadata> extends AbstractEventSource<Void, P> implements ResourceEventAware<P> {
     private final Map<Topic, Set<ResourceID>> followers = new HashMap<>();
     private final Map<ResourceID, Set<Topic>> topics = new HashMap<>();

@@ -11,10 +11,10 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Directory;
-import io.steadyset.cluster.Kind;
-import io.steadyset.cluster.Settings;
-import io.steadyset.plan.Ordinals;
+import io.steadyset.kube.Directory;
+import io.steadyset.kube.Kind;
+import io.steadyset.kube.Settings;
+import io.steadyset.model.Ordinals;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +31,7 @@ import java.util.function.Supplier;
 public final class Watches implements Directory {
     private static final long PAGE = 200;
 
-    /** A StatefulSet, standing for its pods and claims too, a Service, or a {@link Witness}. */
+    /** A StatefulSet, standing for its pods and claims too, a Service, or a {@link OrphanMarker}. */
     record Topic(Kind kind, String namespace, String name) {
         /** Any of a namespace's Services. */
         static Topic servicesIn(String namespace) {

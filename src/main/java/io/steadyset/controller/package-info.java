@@ -1,4 +1,4 @@
-/** The reconciler, its dependent resources, and the pass that joins the planner to the state machines. */
+/** The reconciler, its dependent resources, and the reconcile that joins the planner to the state machines. */
 @NullMarked
 package io.steadyset.controller;
 

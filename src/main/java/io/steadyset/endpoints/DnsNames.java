@@ -1,8 +1,8 @@
 package io.steadyset.endpoints;
 
-import io.steadyset.plan.Names;
-import io.steadyset.plan.Pod;
-import io.steadyset.plan.Selector;
+import io.steadyset.model.Names;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Selector;
 import java.util.List;
 
 /** Says which DNS names the pods have that were created under another {@code serviceName}. */

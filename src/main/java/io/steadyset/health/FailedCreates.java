@@ -5,12 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.HealthStatus;
 import io.steadyset.api.HealthStatus.Missing;
 import io.steadyset.api.Reason;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Ailment;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Problem;
-import io.steadyset.plan.Snapshot;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Snapshot;
+import io.steadyset.plan.PodFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -22,7 +22,7 @@ record FailedCreates(Api api, HealthStatus memory, Instant now) {
     /** An Event outlives its cause, so the pod must also stay missing for longer than creating it takes. */
     private static final Duration PATIENCE = Duration.ofSeconds(4);
 
-    Optional<Ailment> check(LiveSet set, Snapshot snapshot) {
+    Optional<PodFailure> check(LiveSet set, Snapshot snapshot) {
         Missing before = memory.missing;
         memory.missing = null;
         OptionalInt missing = set.setSpec()
@@ -42,7 +42,7 @@ record FailedCreates(Api api, HealthStatus memory, Instant now) {
                 ? before
                 : new Missing(pod, set.generation(), now.toString());
         if (now.isBefore(Instant.parse(memory.missing.since()).plus(PATIENCE))) return Optional.empty();
-        return Optional.of(new Ailment(
+        return Optional.of(new PodFailure(
                 pod,
                 cause.contains(" quota")
                         ? Problem.of(

@@ -1,8 +1,8 @@
 package io.steadyset.health;
 
 import io.steadyset.api.HealthStatus.LogMatch;
-import io.steadyset.cluster.Api;
-import io.steadyset.plan.Pod;
+import io.steadyset.kube.Api;
+import io.steadyset.model.Pod;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.steadyset.health;
 
 import io.steadyset.api.HealthStatus.Restarts;
-import io.steadyset.plan.Pod;
+import io.steadyset.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

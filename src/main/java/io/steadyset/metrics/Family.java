@@ -2,8 +2,8 @@ package io.steadyset.metrics;
 
 import io.steadyset.api.Cause;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Journal.Operation;
-import io.steadyset.cluster.Journal.Result;
+import io.steadyset.operation.Journal.Operation;
+import io.steadyset.operation.Journal.Result;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;

@@ -2,10 +2,10 @@ package io.steadyset.metrics;
 
 import io.steadyset.api.Cause;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Journal.Operation;
-import io.steadyset.cluster.Journal.Result;
-import io.steadyset.plan.Claim;
-import io.steadyset.plan.Tally;
+import io.steadyset.model.Claim;
+import io.steadyset.operation.Journal.Operation;
+import io.steadyset.operation.Journal.Result;
+import io.steadyset.plan.RestartCounts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The numbers of one resource. Its passes write them and scrapes read them. */
+/** The numbers of one resource. Its reconciles write them and scrapes read them. */
 public final class ResourceMetrics {
     record Volume(String claim, double requested, double capacity) {}
 
@@ -33,10 +33,10 @@ public final class ResourceMetrics {
         this.operator = operator;
     }
 
-    public void count(Tally tally) {
-        if (tally.spared() != null) avoided.merge(tally.spared(), (long) tally.avoided(), Long::sum);
-        tally.restarted().forEach(cause -> restarts.merge(cause, 1L, Long::sum));
-        unexpected.addAndGet(tally.lost().size());
+    public void count(RestartCounts counts) {
+        if (counts.spared() != null) avoided.merge(counts.spared(), (long) counts.avoided(), Long::sum);
+        counts.restarted().forEach(cause -> restarts.merge(cause, 1L, Long::sum));
+        unexpected.addAndGet(counts.lost().size());
     }
 
     public void count(Operation operation, Result result, Duration duration) {

@@ -3,7 +3,7 @@ package io.steadyset.pending;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.plan.Stored;
+import io.steadyset.model.Stored;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

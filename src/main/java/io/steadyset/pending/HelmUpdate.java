@@ -2,8 +2,8 @@ package io.steadyset.pending;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.SetSpec;
+import io.steadyset.model.Json;
+import io.steadyset.model.SetSpec;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;

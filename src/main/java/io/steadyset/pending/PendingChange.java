@@ -3,12 +3,12 @@ package io.steadyset.pending;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
+import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.DataLoss;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -150,12 +150,13 @@ public record PendingChange(String id, ObjectNode fields, JsonNode chart) {
     }
 
     /** The StatefulSetChange that carries it out. */
-    public OneOff change(LiveSet set) {
+    public ChangeRequest change(LiveSet set) {
         JsonNode wanted = appliedTo(set.setSpec()).json();
         ObjectNode patch = Json.object();
         fields.forEachEntry((field, value) -> patch.set(
                 field, value.isNull() ? value : Json.deepMergePatch(set.spec().path(field), wanted.path(field))));
-        OneOff change = OneOff.of(set, set.name() + "-" + id, Json.object().set("patch", patch));
+        ChangeRequest change =
+                ChangeRequest.of(set, set.name() + "-" + id, Json.object().set("patch", patch));
         change.json().withObject("/metadata/labels").put(Keys.AUTOMATIC, id);
         return change;
     }

@@ -2,7 +2,7 @@ package io.steadyset.pending;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.plan.Json;
+import io.steadyset.model.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

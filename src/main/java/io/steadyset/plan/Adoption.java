@@ -2,6 +2,12 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Reason;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Pod;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
 import java.util.List;
 import java.util.stream.Stream;
 

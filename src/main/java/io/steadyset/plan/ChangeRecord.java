@@ -2,6 +2,7 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.model.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ public record ChangeRecord(String uid, String digest, Instant created, Stage sta
     }
 
     /** The one that it has, or else the one that it starts with. */
-    public static ChangeRecord of(OneOff change) {
+    public static ChangeRecord of(ChangeRequest change) {
         String digest = Json.digest(List.of(change.name(), change.spec()));
         ObjectNode stored = Json.parseOrEmpty(change.annotation(Keys.RECORD));
         if (!stored.path("digest").asText().equals(digest))
@@ -40,7 +41,7 @@ public record ChangeRecord(String uid, String digest, Instant created, Stage sta
     }
 
     /** As far as the status says that it has come, if that is further. */
-    public ChangeRecord following(OneOff change) {
+    public ChangeRecord following(ChangeRequest change) {
         Stage reached = !change.condition("Complete").isMissingNode()
                 ? Stage.Complete
                 : change.finished() ? Stage.Failed : change.applied() ? Stage.Applied : stage;

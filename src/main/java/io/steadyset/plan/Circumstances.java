@@ -1,6 +1,7 @@
 package io.steadyset.plan;
 
 import io.steadyset.api.Cause;
+import io.steadyset.model.Problem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,9 +19,9 @@ public record Circumstances(
         Instant now,
         Duration resizeDeadline,
         Map<Cause, String> refusals,
-        List<Ailment> ailments,
+        List<PodFailure> failures,
         @Nullable Problem successor) {
-    public Circumstances(Instant now, Duration resizeDeadline, Map<Cause, String> refusals, List<Ailment> ailments) {
-        this(now, resizeDeadline, refusals, ailments, null);
+    public Circumstances(Instant now, Duration resizeDeadline, Map<Cause, String> refusals, List<PodFailure> failures) {
+        this(now, resizeDeadline, refusals, failures, null);
     }
 }

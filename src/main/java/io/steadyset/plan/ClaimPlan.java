@@ -2,6 +2,11 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.model.Claim;
+import io.steadyset.model.ClaimSpec;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Json;
+import io.steadyset.model.Size;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

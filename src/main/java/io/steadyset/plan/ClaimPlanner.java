@@ -9,7 +9,17 @@ import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.Reason;
-import io.steadyset.plan.Snapshot.StorageClass;
+import io.steadyset.model.Claim;
+import io.steadyset.model.ClaimSpec;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Pod;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Size;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Snapshot.StorageClass;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,7 +92,7 @@ final class ClaimPlanner {
                 .filter(claim -> tooSmall(claim, size) && !canExpand(claim))
                 .toList();
         // An edit of a plain set's template asks only for later claims to be larger.
-        OneOff change = desired.change();
+        ChangeRequest change = desired.change();
         if (!fixed.isEmpty() && (change == null || change.grows(wanted.name()))) reportFixed(wanted, fixed.get(0));
 
         Optional<String> excess = excessiveGrowth(

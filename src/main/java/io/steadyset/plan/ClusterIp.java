@@ -3,6 +3,8 @@ package io.steadyset.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,6 +1,9 @@
 package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.model.Json;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

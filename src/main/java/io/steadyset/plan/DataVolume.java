@@ -3,6 +3,9 @@ package io.steadyset.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Reason;
+import io.steadyset.model.Json;
+import io.steadyset.model.Problem;
+import io.steadyset.model.SetSpec;
 import java.util.Optional;
 
 /** Spells out {@code spec.dataVolume} as a claim template, a mount and a group that may write to it. */

@@ -3,6 +3,9 @@ package io.steadyset.plan;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.model.Names;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

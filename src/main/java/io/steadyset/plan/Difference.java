@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
+import io.steadyset.model.Json;
+import io.steadyset.model.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,6 +2,7 @@ package io.steadyset.plan;
 
 import io.steadyset.api.Change;
 import io.steadyset.api.Reason;
+import io.steadyset.model.Problem;
 import java.util.ArrayList;
 import java.util.List;
 

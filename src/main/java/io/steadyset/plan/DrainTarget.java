@@ -3,6 +3,7 @@ package io.steadyset.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.DrainOptions;
 import io.steadyset.api.Reason;
+import io.steadyset.model.Problem;
 import java.util.Optional;
 import java.util.OptionalInt;
 

@@ -2,6 +2,9 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Reason;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Json;
+import io.steadyset.model.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -3,6 +3,8 @@ package io.steadyset.plan;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Status;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Problem;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -3,6 +3,8 @@ package io.steadyset.plan;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

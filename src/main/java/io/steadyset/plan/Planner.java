@@ -6,11 +6,19 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.DrainOptions;
-import io.steadyset.api.Footprint;
 import io.steadyset.api.Keys;
+import io.steadyset.api.LastKnownSet;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status.Origin;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Deletable;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -45,7 +53,7 @@ public final class Planner {
     /** @param approved false leaves out of the plan whatever waits for approval */
     public static Plan plan(Snapshot snapshot, Desired desired, Circumstances circumstances, boolean approved) {
         Planner planner = new Planner(snapshot, desired, circumstances, approved);
-        return desired.change() != null ? planner.planOneOff() : planner.plan();
+        return desired.change() != null ? planner.planChangeRequest() : planner.plan();
     }
 
     /** A StatefulSet with the resource's name and nothing else. */
@@ -82,7 +90,7 @@ public final class Planner {
     }
 
     /** The desired spec is the live one with the change applied, so there is nothing to merge and nothing to own. */
-    private Plan planOneOff() {
+    private Plan planChangeRequest() {
         ObjectNode spec = Json.copy(desired.spec().json());
         SetSpec from = from(spec);
         for (String field : List.of("replicas", "updateStrategy"))
@@ -138,10 +146,10 @@ public final class Planner {
             draft.problems.add(back.problem());
         });
         JsonNode orphaned = snapshot.orphanedTemplate();
-        Footprint footprint = desired.status().footprint;
-        Optional<ObjectNode> restored = orphaned == null || footprint == null
+        LastKnownSet lastKnown = desired.status().lastKnown;
+        Optional<ObjectNode> restored = orphaned == null || lastKnown == null
                 ? Optional.empty()
-                : new Restoration(snapshot, orphaned, footprint).of(new SetSpec(spec));
+                : new Restoration(snapshot, orphaned, lastKnown).of(new SetSpec(spec));
         return complete(
                 restored.map(this::from).orElse(from), restored.orElse(spec), wholeTemplate, rollback, takeover);
     }

@@ -2,6 +2,7 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.model.SetSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package io.steadyset.plan;
 
+import io.steadyset.model.Stored;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

@@ -8,6 +8,11 @@ import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.HealthStatus;
 import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.model.Claim;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Pod;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,9 +46,9 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
             HealthStatus.Restarts allowed = desired.status().health.restarts.get(pod.name());
             return allowed != null
                     && allowed.uid().equals(pod.uid())
-                    && circumstances.ailments().stream()
+                    && circumstances.failures().stream()
                             .anyMatch(
-                                    ailment -> ailment.zombie() && ailment.pod().equals(pod.name()));
+                                    failure -> failure.zombie() && failure.pod().equals(pod.name()));
         });
     }
 
@@ -63,10 +68,10 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
     }
 
     private Optional<String> resizeFailure(Pod pod, SetSpec spec) {
-        if (!pod.annotation(Keys.RESIZE_REFUSED).isEmpty() && !pod.hasResourcesOf(spec.template()))
+        if (!pod.annotation(Keys.RESIZE_REFUSED).isEmpty() && !ResourceChanges.hasResourcesOf(pod, spec.template()))
             return Optional.of("the API server refused to resize the pod");
         JsonNode pending = pod.condition("PodResizePending");
-        if (pending.isMissingNode() || !pod.hasResourcesOf(spec.template())) return Optional.empty();
+        if (pending.isMissingNode() || !ResourceChanges.hasResourcesOf(pod, spec.template())) return Optional.empty();
         boolean givenUp = pending.path("reason").asText().equals("Infeasible")
                 || Instant.parse(pending.path("lastTransitionTime").asText(Instant.EPOCH.toString()))
                         .plus(DEFERRAL_TOLERATED)

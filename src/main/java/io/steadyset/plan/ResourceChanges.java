@@ -3,15 +3,19 @@ package io.steadyset.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.model.Json;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Size;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Whether the containers' CPU and memory can go from one pod spec to another while they run. */
-record ResourceChanges(JsonNode from, JsonNode to) {
+public record ResourceChanges(JsonNode from, JsonNode to) {
     private static final List<String> BOUNDS = List.of("requests", "limits");
 
     private record Edit(JsonNode container, String bound, String resource, JsonNode before, JsonNode after) {
@@ -138,5 +142,23 @@ record ResourceChanges(JsonNode from, JsonNode to) {
                                                                 .path(resource)))))
                 ? "Guaranteed"
                 : "Burstable";
+    }
+
+    /** False for a pod that someone else has resized. */
+    public static boolean hasResourcesOf(Pod pod, JsonNode template) {
+        return template.at("/spec/containers")
+                .valueStream()
+                .allMatch(wanted -> pod.spec()
+                        .path("containers")
+                        .valueStream()
+                        .filter(container -> container.path("name").equals(wanted.path("name")))
+                        .allMatch(container -> Stream.of("requests", "limits")
+                                .allMatch(bound -> effective(wanted, bound)
+                                        .propertyStream()
+                                        .allMatch(entry -> entry.getValue()
+                                                .equals(container
+                                                        .path("resources")
+                                                        .path(bound)
+                                                        .path(entry.getKey()))))));
     }
 }

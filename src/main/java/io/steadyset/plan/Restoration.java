@@ -2,7 +2,12 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.Footprint;
+import io.steadyset.api.LastKnownSet;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Json;
+import io.steadyset.model.Ordinals;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -15,13 +20,13 @@ import java.util.stream.Stream;
  *
  * @param template the newest one that the pods have
  */
-record Restoration(Snapshot snapshot, JsonNode template, Footprint footprint) {
+record Restoration(Snapshot snapshot, JsonNode template, LastKnownSet lastKnown) {
 
     /** The wanted spec without what the pods do not have yet; empty if what they left makes no valid one. */
     Optional<ObjectNode> of(SetSpec wanted) {
         ObjectNode spec = Json.copy(wanted.json()).set("template", template);
         if (!snapshot.standingPods().allMatch(pod -> wanted.selector().matches(pod.labels())))
-            spec.set("selector", footprint.selector());
+            spec.set("selector", lastKnown.selector());
         // Whether a rollout goes on is for the next plan to say.
         if (snapshot.revisions().size() > 1) spec.putObject("updateStrategy").put("type", "OnDelete");
 
@@ -33,7 +38,7 @@ record Restoration(Snapshot snapshot, JsonNode template, Footprint footprint) {
                 .forEach(volume -> mounted.remove(volume.path("name").asText()));
         Stream<JsonNode> kept = wanted.claimTemplates().stream()
                 .filter(claim -> mounted.contains(claim.name())
-                        || footprint.claimTemplates().contains(claim.name()))
+                        || lastKnown.claimTemplates().contains(claim.name()))
                 .map(ClaimTemplate::json);
         Stream<JsonNode> removed = mounted.stream()
                 .filter(name -> wanted.claimTemplate(name).isEmpty())

@@ -2,11 +2,17 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.BridgeStatus;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
+import io.steadyset.api.SelectorChangeStatus;
 import io.steadyset.api.Status.Origin;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Selector;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
 import io.steadyset.plan.ServiceWrite.Action;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,7 +34,7 @@ public final class ServicePlanner {
 
     private final Snapshot snapshot;
     private final Stored resource;
-    private final @Nullable BridgeStatus bridge;
+    private final @Nullable SelectorChangeStatus selectorChange;
     private final Origin origin;
     private final @Nullable String namespaceUid;
     private final Draft draft;
@@ -37,7 +43,7 @@ public final class ServicePlanner {
     ServicePlanner(Snapshot snapshot, Desired desired, Origin origin, Draft draft) {
         this.snapshot = snapshot;
         this.resource = desired.resource();
-        this.bridge = desired.status().bridge;
+        this.selectorChange = desired.status().selectorChange;
         this.origin = origin;
         this.namespaceUid = desired.status().namespaceUid;
         this.draft = draft;
@@ -182,10 +188,10 @@ public final class ServicePlanner {
 
     /** A selector that is written for the pods' next labels would match none of them until they have those. */
     private void followPods(ObjectNode selector, SetSpec from) {
-        if (bridge != null
-                && bridge.phase() == BridgeStatus.Phase.Bridged
-                && bridge.keys().stream().anyMatch(selector::has)) {
-            selector.remove(bridge.keys()).put(Keys.BRIDGE, resource.uid());
+        if (selectorChange != null
+                && selectorChange.phase() == SelectorChangeStatus.Phase.Bridged
+                && selectorChange.keys().stream().anyMatch(selector::has)) {
+            selector.remove(selectorChange.keys()).put(Keys.BRIDGE, resource.uid());
         }
         JsonNode next = resource.spec().at("/template/metadata/labels");
         Json.mergePatch(Json.tree(from.podLabels()), next).forEachEntry((key, value) -> {

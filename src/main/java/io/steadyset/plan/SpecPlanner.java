@@ -6,6 +6,15 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.Keys;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Ordinals;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -56,7 +65,7 @@ final class SpecPlanner {
     }
 
     private @Nullable String gate() {
-        OneOff change = desired.change();
+        ChangeRequest change = desired.change();
         LiveSet set = observed.set();
         if (change == null) return desired.options().manualRestarts() ? "restarts.policy is Manual" : null;
         if (!change.automatic() || set == null)
@@ -94,17 +103,17 @@ final class SpecPlanner {
         List<Change> addedClaims = replacements.forAddedClaims(to);
         boolean gentle = addedClaims.isEmpty() && inPlace.template().equals(to.template());
         boolean newTemplate = !from.template().equals(to.template());
-        Steering steering = new Steering(snapshot, desired, circumstances, from, to);
+        RolloutPlanner rollout = new RolloutPlanner(snapshot, desired, circumstances, from, to);
         List<String> restarting = differences.names(pod -> rolledByTemplate(pod)
                 || addedClaims.stream().anyMatch(change -> change.pods().contains(pod.name())));
         List<Change> changes = new ArrayList<>(differences.ofTemplate(
                 inPlace,
                 restarting,
-                steering.ordersPods() || !addedClaims.isEmpty() ? Method.Replace : Method.RollingUpdate,
+                rollout.ordersPods() || !addedClaims.isEmpty() ? Method.Replace : Method.RollingUpdate,
                 gentle || manual));
         changes.addAll(differences.ofTheRest());
 
-        Steering.Course course = steering.course(addedClaims, podsOf(changes));
+        RolloutPlanner.Course course = rollout.course(addedClaims, podsOf(changes));
         List<Change> replacing = new ArrayList<>(course.replacing());
         if (!newTemplate) replacing.addAll(replacements.forFailedResizes(to));
         replacements.forRemount(claims.claims).ifPresent(replacing::add);
@@ -117,16 +126,16 @@ final class SpecPlanner {
 
         // A zombie's restart stands in for a crash, which would ask for no approval and wait for no other failing pod.
         List<String> excused = replacing.isEmpty()
-                ? circumstances.ailments().stream().map(Ailment::pod).toList()
+                ? circumstances.failures().stream().map(PodFailure::pod).toList()
                 : course.excused();
         Change zombies = replacements.forZombies();
         if (zombies.restarts() > 0) {
             draft.changes.add(0, zombies);
             replacing.add(zombies);
         }
-        List<String> dead = circumstances.ailments().stream()
-                .filter(Ailment::zombie)
-                .map(Ailment::pod)
+        List<String> dead = circumstances.failures().stream()
+                .filter(PodFailure::zombie)
+                .map(PodFailure::pod)
                 .toList();
 
         ObjectNode strategy = Json.copy(spec.path(STRATEGY));
@@ -205,7 +214,7 @@ final class SpecPlanner {
         for (String name : names) {
             to.claimTemplate(name).ifPresent(kept -> {
                 ClaimTemplate wanted = desired.spec().claimTemplate(name).orElse(kept);
-                OneOff change = desired.change();
+                ChangeRequest change = desired.change();
                 planned.add((change != null && !change.concerns(name)
                                 ? kept
                                 : claims.plan(from.claimTemplate(name).orElse(wanted), wanted))

@@ -2,6 +2,10 @@ package io.steadyset.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Reason;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Pod;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

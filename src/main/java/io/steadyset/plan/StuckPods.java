@@ -3,6 +3,10 @@ package io.steadyset.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Snapshot;
 import java.util.List;
 import java.util.Optional;
 

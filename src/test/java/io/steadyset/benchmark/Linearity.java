@@ -80,10 +80,10 @@ public final class Linearity {
     }
 
     private static void compare(String title, Side few, Side many, double target) {
-        try (Alternation turns = new Alternation(few.usage.processes(), many.usage.processes())) {
+        try (Alternation limit = new Alternation(few.usage.processes(), many.usage.processes())) {
             together(few, many);
             List<Mean> means = together(few, many);
-            turns.check();
+            limit.check();
             Mean small = means.get(0);
             Mean large = means.get(1);
             // Each side runs for half of the time that passes.
@@ -104,7 +104,7 @@ public final class Linearity {
             var idle = CompletableFuture.supplyAsync(() -> many.usage.idle(IDLE));
             Map<String, Long> smallIdle = few.usage.idle(IDLE);
             Map<String, Long> largeIdle = idle.join();
-            turns.check();
+            limit.check();
             Table.ratio("All of them when idle", sum(largeIdle), sum(smallIdle), "millicores", 0);
             Table.ratio("All of them in the growth, less that", large.net(largeIdle), small.net(smallIdle), "ms", 0);
         }

@@ -14,11 +14,11 @@ import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Kind;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
 import io.steadyset.pending.PendingChange;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.LocalWebhook;
@@ -82,7 +82,7 @@ public final class Responses {
         }
     }
 
-    /** The dearest review: each wish is new, so it is planned in full. */
+    /** The dearest review: each pending change is new, so it is planned in full. */
     private static void webhook(Cluster cluster, int port) {
         Workload db = Workload.inNewNamespace(cluster, "webhook", "db");
         LocalWebhook.cover(db);

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.OperatorProcess;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 
 /** Memory as sets are added, beside the StatefulSet controller of the same cluster; then idleness, and other people's objects. */
 public final class Scale {
-    /** Long enough for every resource to get its timed pass. */
+    /** Long enough for every resource to get its timed reconcile. */
     private static final Duration IDLE = Duration.ofMinutes(10);
 
     private static final int STRANGERS = 10_000;

@@ -1,13 +1,15 @@
 package io.steadyset.e2e;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.admission.KeyPairs;
-import io.steadyset.plan.Json;
+import io.steadyset.model.Json;
 import io.steadyset.testing.Workload;
 import io.steadyset.tools.Bundle;
+import io.steadyset.webhook.KeyPairs;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

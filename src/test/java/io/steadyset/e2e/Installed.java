@@ -1,11 +1,16 @@
 package io.steadyset.e2e;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.with;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.cluster.Kind;
+import io.steadyset.kube.Kind;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Workload;

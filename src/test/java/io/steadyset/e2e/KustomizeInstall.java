@@ -3,8 +3,8 @@ package io.steadyset.e2e;
 import static io.steadyset.testing.Manifests.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Pod;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Pod;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.util.List;

@@ -1,12 +1,16 @@
 package io.steadyset.e2e;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import java.io.File;
@@ -84,7 +88,7 @@ class LabelledSetIT extends KustomizeInstall {
             apply.apply(Json.text(set)).orThrow();
             if (reapplied.compareAndSet(0, 1)) {
                 new Thread(() -> {
-                            // A single attempt may be turned away while the set is away.
+                            // A single attempt may be turned away while the set is absent.
                             while (healing.get() && reapplied.incrementAndGet() < 20_000) {
                                 var unused = apply.apply(null);
                             }

@@ -8,7 +8,7 @@ import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.plan.Pod;
+import io.steadyset.model.Pod;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import java.io.BufferedReader;

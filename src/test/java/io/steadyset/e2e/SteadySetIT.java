@@ -15,9 +15,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Claim;
-import io.steadyset.plan.Pod;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Pod;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.Scrape;
 import io.steadyset.testing.Wait;

@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.Helm;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;

@@ -90,7 +90,7 @@ class FaultIT {
                 trials.stream().filter(Trial::wasStruck).map(Refusals::new).toList();
         assertThat(refusals).hasSizeGreaterThan(trials.size() / 2);
         try {
-            Parallel.forEach(refusals, 64, Refusals::awaitReported);
+            Parallel.forEach(refusals, 32, Refusals::awaitReported);
         } catch (AssertionError e) {
             System.out.println("TMP");
         }

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Pod;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Pod;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Edit;
 import io.steadyset.testing.Scrape;
@@ -203,17 +203,17 @@ final class History {
         user.spec.remove(List.of("paused", "updateStrategy"));
     }
 
-    /** The second of two provoked passes finds nothing to write. */
+    /** The second of two provoked reconciles finds nothing to write. */
     private void assertIdle() {
-        provokePass();
+        provokeReconcile();
         settleOwned();
         int before = writes.get();
-        provokePass();
+        provokeReconcile();
         assertThat(writes.get()).as("writes to a settled resource").isEqualTo(before);
         stage.count("idle checks");
     }
 
-    private void provokePass() {
+    private void provokeReconcile() {
         int before = passes.get();
         db.modify(
                 Kind.STEADY_SET,

@@ -90,7 +90,7 @@ final class Round {
                 .allMatch(mount -> mount.matches("(\\S+) /(\\S+) \\2-\\1"));
     }
 
-    /** A plan to replace pods cannot name one that was away when it was made. */
+    /** A plan to replace pods cannot name one that was absent when it was made. */
     private boolean announces(Chronicle.Plan plan, End end) {
         return plan.version() > since
                 && plan.version() < end.version()

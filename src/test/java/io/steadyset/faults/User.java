@@ -10,14 +10,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.Pod;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Pod;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.Edit;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Programs;
@@ -127,7 +127,7 @@ final class User {
             // It may cut an in-place update short. The pods that are left behind are then rolled, by a plan that says
             // so.
             if (round.steps.stream().anyMatch(earlier -> earlier.startsWith("edit"))) round.restartingEdits++;
-            unlessAway(() -> {
+            unlessAbsent(() -> {
                 Stored set = db.delete(Kind.STATEFUL_SET, "db", propagation);
                 if (propagation.equals("Orphan") && !set.finalizers().contains(Keys.GUARD))
                     round.orphaned.add(set.uid());
@@ -187,7 +187,7 @@ final class User {
             if (pods.isEmpty()) return;
             round.disturbed = true;
             round.evicted.add(pods.get(ordinal % pods.size()).uid());
-            unlessAway(() -> db.cluster().api.evict(pods.get(ordinal % pods.size())));
+            unlessAbsent(() -> db.cluster().api.evict(pods.get(ordinal % pods.size())));
         } else if (choice < 14) {
             step(round, "rollout restart", "");
             round.disturbed = true;
@@ -236,7 +236,7 @@ final class User {
     }
 
     private void patchSet(String patch) {
-        unlessAway(() -> db.cluster()
+        unlessAbsent(() -> db.cluster()
                 .api
                 .send(
                         "PATCH",
@@ -245,7 +245,7 @@ final class User {
                         yaml(patch)));
     }
 
-    private static void unlessAway(Runnable request) {
+    private static void unlessAbsent(Runnable request) {
         try {
             request.run();
         } catch (ApiError e) {

@@ -3,7 +3,7 @@ package io.steadyset.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.steadyset.plan.Json;
+import io.steadyset.model.Json;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.Programs;

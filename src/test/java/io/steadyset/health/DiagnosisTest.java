@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.steadyset.api.HealthOptions;
 import io.steadyset.api.HealthStatus;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.Pod;
+import io.steadyset.model.Json;
+import io.steadyset.model.Pod;
 import io.steadyset.testing.Manifests;
 import java.time.Instant;
 import java.util.stream.IntStream;

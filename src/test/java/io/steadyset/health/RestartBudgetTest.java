@@ -3,7 +3,7 @@ package io.steadyset.health;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.steadyset.api.HealthStatus;
-import io.steadyset.plan.Pod;
+import io.steadyset.model.Pod;
 import io.steadyset.testing.Manifests;
 import java.time.Instant;
 import java.util.ArrayList;

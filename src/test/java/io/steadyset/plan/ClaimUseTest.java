@@ -15,8 +15,14 @@ import io.steadyset.api.Change;
 import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.ExpansionStatus.State;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Step;
-import io.steadyset.expansion.Expansion;
+import io.steadyset.model.Claim;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Pod;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.expansion.Expansion;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -51,7 +57,7 @@ class ClaimUseTest {
                 status: {phase: Running, conditions: [{type: Ready, status: "%s"}]}
                 """.formatted(ready)));
         Claim claim = new Claim(yaml("""
-                metadata: {name: data-db-1}
+                metadata: {name: data-db-1, labels: {app: db}}
                 spec: {resources: {requests: {storage: 2Gi}}}
                 status: {phase: Bound, capacity: {storage: 1Gi}, conditions: [{type: FileSystemResizePending, status: "True"}]}
                 """));

@@ -8,10 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Claim;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Claim;
 import io.steadyset.testing.Wait;
 import java.io.Writer;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,7 +72,10 @@ class AcceptedEditsIT extends LabelledScenario {
     @Test
     void aMisspeltClassIsCorrectedBesideItsPendingClaim() {
         send(Writer.APPLY, labelled(replicas(1), storageClass("misspelt")));
-        Wait.until("the claim exists", () -> db.pods().size() == 1);
+        // A pod as young as the edit would count as its rollout, and be waited for.
+        Wait.until(
+                "the pod has been pending for a moment",
+                () -> db.pods().get(0).created().plusSeconds(3).isBefore(Instant.now()));
         ObjectNode next = labelled(replicas(1), storageClass("online"), size("2Gi"));
         assertThat(send(Writer.APPLY, next)).contains("never bound holds no data");
         db.awaitCarriedOut();

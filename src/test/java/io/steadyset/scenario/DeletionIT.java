@@ -16,10 +16,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Claim;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Kubernetes;
@@ -57,7 +57,7 @@ class DeletionIT extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"Background", "Foreground", "Orphan"})
-    void endsAsAskedWhenDeletedWhileTheSetIsAway(String cascade) {
+    void endsAsAskedWhenDeletedWhileTheSetIsAbsent(String cascade) {
         var pods = running();
         justBefore(WriteGate.Write::createsTheSet, () -> deleteAndLetTheCollectorFinish(cascade));
         db.edit(with("/podManagementPolicy", "OrderedReady")).awaitGone();
@@ -284,14 +284,14 @@ class DeletionIT extends Scenario {
     }
 
     @Test
-    void takesNoOrphanCascadeForAForegroundOneAfterItsWitnessWasDeleted() {
+    void takesNoOrphanCascadeForAForegroundOneAfterItsMarkerWasDeleted() {
         try (OperatorProcess operator = ownOperator()) {
             createOwn(db, steadySet("db")).awaitReady();
             var pods = db.identities();
-            String witness = "steadyset-" + db.resource().uid();
-            db.delete(Kind.REVISION, witness, "Background");
+            String marker = "steadyset-" + db.resource().uid();
+            db.delete(Kind.REVISION, marker, "Background");
             Wait.until(
-                    "the witness is back", () -> db.find(Kind.REVISION, witness).isPresent());
+                    "the witness is back", () -> db.find(Kind.REVISION, marker).isPresent());
             operator.close();
             deleteAndLetTheCollectorFinish("Orphan");
             operator.start();
@@ -320,7 +320,7 @@ class DeletionIT extends Scenario {
             CLUSTER.api.replaceStatus(
                     Kind.STEADY_SET,
                     db.resource(),
-                    Json.copy(db.resource().status()).without(List.of("uid", "namespaceUid", "witnessed")));
+                    Json.copy(db.resource().status()).without(List.of("uid", "namespaceUid", "orphanMarker")));
 
             operator.start();
             Wait.eventually(() -> assertThat(db.ownerKinds()).containsExactly("SteadySet", "Namespace"));

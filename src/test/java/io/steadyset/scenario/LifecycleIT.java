@@ -15,9 +15,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.Wait;
 import java.time.Duration;
 import java.util.List;
@@ -154,7 +154,7 @@ class LifecycleIT extends Scenario {
     }
 
     @Test
-    void rehearsesWithTheRealCountAndToleratesAServiceFieldThatTheServerDrops() {
+    void dryRunsWithTheRealCountAndToleratesAServiceFieldThatTheServerDrops() {
         ObjectNode single = asStatefulSet(steadySet("db", replicas(1)));
         single.withObject("/metadata").put("namespace", db.namespace());
         deny(
@@ -173,21 +173,21 @@ class LifecycleIT extends Scenario {
     @Test
     void bringsBackAnOrphanedSetAsItWasBeforeItMakesTheEditsOfTheMeantime() {
         var pods = running();
-        editWhileTheSetIsAway(app("b").andThen(with("/template/metadata/labels/version", "two")));
+        editWhileTheSetIsAbsent(app("b").andThen(with("/template/metadata/labels/version", "two")));
         db.awaitReady();
         assertThat(db.pods())
                 .allMatch(pod ->
                         pod.label("app").equals("b") && pod.label("version").equals("two"));
         assertKept(db, pods);
 
-        editWhileTheSetIsAway(with("/volumeClaimTemplates/0/metadata/name", "store")
+        editWhileTheSetIsAbsent(with("/volumeClaimTemplates/0/metadata/name", "store")
                 .andThen(with("/template/spec/containers/0/volumeMounts/0/name", "store")));
         db.awaitPhase(Status.Phase.AwaitingApproval);
         assertThat(db.condition("Ready").message()).contains("loses its data");
         assertKept(db, pods);
     }
 
-    private void editWhileTheSetIsAway(Consumer<ObjectNode> edit) {
+    private void editWhileTheSetIsAbsent(Consumer<ObjectNode> edit) {
         db.orphanByHand().edit(edit, with("/paused", "null"));
     }
 
@@ -195,7 +195,7 @@ class LifecycleIT extends Scenario {
     void takesAWithdrawnCanaryNoFurtherWhenItsSetComesBack() {
         var pods = running(replicas(3), with("/updateStrategy", "{rollingUpdate: {partition: 2}}"));
         db.edit(image("app:2")).awaitReady();
-        editWhileTheSetIsAway(image("app:1").andThen(with("/updateStrategy", "null")));
+        editWhileTheSetIsAbsent(image("app:1").andThen(with("/updateStrategy", "null")));
         db.awaitReady();
         assertThat(db.replacedSince(pods)).containsExactly("db-2");
     }

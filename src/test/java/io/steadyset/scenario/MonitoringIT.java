@@ -1,13 +1,15 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.restassured.RestAssured;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.Selector;
-import io.steadyset.plan.Stored;
+import io.steadyset.model.Json;
+import io.steadyset.model.Selector;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;

@@ -4,9 +4,9 @@ import static io.steadyset.testing.Manifests.yaml;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
+import io.steadyset.model.Json;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.Workload;
 import java.util.List;
 

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.plan.Json;
+import io.steadyset.model.Json;
 import io.steadyset.testing.Wait;
 import java.io.Writer;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -204,7 +204,7 @@ class PendingChangeIT extends LabelledScenario {
     void aReviewThatFailsIsLoggedCountedAndSaid() {
         long before = HOLDER.scrape().sum("steadyset_webhook_errors_total");
         ObjectNode odd = steadySet("db");
-        odd.putObject("status").put("phase", "Unheard of");
+        odd.putObject("status").put("conditions", "no list");
         assertThat(db.tryKubectl(Json.text(odd), "create", "--dry-run=server", "-f", "-")
                         .output())
                 .contains("could not review this request");

@@ -1,14 +1,17 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.asSteadySet;
+import static io.steadyset.testing.Manifests.documents;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.ClaimTemplate;
-import io.steadyset.plan.SetSpec;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.SetSpec;
 import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Workload;
 import java.io.IOException;

@@ -14,8 +14,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
 import io.steadyset.testing.Backup;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.Wait;
@@ -46,7 +46,7 @@ class RestoreIT extends LabelledScenario {
 
         Wait.until(
                 "the witness is noted",
-                () -> copy.resource().uid().equals(copy.status().uid) && copy.status().witnessed != null);
+                () -> copy.resource().uid().equals(copy.status().uid) && copy.status().orphanMarker != null);
         copy.edit(app("renamed")).awaitReady();
         assertKept(copy, pods);
         Wait.eventually(() -> assertThat(copy.endpoints("client")).hasSize(2));
@@ -77,7 +77,7 @@ class RestoreIT extends LabelledScenario {
         Backup backup = Backup.of(db);
         backup.objects().values().stream().flatMap(List::stream).forEach(object -> {
             object.json().withObject("/metadata/annotations").remove(Keys.ORIGIN);
-            object.json().withObject("/status").remove(List.of("uid", "namespaceUid", "witnessed"));
+            object.json().withObject("/status").remove(List.of("uid", "namespaceUid", "orphanMarker"));
         });
         Workload copy = restore(backup, true);
         Wait.eventually(() -> assertThat(copy.all(Kind.SERVICE))

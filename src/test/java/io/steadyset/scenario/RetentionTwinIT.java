@@ -7,11 +7,11 @@ import static io.steadyset.testing.Manifests.steadySet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Claim;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.SetSpec;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Json;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.Backup;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;

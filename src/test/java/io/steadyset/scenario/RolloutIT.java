@@ -20,9 +20,9 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.WriteGate;
@@ -38,7 +38,7 @@ class RolloutIT extends Scenario {
 
     private List<String> evictions() {
         return PLANE.audit.writes(db).stream()
-                .filter(write -> write.matches(".*/eviction.* 201"))
+                .filter(write -> write.matches(".*/eviction.* 201") && !write.contains("dryRun="))
                 .map(write -> write.replaceAll(".*/pods/|/eviction.*", ""))
                 .toList();
     }

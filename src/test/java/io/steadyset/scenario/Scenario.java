@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Claim;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Claim;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Kubernetes;
@@ -108,7 +108,7 @@ abstract class Scenario {
         assertThat(workload.identities()).as(workload.namespace()).containsAllEntriesOf(pods);
     }
 
-    /** Provokes passes, and sees in the audit log that they write nothing, not even a dry run. */
+    /** Provokes reconciles, and sees in the audit log that they write nothing, not even a dry run. */
     static void assertNoWrites(Workload workload) {
         // An Event follows the status that it belongs to.
         Wait.throughout(Duration.ofSeconds(1), () -> {});

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Reason;
-import io.steadyset.plan.Json;
+import io.steadyset.model.Json;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Tools;

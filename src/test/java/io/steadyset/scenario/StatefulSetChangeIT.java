@@ -15,10 +15,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.SetSpec;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.SetSpec;
+import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Manifests;
+import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.WriteGate;
@@ -270,5 +272,26 @@ class StatefulSetChangeIT extends Scenario {
         assertThat(db.set().setSpec().onDelete()).isFalse();
         assertThat(marks()).isEqualTo(marks);
         assertThat(db.replacedSince(pods)).hasSize(addsVolume ? 2 : 0);
+    }
+
+    @Test
+    void finishesARecreateWhoseStatusIsRefusedJustAfterTheDelete() {
+        var pods = runningPlain(steadySet("db"));
+        try (ApiProxy proxy = new ApiProxy(CLUSTER);
+                OperatorProcess operator = ownOperator(proxy.kubeconfig)) {
+            AtomicBoolean justDeleted = new AtomicBoolean();
+            proxy.control(
+                    db,
+                    request -> justDeleted.getAndSet(request.method().equals("DELETE") && !request.dryRun())
+                            ? ApiProxy.Fate.DENY
+                            : ApiProxy.Fate.PASS);
+            db.createChange(
+                    "one",
+                    yaml("patch: {podManagementPolicy: OrderedReady}"),
+                    Json.object().put(OWN_OPERATOR, db.namespace()));
+            db.awaitChange("one", "Complete");
+            assertThat(operator.output()).contains("not here");
+        }
+        assertKept(db, pods);
     }
 }

@@ -14,10 +14,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.Pod;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.Helm;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.SimulatedNodes;

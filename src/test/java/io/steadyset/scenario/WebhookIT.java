@@ -15,17 +15,17 @@ import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.admission.Certificates;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.OneOff;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.plan.ChangeRequest;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
+import io.steadyset.webhook.Certificates;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -225,7 +225,7 @@ class WebhookIT extends Scenario {
                                 with("/volumeClaimTemplates/0/spec/volumeMode", "Block")))
                         .output())
                 .contains("denied", "Go back to Filesystem");
-        assertThat(apply(OneOff.of(db.set(), "one", yaml("storage: {data: 2Gi}"))
+        assertThat(apply(ChangeRequest.of(db.set(), "one", yaml("storage: {data: 2Gi}"))
                                 .json())
                         .output())
                 .contains("denied", "StorageClass fixed cannot expand data-db-0");

@@ -1,8 +1,8 @@
 package io.steadyset.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.cluster.Api;
-import io.steadyset.plan.Json;
+import io.steadyset.kube.Api;
+import io.steadyset.model.Json;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;

@@ -1,6 +1,6 @@
 package io.steadyset.testing;
 
-import io.steadyset.plan.Json;
+import io.steadyset.model.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

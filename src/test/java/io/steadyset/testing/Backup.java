@@ -1,12 +1,12 @@
 package io.steadyset.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Kind;
-import io.steadyset.plan.Claim;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.steadyset.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.cluster.Kind;
+import io.steadyset.kube.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;

@@ -8,7 +8,7 @@ import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.plan.SetSpec;
+import io.steadyset.model.SetSpec;
 import java.util.Random;
 import java.util.function.Consumer;
 

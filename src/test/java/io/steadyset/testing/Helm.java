@@ -1,7 +1,7 @@
 package io.steadyset.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.steadyset.plan.Json;
+import io.steadyset.model.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

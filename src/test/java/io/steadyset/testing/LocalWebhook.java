@@ -2,9 +2,9 @@ package io.steadyset.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.admission.KeyPairs;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.Kind;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.webhook.KeyPairs;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;

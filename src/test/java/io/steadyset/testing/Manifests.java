@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.steadyset.api.Keys;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.SetSpec;
+import io.steadyset.model.Json;
+import io.steadyset.model.SetSpec;
 import java.util.List;
 import java.util.function.Consumer;
 

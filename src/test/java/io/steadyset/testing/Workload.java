@@ -10,17 +10,17 @@ import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
-import io.steadyset.cluster.Api;
-import io.steadyset.cluster.ApiError;
-import io.steadyset.cluster.Kind;
 import io.steadyset.endpoints.Publisher;
-import io.steadyset.plan.Claim;
-import io.steadyset.plan.Json;
-import io.steadyset.plan.LiveSet;
-import io.steadyset.plan.OneOff;
-import io.steadyset.plan.Ordinals;
-import io.steadyset.plan.Pod;
-import io.steadyset.plan.Stored;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Ordinals;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Stored;
+import io.steadyset.plan.ChangeRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -316,10 +316,11 @@ public record Workload(Cluster cluster, String namespace, String name) {
         ObjectNode set = Json.object();
         set.putObject("metadata").put("name", name).put("namespace", namespace).set("labels", labels);
         cluster.api.create(
-                Kind.CHANGE, OneOff.of(new Stored.Any(set), changeName, spec).json());
+                Kind.CHANGE,
+                ChangeRequest.of(new Stored.Any(set), changeName, spec).json());
     }
 
-    /** Pauses the SteadySet, so that the set stays away, and deletes the set around its pods. */
+    /** Pauses the SteadySet, so that the set stays absent, and deletes the set around its pods. */
     public Workload orphanByHand() {
         edit(Manifests.with("/paused", "true")).awaitPhase(Status.Phase.Paused);
         delete(Kind.STATEFUL_SET, name, "Orphan");

@@ -1,5 +1,0 @@
-/** The admission webhook: it holds immutable fields back on labelled StatefulSets, and refuses what is bound to fail. */
-@NullMarked
-package io.steadyset.admission;
-
-import org.jspecify.annotations.NullMarked;

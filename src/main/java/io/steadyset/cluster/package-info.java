@@ -1,5 +1,0 @@
-/** Reading from and writing to the API server, for every capability alike. */
-@NullMarked
-package io.steadyset.cluster;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,227 @@
+package io.steadyset.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.steadyset.api.Keys;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The API server in plain JSON, over the Kubernetes client's connection and credentials. The
+ * client's own operations lack what safety needs here: a UID precondition on delete, and trees that
+ * no model class has filtered. Every change to an existing object names its UID, so none can
+ * become a create or hit a namesake.
+ */
+public final class Api {
+    public static final String MERGE_PATCH = "application/merge-patch+json";
+    public static final String JSON = "application/json";
+    private static final String METADATA_LIST = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+    private static final long TIMEOUT_SECONDS = 30;
+    private static final long LOG_TIMEOUT_SECONDS = 2;
+
+    private final KubernetesClient client;
+    private final String manager;
+    private final boolean dryRun;
+    private final String writeOptions;
+
+    public Api(KubernetesClient client) {
+        this(client, Keys.FIELD_MANAGER, false);
+    }
+
+    private Api(KubernetesClient client, String manager, boolean dryRun) {
+        this.manager = manager;
+        this.client = client;
+        this.dryRun = dryRun;
+        this.writeOptions = "?fieldManager=" + manager + "&fieldValidation=Strict" + (dryRun ? "&dryRun=All" : "");
+    }
+
+    /** The same server, validating and admitting writes without storing them. */
+    public Api dryRun() {
+        return new Api(client, manager, true);
+    }
+
+    /** The same server, writing under another field manager. */
+    public Api as(String fieldManager) {
+        return new Api(client, fieldManager, dryRun);
+    }
+
+    /** A merge patch, as it is. */
+    public ObjectNode merge(Kind kind, Stored object, JsonNode patch) {
+        return send("PATCH", kind.path(object) + writeOptions, MERGE_PATCH, patch);
+    }
+
+    public Optional<ObjectNode> get(Kind kind, String namespace, String name) {
+        try {
+            return Optional.of(send("GET", kind.path(namespace, name), JSON, null));
+        } catch (ApiError e) {
+            if (e.code() == 404) return Optional.empty();
+            throw e;
+        }
+    }
+
+    public List<ObjectNode> list(Kind kind, String namespace, String labelSelector) {
+        ObjectNode list = send("GET", kind.path(namespace) + "?labelSelector=" + encode(labelSelector), JSON, null);
+        return list.path("items").valueStream().map(ObjectNode.class::cast).toList();
+    }
+
+    /** For a kind that an optional role covers: without that role there are none. */
+    public List<Stored> listIfAllowed(Kind kind, String namespace) {
+        return unlessUnauthorised(kind, namespace, JSON);
+    }
+
+    /** The same with their metadata alone. */
+    public List<Stored> metadataIfAllowed(Kind kind, String namespace) {
+        return unlessUnauthorised(kind, namespace, METADATA_LIST);
+    }
+
+    private List<Stored> unlessUnauthorised(Kind kind, String namespace, String accepted) {
+        try {
+            return send("GET", kind.path(namespace), accepted, null)
+                    .path("items")
+                    .valueStream()
+                    .<Stored>map(item -> new Stored.Any((ObjectNode) item))
+                    .toList();
+        } catch (ApiError e) {
+            if (!e.unauthorised()) throw e;
+            return List.of();
+        }
+    }
+
+    public ObjectNode create(Kind kind, ObjectNode object) {
+        return send("POST", kind.path(new Stored.Any(object).namespace()) + writeOptions, JSON, object);
+    }
+
+    /** Conditional on the UID and resource version in the object. */
+    public ObjectNode replace(Kind kind, ObjectNode object) {
+        return send("PUT", kind.path(new Stored.Any(object)) + writeOptions, JSON, object);
+    }
+
+    /** A merge patch that holds only if the object is still exactly as it was read. */
+    public ObjectNode patch(Kind kind, Stored object, ObjectNode patch) {
+        ObjectNode body = patch.deepCopy();
+        body.withObject("/metadata").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
+        return merge(kind, object, body);
+    }
+
+    public ObjectNode patchMetadata(Kind kind, Stored object, String field, JsonNode value) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").set(field, value);
+        return patch(kind, object, patch);
+    }
+
+    /** A merge patch of metadata, which holds whatever else of the object has changed. */
+    public ObjectNode patchMetadata(Kind kind, Stored object, ObjectNode metadata) {
+        return merge(
+                kind, object, Json.object().set("metadata", metadata.deepCopy().put("uid", object.uid())));
+    }
+
+    public void resize(Stored pod, ObjectNode patch) {
+        ObjectNode body = patch.deepCopy();
+        body.putObject("metadata").put("uid", pod.uid());
+        send("PATCH", Kind.POD.path(pod) + "/resize" + writeOptions, "application/strategic-merge-patch+json", body);
+    }
+
+    /** The end of a container's current log, or nothing if its node does not give that promptly. */
+    public String log(Stored pod, String container, int lines, int bytes) {
+        try {
+            HttpResponse<byte[]> response = exchange(
+                    "GET",
+                    Kind.POD.path(pod) + "/log?container=" + encode(container) + "&tailLines=" + lines + "&limitBytes="
+                            + bytes,
+                    JSON,
+                    null,
+                    LOG_TIMEOUT_SECONDS);
+            return response.isSuccessful() && response.body() != null
+                    ? new String(response.body(), StandardCharsets.UTF_8)
+                    : "";
+        } catch (ApiError unanswered) {
+            return "";
+        }
+    }
+
+    public void evict(Stored pod) {
+        ObjectNode eviction = Json.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
+        eviction.putObject("metadata").put("name", pod.name()).put("namespace", pod.namespace());
+        eviction.withObject("/deleteOptions/preconditions").put("uid", pod.uid());
+        send("POST", Kind.POD.path(pod) + "/eviction" + writeOptions, JSON, eviction);
+    }
+
+    /** Replaces the status of an object that is still exactly as it was read. The spec is not sent. */
+    public ObjectNode replaceStatus(Kind kind, Stored object, JsonNode status) {
+        ArrayNode patch = Json.MAPPER.createArrayNode();
+        patch.addObject()
+                .put("op", "replace")
+                .put("path", "/metadata/resourceVersion")
+                .put("value", object.resourceVersion());
+        patch.addObject().put("op", "add").put("path", "/status").set("value", status);
+        return send("PATCH", kind.path(object) + "/status" + writeOptions, "application/json-patch+json", patch);
+    }
+
+    /** Deletes an object that is still exactly as it was read. The answer is the object if a finalizer keeps it. */
+    public ObjectNode delete(Kind kind, Stored object, String propagation) {
+        ObjectNode options = Json.object()
+                .put("apiVersion", "v1")
+                .put("kind", "DeleteOptions")
+                .put("propagationPolicy", propagation);
+        options.putObject("preconditions").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
+        // A delete takes its options from the body alone. In the query, this one would be ignored.
+        if (dryRun) options.putArray("dryRun").add("All");
+        return send("DELETE", kind.path(object), JSON, options);
+    }
+
+    /** @param contentType of the body, or with none of the answer */
+    public ObjectNode send(String method, String path, String contentType, @Nullable JsonNode body) {
+        HttpResponse<byte[]> response = exchange(method, path, contentType, body, TIMEOUT_SECONDS);
+        JsonNode answer;
+        try {
+            answer = Json.MAPPER.readTree(requireNonNullElse(response.body(), new byte[0]));
+        } catch (IOException notJson) {
+            answer = MissingNode.getInstance();
+        }
+        if (response.isSuccessful() && answer instanceof ObjectNode object) return object;
+        throw new ApiError(response.code(), answer);
+    }
+
+    private HttpResponse<byte[]> exchange(
+            String method, String path, String contentType, @Nullable JsonNode body, long seconds) {
+        HttpRequest.Builder request = client.getHttpClient()
+                .newHttpRequestBuilder()
+                .uri(client.getMasterUrl().toString() + path)
+                .header("Accept", body == null ? contentType : JSON)
+                .timeout(seconds, TimeUnit.SECONDS);
+        if (body != null) request.method(method, contentType, Json.text(body));
+        try {
+            return client.getHttpClient()
+                    .sendAsync(request.build(), byte[].class)
+                    .orTimeout(2 * seconds, TimeUnit.SECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            throw unanswered(e);
+        }
+    }
+
+    private static ApiError unanswered(Throwable failure) {
+        if (failure.getCause() != null) return unanswered(failure.getCause());
+        return new ApiError(
+                0, Json.object().put("message", requireNonNullElse(failure.getMessage(), "no answer in time")));
+    }
+
+    public static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,56 @@
+package io.steadyset.kube;
+
+import io.steadyset.api.Keys;
+import io.steadyset.model.Stored;
+
+/** The kinds that the operator touches, and where the API server keeps them. */
+public enum Kind {
+    STEADY_SET("apis/" + Keys.API_VERSION, "steadysets"),
+    CHANGE("apis/" + Keys.API_VERSION, "statefulsetchanges"),
+    SECRET("api/v1", "secrets"),
+    WEBHOOK("apis/admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations"),
+    STATEFUL_SET("apis/apps/v1", "statefulsets"),
+    REVISION("apis/apps/v1", "controllerrevisions"),
+    POD("api/v1", "pods"),
+    CLAIM("api/v1", "persistentvolumeclaims"),
+    SERVICE("api/v1", "services"),
+    ENDPOINT_SLICE("apis/discovery.k8s.io/v1", "endpointslices"),
+    QUOTA("api/v1", "resourcequotas"),
+    EVENT("api/v1", "events"),
+    CONFIG_MAP("api/v1", "configmaps"),
+    BUDGET("apis/policy/v1", "poddisruptionbudgets"),
+    NETWORK_POLICY("apis/networking.k8s.io/v1", "networkpolicies"),
+    NAMESPACE("api/v1", "namespaces"),
+    STORAGE_CLASS("apis/storage.k8s.io/v1", "storageclasses"),
+    CRD("apis/apiextensions.k8s.io/v1", "customresourcedefinitions");
+
+    private final String root;
+    private final String plural;
+
+    Kind(String root, String plural) {
+        this.root = root;
+        this.plural = plural;
+    }
+
+    /** @param namespace empty for a cluster-wide kind, or for all namespaces */
+    public String path(String namespace) {
+        return root + (namespace.isEmpty() ? "" : "/namespaces/" + Api.encode(namespace)) + "/" + plural;
+    }
+
+    public String path(String namespace, String name) {
+        return path(namespace) + "/" + Api.encode(name);
+    }
+
+    /** The name of one of our own two kinds. */
+    public String title() {
+        return this == CHANGE ? "StatefulSetChange" : "SteadySet";
+    }
+
+    public String plural() {
+        return plural;
+    }
+
+    public String path(Stored object) {
+        return path(object.namespace(), object.name());
+    }
+}

@@ -1,0 +1,202 @@
+package io.steadyset.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.steadyset.api.Options;
+import io.steadyset.api.Reason;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Refusal;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Size;
+import io.steadyset.model.Stored;
+import io.steadyset.plan.DataVolume;
+import io.steadyset.plan.Ownership;
+import io.steadyset.plan.Planner;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has the API server validate a spec and fill in its defaults, by strict dry runs. The server is
+ * the only judge of its own version: it knows fields that our client does not, drops those behind a
+ * closed feature gate, and has its own spelling for each quantity. Comparing its answer with the
+ * live set therefore shows real differences only.
+ */
+public record Normaliser(Api api) {
+    /** A resource must hold its spec several times over: as applied, as saved in a recreate, and as field ownership. */
+    public static final int MAX_SPEC_BYTES = 128 * 1024;
+
+    public static final int MAX_SPEC_DEPTH = 64;
+
+    /** The StatefulSet fields of a resource's spec, as written, without the replica count. */
+    public static ObjectNode statefulSetFields(Stored resource) {
+        checkLimits(resource);
+        return Json.copy(resource.spec()).remove(Options.FIELDS).without("replicas");
+    }
+
+    public static void checkLimits(Stored resource) {
+        if (Json.deeperThan(resource.spec(), MAX_SPEC_DEPTH)) {
+            throw new Refusal(Problem.of(
+                    Reason.InvalidSpec,
+                    "spec",
+                    "it is nested more than " + MAX_SPEC_DEPTH + " levels deep",
+                    "Correct the spec."));
+        }
+        int bytes = Json.text(resource.spec()).getBytes(StandardCharsets.UTF_8).length;
+        if (bytes > MAX_SPEC_BYTES) {
+            throw new Refusal(Problem.of(
+                    Reason.InvalidSpec,
+                    "spec",
+                    "it has " + bytes + " bytes as JSON, and the limit is " + MAX_SPEC_BYTES,
+                    "Move scripts and settings to a ConfigMap."));
+        }
+    }
+
+    /** @param known what an update is known to make of the mutable fields, if that was asked before */
+    public SetSpec normalise(Stored resource, ObjectNode written, @Nullable LiveSet live, @Nullable SetSpec known) {
+        written.put(
+                "replicas",
+                resource.spec()
+                        .path("replicas")
+                        .asInt(live == null ? 1 : live.setSpec().replicas()));
+        JsonNode dataVolume = resource.spec().path("dataVolume");
+        Optional<Problem> misplaced =
+                dataVolume.isObject() ? DataVolume.addTo(written, dataVolume, isOpenShift()) : Optional.empty();
+        if (misplaced.isPresent()) throw new Refusal(misplaced.get());
+        try {
+            return live == null
+                    ? created(resource, resource.name(), written)
+                    : updated(resource, new SetSpec(written), live, known);
+        } catch (ApiError e) {
+            if (!e.refused()) throw e;
+            throw new Refusal(
+                    e.says("quantit")
+                            ? badQuantity("", written, false).orElseGet(() -> e.problem("spec"))
+                            : e.problem("spec"));
+        }
+    }
+
+    /**
+     * An update is the truer dry run: it has the set's own name, needs no room in a quota, and is what
+     * every later process will ask, whatever a webhook adds to creates alone.
+     */
+    private SetSpec updated(Stored resource, SetSpec written, LiveSet live, @Nullable SetSpec known) {
+        SetSpec current = live.setSpec();
+        SetSpec immutable =
+                current.immutableChangesTo(withUsualDefaults(written)).isEmpty()
+                        ? current
+                        : replacement(resource, written, current);
+        // This template is valid only beside the new selector or claims, which no update can carry.
+        if (!immutable.sameStructure(current)) return immutable;
+        if (known != null) return new SetSpec(known.withImmutableOf(immutable));
+        if (written.withImmutableOf(current).equals(live.spec()))
+            return new SetSpec(current.withImmutableOf(immutable));
+
+        ObjectNode update = live.json().deepCopy();
+        update.withObject("/metadata").remove("resourceVersion");
+        update.set("spec", written.withImmutableOf(current));
+        return new SetSpec(new LiveSet(api.dryRun().replace(Kind.STATEFUL_SET, update))
+                .setSpec()
+                .withImmutableOf(immutable));
+    }
+
+    /** A quota with no room for one more StatefulSet holds up the recreate, which says so, and not the claims. */
+    private SetSpec replacement(Stored resource, SetSpec written, SetSpec current) {
+        try {
+            return created(resource, resource.name() + "-dry-run", Json.copy(written.json()));
+        } catch (ApiError e) {
+            if (!e.says("exceeded quota")
+                    || !written.sameStructure(current)
+                    || !written.claimTemplates().stream().allMatch(ClaimTemplate::hasSize)) throw e;
+            return withUsualDefaults(written);
+        }
+    }
+
+    private SetSpec created(Stored resource, String name, ObjectNode spec) {
+        ObjectNode set = Planner.skeleton(resource);
+        set.withObject("/metadata")
+                .put("name", name)
+                .set("labels", Json.copy(resource.metadata().path("labels")));
+        set.withObject("/metadata").set("annotations", Json.tree(Ownership.inherited(resource, "annotations")));
+        set.set("spec", spec);
+        SetSpec normalised = new LiveSet(api.dryRun().create(Kind.STATEFUL_SET, set)).setSpec();
+        // A StatefulSet is accepted with claim templates from which no claim can be made.
+        for (ClaimTemplate template : normalised.claimTemplates()) {
+            if (!Size.ZERO.below(template.request())) {
+                throw new Refusal(Problem.of(
+                        Reason.InvalidSpec,
+                        template.field() + ".spec.resources.requests.storage",
+                        "a size above zero is required",
+                        "Correct the spec."));
+            }
+        }
+        if (normalised.claimNames().size() < normalised.claimTemplates().size()
+                || normalised.claimNames().contains("")) {
+            throw new Refusal(Problem.of(
+                    Reason.InvalidSpec,
+                    SetSpec.CLAIM_TEMPLATES,
+                    "each needs a metadata.name of its own",
+                    "Correct the spec."));
+        }
+        return normalised;
+    }
+
+    /** Enough to recognise unchanged immutable fields in most manifests. A miss only costs a dry run. */
+    private static SetSpec withUsualDefaults(SetSpec written) {
+        ObjectNode spec = Json.copy(written.json());
+        spec.putIfAbsent("podManagementPolicy", TextNode.valueOf("OrderedReady"));
+        spec.putIfAbsent("revisionHistoryLimit", IntNode.valueOf(10));
+        spec.putIfAbsent("serviceName", TextNode.valueOf(""));
+        for (JsonNode template : spec.path(SetSpec.CLAIM_TEMPLATES)) {
+            if (template instanceof ObjectNode claim && claim.path("spec") instanceof ObjectNode claimSpec) {
+                claim.put("apiVersion", "v1")
+                        .put("kind", "PersistentVolumeClaim")
+                        .putObject("status")
+                        .put("phase", "Pending");
+                claimSpec.putIfAbsent("volumeMode", TextNode.valueOf("Filesystem"));
+            }
+        }
+        return new SetSpec(spec);
+    }
+
+    /** The server refuses a bad quantity without saying where it is. */
+    private static Optional<Problem> badQuantity(String path, JsonNode node, boolean quantity) {
+        if (quantity && node.isValueNode() && !Size.isQuantity(node.asText())) {
+            return Optional.of(Problem.of(
+                    Reason.InvalidSpec,
+                    path.substring(1),
+                    node + " is not a quantity",
+                    "Write it like 500Mi, 2Gi or 2G."));
+        }
+        Stream<Optional<Problem>> below = node.isArray()
+                ? node.valueStream()
+                        .map(item -> badQuantity(
+                                path + "["
+                                        + item.path("name")
+                                                .asText(item.at("/metadata/name")
+                                                        .asText()) + "]",
+                                item,
+                                false))
+                : node.propertyStream()
+                        .map(field -> badQuantity(
+                                path + "." + field.getKey(),
+                                field.getValue(),
+                                path.endsWith(".requests")
+                                        || path.endsWith(".limits")
+                                        || field.getKey().equals("sizeLimit")));
+        return below.flatMap(Optional::stream).findFirst();
+    }
+
+    private boolean isOpenShift() {
+        return api.send("GET", "apis", Api.JSON, null)
+                .path("groups")
+                .findValuesAsText("name")
+                .contains("security.openshift.io");
+    }
+}

@@ -1,0 +1,54 @@
+package io.steadyset.kube;
+
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import io.steadyset.model.Selector;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** The operator's settings, each an environment variable such as {@code STEADYSET_RESIZE_DEADLINE}. */
+@ConfigMapping(prefix = "steadyset")
+public interface Settings {
+    /** The namespaces to watch; all if empty. */
+    Optional<Set<String>> namespaces();
+
+    /** The same for the API's paths, in which the empty string stands for all. */
+    default Set<String> watched() {
+        return namespaces().orElse(Set.of(""));
+    }
+
+    /** The Lease for leader election, in the operator's own namespace; none if empty. */
+    Optional<String> lease();
+
+    /** A label selector for the resources that this instance handles; all if empty. */
+    Optional<String> selector();
+
+    default Selector handled() {
+        return Selector.parse(selector().orElse(""));
+    }
+
+    /** How long a storage driver may take before the resource is stalled. */
+    @WithDefault("3m")
+    Duration resizeDeadline();
+
+    /** How long a labelled StatefulSet must have been settled before it is recreated. */
+    @WithDefault("15s")
+    Duration quietPeriod();
+
+    /** How long an automatic change stays after it has succeeded. */
+    @WithDefault("1h")
+    Duration keepChanges();
+
+    /** Where the admission webhook listens; it is off if empty. */
+    OptionalInt webhookPort();
+
+    /** Where OLM mounts a certificate. If there is none, the operator makes its own. */
+    @WithDefault("/tmp/k8s-webhook-server/serving-certs")
+    Path webhookCertificates();
+
+    @WithDefault("90d")
+    Duration webhookLifetime();
+}

@@ -1,0 +1,19 @@
+package io.steadyset.model;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** A PersistentVolumeClaim. */
+public record Claim(ObjectNode json) implements Stored, ClaimSpec {
+
+    public int ordinal() {
+        return Ordinals.of(name());
+    }
+
+    public boolean bound() {
+        return status().path("phase").asText().equals("Bound");
+    }
+
+    public Size capacity() {
+        return Size.of(status().at("/capacity/storage"));
+    }
+}

@@ -1,0 +1,26 @@
+package io.steadyset.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
+/** What a claim and a claim template have in common. */
+public interface ClaimSpec {
+    String BETA_CLASS = "volume.beta.kubernetes.io/storage-class";
+    String ATTRIBUTES_CLASS = "volumeAttributesClassName";
+
+    JsonNode json();
+
+    default Size request() {
+        return Size.of(json().at("/spec/resources/requests/storage"));
+    }
+
+    /** Null asks for the default class, and the empty string for none. The annotation wins, as in Kubernetes. */
+    default @Nullable String storageClass() {
+        JsonNode beta = json().at("/metadata/annotations").path(BETA_CLASS);
+        return (beta.isTextual() ? beta : json().at("/spec/storageClassName")).textValue();
+    }
+
+    default String attributesClass() {
+        return json().path("spec").path(ATTRIBUTES_CLASS).asText();
+    }
+}

@@ -1,0 +1,50 @@
+package io.steadyset.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import java.util.Objects;
+
+/** One of a set's {@code volumeClaimTemplates}. */
+public record ClaimTemplate(JsonNode json) implements ClaimSpec {
+
+    public String name() {
+        return json.at("/metadata/name").asText();
+    }
+
+    /** How messages and plans name it. */
+    public String field() {
+        return SetSpec.CLAIM_TEMPLATES + "[" + name() + "]";
+    }
+
+    /** Its labels or its annotations, less the one that is really the storage class. */
+    public Map<String, String> metadata(String map) {
+        Map<String, String> values = Json.strings(json.path("metadata").path(map));
+        values.remove(BETA_CLASS);
+        return values;
+    }
+
+    /** One that names no class asks for whichever was the default. */
+    public boolean hasClassOf(Claim claim) {
+        return storageClass() == null || Objects.equals(storageClass(), claim.storageClass());
+    }
+
+    /** Whether its size is a quantity, which in a spec that the API server has yet to see it may not be. */
+    public boolean hasSize() {
+        return Size.isQuantity(json.at("/spec/resources/requests/storage").asText());
+    }
+
+    boolean sameAs(ClaimTemplate other) {
+        return equals(other)
+                || (hasSize()
+                        && other.hasSize()
+                        && request().same(other.request())
+                        && withRequest(other.request()).equals(other));
+    }
+
+    public ClaimTemplate withRequest(Size size) {
+        ObjectNode copy = Json.copy(json);
+        copy.withObject("/spec/resources/requests").put("storage", size.text());
+        return new ClaimTemplate(copy);
+    }
+}

@@ -1,0 +1,44 @@
+package io.steadyset.model;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import java.util.Set;
+
+/** A StatefulSet. */
+public record LiveSet(ObjectNode json) implements Stored {
+
+    public SetSpec setSpec() {
+        return new SetSpec(spec());
+    }
+
+    /** Whether its status describes its spec. */
+    public boolean observed() {
+        return status().path("observedGeneration").asLong() >= generation();
+    }
+
+    public String updateRevision() {
+        return status().path("updateRevision").asText();
+    }
+
+    public boolean midRollout() {
+        return !status().path("currentRevision").asText().equals(updateRevision());
+    }
+
+    public boolean optedIn() {
+        return label(Keys.ENABLED).equals("true");
+    }
+
+    /** A value that is misspelt counts as Manual, which restarts nothing unasked. */
+    public boolean manualRestarts() {
+        return !Set.of("", "IfRequired").contains(annotation(Keys.RESTARTS));
+    }
+
+    /** Whether the operator is in the middle of replacing it around its pods. */
+    public boolean midRecreate() {
+        return finalizers().contains(Keys.GUARD) || !annotation(Keys.REPLACES).isEmpty();
+    }
+
+    public int count(String field) {
+        return status().path(field).asInt();
+    }
+}

@@ -1,0 +1,33 @@
+package io.steadyset.model;
+
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Names and other users' text in messages. */
+public final class Names {
+    private static final int SHOWN = 5;
+    private static final int LONGEST_MESSAGE = 1000;
+
+    private Names() {}
+
+    public static String few(List<String> names) {
+        int more = names.size() - SHOWN;
+        return names.stream().limit(SHOWN).collect(Collectors.joining(", "))
+                + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** Messages quote users' text, and end up in terminals. */
+    public static String printable(String message) {
+        return shortened(message.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", " "), LONGEST_MESSAGE);
+    }
+
+    public static String shortened(String text, int longest) {
+        return text.codePointCount(0, text.length()) <= longest
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, longest - 1)) + "…";
+    }
+}

@@ -1,0 +1,79 @@
+package io.steadyset.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A pod of the set. */
+public record Pod(ObjectNode json) implements Stored {
+    public static final String REVISION = "controller-revision-hash";
+
+    public int ordinal() {
+        return Ordinals.of(name());
+    }
+
+    public String revision() {
+        return label(REVISION);
+    }
+
+    public String subdomain() {
+        return spec().path("subdomain").asText();
+    }
+
+    public boolean running() {
+        return !terminating() && status().path("phase").asText().equals("Running");
+    }
+
+    public boolean finished() {
+        return Set.of("Succeeded", "Failed").contains(status().path("phase").asText());
+    }
+
+    public boolean ready() {
+        return running() && !condition("Ready").isMissingNode();
+    }
+
+    public Stream<JsonNode> containerStatuses() {
+        return Stream.of("initContainerStatuses", "containerStatuses")
+                .flatMap(list -> status().path(list).valueStream());
+    }
+
+    public int restartCount() {
+        return containerStatuses()
+                .mapToInt(container -> container.path("restartCount").asInt())
+                .sum();
+    }
+
+    /** Changes when the pod is replaced or a container of it restarts. */
+    public String instance() {
+        return uid() + "/" + restartCount();
+    }
+
+    public boolean mounts(String claim) {
+        return spec().path("volumes")
+                .valueStream()
+                .anyMatch(volume ->
+                        volume.at("/persistentVolumeClaim/claimName").asText().equals(claim));
+    }
+
+    public boolean availableAt(Instant now, Duration minReady) {
+        // Both times are cut to the second, so a whole one is added to be sure.
+        return ready()
+                && (minReady.isZero()
+                        || Instant.parse(condition("Ready")
+                                        .path("lastTransitionTime")
+                                        .asText())
+                                .plus(minReady)
+                                .isBefore(now));
+    }
+
+    /** Whether the kubelet has yet to act on a resize. */
+    public boolean resizing() {
+        return running()
+                && (!condition("PodResizePending").isMissingNode()
+                        || !condition("PodResizeInProgress").isMissingNode()
+                        || status().path("observedGeneration").asLong(Long.MAX_VALUE) < generation());
+    }
+}

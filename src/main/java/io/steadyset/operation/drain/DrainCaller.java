@@ -1,0 +1,115 @@
+package io.steadyset.operation.drain;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.model.Json;
+import io.steadyset.model.Pod;
+import io.steadyset.plan.DrainTarget;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.SocketAddress;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+
+/** Makes drain calls: no redirects, no proxy, and capped time and size. Like a probe, it does not verify certificates. */
+@Singleton
+public final class DrainCaller {
+    private static final Duration LONGEST_CALL = Duration.ofSeconds(10);
+    private static final int LONGEST_ANSWER = 1 << 20;
+
+    /** @param outcome in our own words, since an answer may hold anything */
+    record Answer(boolean success, String outcome) {}
+
+    private final Vertx vertx;
+    private final HttpClient client;
+
+    DrainCaller(Vertx vertx) {
+        this.vertx = vertx;
+        this.client = vertx.createHttpClient(new HttpClientOptions()
+                .setTrustAll(true)
+                .setVerifyHost(false)
+                .setKeepAlive(false)
+                .setConnectTimeout((int) LONGEST_CALL.toMillis()));
+    }
+
+    CompletableFuture<Answer> call(Pod pod, JsonNode call, String defaultMethod) {
+        OptionalInt port = DrainTarget.port(pod.spec(), call);
+        String address = pod.status().path("podIP").asText();
+        if (port.isEmpty() || address.isEmpty())
+            return CompletableFuture.completedFuture(
+                    new Answer(false, "the pod has no address with that port declared"));
+        RequestOptions options = new RequestOptions()
+                .setServer(SocketAddress.inetSocketAddress(port.getAsInt(), address))
+                .setHost(address.contains(":") ? "[" + address + "]" : address)
+                .setPort(port.getAsInt())
+                .setSsl(call.path("scheme").asText().equals("HTTPS"))
+                .setMethod(HttpMethod.valueOf(call.path("method").asText(defaultMethod)))
+                .setURI(call.path("path").asText("/"))
+                .setFollowRedirects(false);
+        call.path("httpHeaders")
+                .forEach(header -> options.addHeader(
+                        header.path("name").asText(), header.path("value").asText()));
+
+        Promise<Answer> answer = Promise.promise();
+        long timer = vertx.setTimer(
+                LONGEST_CALL.toMillis(),
+                expired -> answer.tryComplete(new Answer(false, "no answer in " + LONGEST_CALL.toSeconds() + "s")));
+        client.request(options)
+                .compose(request -> {
+                    answer.future().onComplete(any -> request.connection().close());
+                    return request.send().compose(response -> read(response, call));
+                })
+                .onComplete(result -> answer.tryComplete(
+                        result.succeeded() ? result.result() : new Answer(false, "the pod cannot be reached")));
+        return answer.future()
+                .onComplete(any -> vertx.cancelTimer(timer))
+                .toCompletionStage()
+                .toCompletableFuture();
+    }
+
+    private static Future<Answer> read(HttpClientResponse response, JsonNode call) {
+        Promise<Answer> answer = Promise.promise();
+        response.exceptionHandler(answer::tryFail);
+        boolean success = response.statusCode() / 100 == 2;
+        if (!success || !call.has("jsonPointer"))
+            return Future.succeededFuture(new Answer(success, "it answers " + response.statusCode()));
+        Buffer body = Buffer.buffer();
+        response.handler(chunk -> {
+            if (body.length() + chunk.length() > LONGEST_ANSWER)
+                answer.tryComplete(new Answer(false, "the answer is longer than 1 MiB"));
+            else body.appendBuffer(chunk);
+        });
+        response.endHandler(end -> answer.tryComplete(judge(
+                body.getBytes(),
+                call.path("jsonPointer").asText(),
+                call.path("equals").asText())));
+        return answer.future();
+    }
+
+    static Answer judge(byte[] body, String pointer, String wanted) {
+        JsonNode value;
+        try {
+            value = Json.MAPPER
+                    .reader()
+                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(body)
+                    .at(pointer);
+        } catch (IOException e) {
+            return new Answer(false, "the answer is not JSON");
+        }
+        if (!value.isValueNode() || value.isNull()) return new Answer(false, "the answer has no value at " + pointer);
+        boolean equal = value.asText().equals(wanted)
+                || (value.isFloatingPointNumber() && value.asText().equals(wanted + ".0"));
+        return new Answer(equal, pointer + (equal ? " is " : " is not yet ") + wanted);
+    }
+}

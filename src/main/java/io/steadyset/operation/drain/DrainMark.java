@@ -1,0 +1,49 @@
+package io.steadyset.operation.drain;
+
+import io.steadyset.api.Keys;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Json;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Stored;
+
+/**
+ * What a claim says of the last time that its pod was stopped: that the pod was drained, or that
+ * the claim must be kept. A scale-up clears it.
+ */
+public final class DrainMark {
+    public static final String KEEP = "keep";
+
+    private DrainMark() {}
+
+    /** Bound to the resource too, so that it means nothing to a later SteadySet of the same name. */
+    public static String drained(Stored resource, Pod pod) {
+        return drainedPrefix(resource) + pod.instance();
+    }
+
+    public static boolean isDrained(Claim claim, Stored resource) {
+        return of(claim).startsWith(drainedPrefix(resource));
+    }
+
+    public static String of(Claim claim) {
+        return claim.annotation(Keys.DRAIN);
+    }
+
+    /** @param value empty clears it */
+    public static void put(Api api, Claim claim, String value) {
+        if (!of(claim).equals(value)) force(api, claim, value);
+    }
+
+    /** For a claim that this reconcile may have marked since it was read. */
+    static void force(Api api, Claim claim, String value) {
+        api.patchMetadata(
+                Kind.CLAIM,
+                claim,
+                Json.object().set("annotations", Json.object().put(Keys.DRAIN, value.isEmpty() ? null : value)));
+    }
+
+    private static String drainedPrefix(Stored resource) {
+        return "drained/" + resource.uid() + "/";
+    }
+}

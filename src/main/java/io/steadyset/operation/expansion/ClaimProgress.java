@@ -1,0 +1,140 @@
+package io.steadyset.operation.expansion;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.ExpansionStatus.ClaimStatus;
+import io.steadyset.api.ExpansionStatus.State;
+import io.steadyset.api.Reason;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Problem;
+import io.steadyset.plan.ClaimPlan;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Reads from a claim how far its driver has got. */
+record ClaimProgress(ClaimPlan plan) {
+
+    State state() {
+        Claim claim = plan.claim();
+        if (plan.needsPatch()) return State.Pending;
+        if (!claim.bound())
+            return plan.mounted() && claim.request().below(plan.size()) ? State.WaitingForBinding : State.Done;
+        if (claim.capacity().below(plan.size())) {
+            if (infeasible()) return State.Failed;
+            if (!plan.onlyFileSystemPending()) return State.Resizing;
+            // The kubelet grows the file system when a pod next mounts the claim.
+            if (plan.mounted() || plan.awaitsPod()) return State.FileSystemResizePending;
+        }
+        if (modification().isEmpty()) return State.Done;
+        return modification().equals("Infeasible") ? State.Failed : State.Modifying;
+    }
+
+    ClaimStatus status() {
+        Claim claim = plan.claim();
+        return new ClaimStatus(
+                claim.name(),
+                plan.size().text(),
+                claim.bound() ? claim.capacity().text() : null,
+                state(),
+                plan.lowers() ? claim.request().text() : null,
+                retriedError().orElse(null));
+    }
+
+    Problem failure() {
+        Claim claim = plan.claim();
+        Optional<String> error = infeasible() && claim.capacity().below(plan.size())
+                ? resizeError().or(() -> Optional.of(allocation()))
+                : Optional.empty();
+        return error.isPresent()
+                ? Problem.of(
+                        Reason.ExpansionFailed,
+                        plan.template().field(),
+                        "the storage driver could not grow " + claim.name() + " to " + plan.size() + ": " + error.get(),
+                        "Remove the cause, or ask for a size that it can give; the claim has " + claim.capacity() + ".")
+                : Problem.of(
+                        Reason.ExpansionFailed,
+                        plan.template().field(),
+                        "the storage driver cannot give " + claim.name() + " the attributes of "
+                                + claim.attributesClass(),
+                        "Choose another volumeAttributesClassName.");
+    }
+
+    /** A pending file system is first met with the offer of a remount, and is overdue only once that has not helped. */
+    boolean isOverdue(Instant due, Duration deadline, Instant now) {
+        Instant mounted = plan.mountedSince();
+        if (state() == State.FileSystemResizePending && retriedError().isEmpty())
+            return mounted != null && !mounted.isBefore(due) && now.isAfter(mounted.plus(deadline));
+        return state() != State.WaitingForBinding && !now.isBefore(due);
+    }
+
+    Problem overdue(Duration deadline) {
+        String name = plan.claim().name();
+        String after = " after " + deadline.toSeconds() + "s";
+        String field = plan.template().field();
+        if (retriedError().isPresent())
+            return Problem.of(
+                    Reason.ExpansionStuck,
+                    field,
+                    name + " has not grown to " + plan.size() + after + ", and its driver keeps reporting: "
+                            + retriedError().get(),
+                    "Remove that cause; the driver goes on trying.");
+        return switch (state()) {
+            case FileSystemResizePending ->
+                Problem.of(
+                        Reason.ExpansionStuck,
+                        field,
+                        "the file system of " + name + " has not grown" + after + ", not even with a new pod",
+                        "See kubectl describe pvc " + name + " and the node's log.");
+            case Modifying ->
+                Problem.of(
+                        Reason.ExpansionStuck,
+                        field,
+                        name + " does not have the attributes of "
+                                + plan.claim().attributesClass() + after,
+                        "Check that this VolumeAttributesClass exists and that the driver can modify volumes.");
+            default ->
+                Problem.of(
+                        Reason.ExpansionStuck,
+                        field,
+                        name + " has not grown to " + plan.size() + after
+                                + "; its driver may resize only detached volumes",
+                        "See kubectl describe pvc " + name
+                                + ". If so, scale down until it has grown; the operator stops no pod for this.");
+        };
+    }
+
+    /** What the claim says of a class that it no longer asks for is outdated. */
+    private String modification() {
+        JsonNode status = plan.claim().status().path("modifyVolumeStatus");
+        return status.path("targetVolumeAttributesClassName")
+                        .asText()
+                        .equals(plan.claim().attributesClass())
+                ? status.path("status").asText()
+                : "";
+    }
+
+    private String allocation() {
+        return plan.claim().status().at("/allocatedResourceStatuses/storage").asText();
+    }
+
+    /** The only error that a driver gives up on. Before Kubernetes 1.31 its name ends in Failed. */
+    private boolean infeasible() {
+        return allocation().endsWith("Infeasible") || allocation().endsWith("Failed");
+    }
+
+    Optional<String> retriedError() {
+        return resizeError().filter(any -> state() == State.Resizing || state() == State.FileSystemResizePending);
+    }
+
+    /** Conditions accumulate, so the controller's error is outdated once the node has its turn. */
+    private Optional<String> resizeError() {
+        JsonNode error = plan.claim()
+                .condition(
+                        plan.onlyFileSystemPending() || allocation().startsWith("Node")
+                                ? "NodeResizeError"
+                                : "ControllerResizeError");
+        return error.isMissingNode()
+                ? Optional.empty()
+                : Optional.of(error.path("message").asText(error.path("type").asText()));
+    }
+}

@@ -1,0 +1,63 @@
+package io.steadyset.operation.recreation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.RecreationStatus.Dependent;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Orphaning takes the owner from everything that a set owns, and the new set adopts only its pods, their claims and its revisions. */
+record Dependents(Api api, LiveSet set) {
+    private static final List<Kind> KINDS = List.of(Kind.CONFIG_MAP, Kind.SERVICE, Kind.CLAIM);
+
+    List<Dependent> find(Snapshot snapshot) {
+        List<Dependent> found = new ArrayList<>();
+        for (Kind kind : KINDS) {
+            List<? extends Stored> objects = kind == Kind.CLAIM
+                    ? snapshot.claims().stream()
+                            .filter(claim -> snapshot.podMounting(claim).isEmpty())
+                            .toList()
+                    : api.metadataIfAllowed(kind, set.namespace());
+            objects.forEach(object -> object.owners().stream()
+                    .filter(owner -> owner.path("uid").asText().equals(set.uid()))
+                    .forEach(owner -> found.add(new Dependent(kind.plural(), object.uid(), Json.copy(owner)))));
+        }
+        return found;
+    }
+
+    /** Makes the set their owner again, and returns those for which that is refused. */
+    List<String> adopt(List<Dependent> dependents) {
+        List<String> refused = new ArrayList<>();
+        for (Kind kind : KINDS) {
+            Map<String, ObjectNode> references = dependents.stream()
+                    .filter(dependent -> dependent.resource().equals(kind.plural()))
+                    .collect(Collectors.toMap(Dependent::uid, Dependent::reference, (first, second) -> first));
+            if (references.isEmpty()) continue;
+            for (Stored object : api.metadataIfAllowed(kind, set.namespace())) {
+                ObjectNode reference = references.get(object.uid());
+                if (reference == null || object.ownedBy(set.uid())) continue;
+                try {
+                    api.patchMetadata(
+                            kind,
+                            object,
+                            "ownerReferences",
+                            object.ownersWithout(Set.of(reference.path("uid").asText()))
+                                    .add(reference.deepCopy().put("uid", set.uid())));
+                } catch (ApiError e) {
+                    if (!e.refused()) throw e;
+                    refused.add(kind.plural() + "/" + object.name());
+                }
+            }
+        }
+        return refused;
+    }
+}

@@ -1,0 +1,93 @@
+package io.steadyset.operation.recreation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Selector;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A PodDisruptionBudget with {@code maxUnavailable} or a percentage expects as many pods as their controllers ask for.
+ * While a set is absent its pods still count as healthy but are not expected, so a budget that also covers other pods
+ * allows too many evictions. Kubernetes evicts no pod that two budgets cover, so a second one stands beside it meanwhile.
+ */
+record SharedBudgets(Api api, ObjectNode owner, LiveSet set) {
+    private static final String RECOUNT = Keys.GROUP + "/recount";
+
+    /** How many pods each such budget expects. */
+    Map<String, Integer> find(Snapshot snapshot) {
+        return all().stream()
+                .filter(budget -> budget.label(Keys.STATEFUL_SET).isEmpty()
+                        && (budget.spec().has("maxUnavailable")
+                                || budget.spec().path("minAvailable").isTextual())
+                        && expected(budget) > set.setSpec().replicas()
+                        && snapshot.standingPods()
+                                .anyMatch(pod -> new Selector(budget.spec().path("selector")).matches(pod.labels())))
+                .collect(Collectors.toMap(Stored::name, SharedBudgets::expected));
+    }
+
+    void close(Set<String> names) {
+        if (names.isEmpty()) return;
+        List<Stored> all = all();
+        for (Stored budget : all) {
+            String name = budget.name() + "-" + Json.digest(set.name());
+            if (!names.contains(budget.name())
+                    || all.stream().anyMatch(other -> other.name().equals(name))) continue;
+            ObjectNode second = Json.object().put("apiVersion", "policy/v1").put("kind", "PodDisruptionBudget");
+            second.putObject("metadata")
+                    .put("name", name)
+                    .put("namespace", set.namespace())
+                    .putObject("labels")
+                    .put(Keys.STATEFUL_SET, set.name());
+            // It goes with the resource, should the operator never come back.
+            second.withObject("/metadata").putArray("ownerReferences").add(owner);
+            second.putObject("spec")
+                    .put("maxUnavailable", 0)
+                    .set("selector", budget.spec().path("selector"));
+            api.create(Kind.BUDGET, second);
+        }
+    }
+
+    /** Whether each budget expects as many pods as it did. The others are made to count again. */
+    boolean recounted(Map<String, Integer> budgets) {
+        List<Stored> behind = budgets.isEmpty()
+                ? List.of()
+                : all().stream()
+                        .filter(budget -> expected(budget) < budgets.getOrDefault(budget.name(), 0))
+                        .toList();
+        // A pod's change reaches only one of its budgets, which may have been ours.
+        for (Stored budget : behind) {
+            api.patchMetadata(
+                    Kind.BUDGET,
+                    budget,
+                    Json.object().set("annotations", Json.object().put(RECOUNT, "true")));
+            api.patchMetadata(
+                    Kind.BUDGET,
+                    budget,
+                    Json.object().set("annotations", Json.object().putNull(RECOUNT)));
+        }
+        return behind.isEmpty();
+    }
+
+    void open() {
+        all().stream()
+                .filter(budget -> budget.label(Keys.STATEFUL_SET).equals(set.name()))
+                .forEach(budget -> api.delete(Kind.BUDGET, budget, "Background"));
+    }
+
+    private List<Stored> all() {
+        return api.listIfAllowed(Kind.BUDGET, set.namespace());
+    }
+
+    private static int expected(Stored budget) {
+        return budget.status().path("expectedPods").asInt();
+    }
+}

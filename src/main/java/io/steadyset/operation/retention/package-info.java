@@ -1,0 +1,5 @@
+/** Applies the retention policy to claims. */
+@NullMarked
+package io.steadyset.operation.retention;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,248 @@
+package io.steadyset.webhook;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
+import io.steadyset.kube.Deselected;
+import io.steadyset.kube.Kind;
+import io.steadyset.kube.Normaliser;
+import io.steadyset.kube.Preview;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Refusal;
+import io.steadyset.model.Selector;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Stored;
+import io.steadyset.pending.FieldOwners;
+import io.steadyset.pending.PendingChange;
+import io.steadyset.pending.Request;
+import io.steadyset.plan.ChangeRequest;
+import io.steadyset.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Lets an update of a labelled StatefulSet through with the held fields as they were, and a {@link PendingChange} of the wanted ones. */
+record StatefulSetReview(Preview preview, Selector handled) {
+
+    Verdict of(JsonNode request) {
+        String manager = request.at("/options/fieldManager")
+                .asText(request.at("/userInfo/username").asText());
+        LiveSet set = new LiveSet(Json.copy(request.path("object")));
+        LiveSet live = new LiveSet(Json.copy(request.path("oldObject")));
+        boolean creates = request.path("operation").asText().equals("CREATE");
+        if (manager.equals(Keys.FIELD_MANAGER))
+            return request.path("dryRun").asBoolean() || !set.label(Keys.OWNER).isEmpty()
+                    ? Verdict.PASS
+                    : own(live, set, creates);
+        if (creates) {
+            // A set made from the manifest lacks what the live one had, and would replace the pods.
+            return new Operations(preview.observer(), set).recreating() ? Operations.beingRecreated(set) : Verdict.PASS;
+        }
+        if (!live.label(Keys.OWNER).isEmpty()) return Verdict.PASS;
+
+        if (!set.optedIn()) {
+            ObjectNode plain = set.json().deepCopy();
+            PendingChange.removeFrom(plain);
+            return Verdict.storing(
+                    set,
+                    plain,
+                    PendingChange.wanted(live).equals(live.setSpec())
+                            ? List.of()
+                            : List.of("The pending change is withdrawn, since the set no longer has the label "
+                                    + Keys.ENABLED + "."));
+        }
+        if (!handled.matches(set.labels())) {
+            return Verdict.warn(
+                    live.setSpec().immutableChangesTo(set.setSpec()).isEmpty()
+                            ? List.of()
+                            : List.of("This instance of SteadySet handles only sets with " + handled.query()
+                                    + ", and holds nothing back for this one."));
+        }
+        try {
+            return update(live, set, manager);
+        } catch (Refusal refusal) {
+            return Verdict.refuse(refusal.problem().message());
+        }
+    }
+
+    /**
+     * The operator writes for the set's own writers, so the fields stay theirs. Were they ours, a server-side apply
+     * would conflict with them, and would never remove one that leaves its manifest.
+     */
+    private Verdict own(LiveSet live, LiveSet set, boolean creates) {
+        JsonNode managers = creates
+                ? operations(set)
+                        .map(status -> status.at("/recreation/saved/metadata/managedFields"))
+                        .filter(JsonNode::isArray)
+                        .findFirst()
+                        .orElse(Json.object())
+                : live.metadata().path("managedFields");
+
+        boolean clearsMarks = !live.annotation(Keys.WANTED).isEmpty()
+                && set.annotation(Keys.WANTED).isEmpty();
+        if (clearsMarks) {
+            ObjectNode unmarked = live.json().deepCopy();
+            PendingChange.removeFrom(unmarked);
+            managers = FieldOwners.withoutOurs(new LiveSet(unmarked));
+        }
+        if (managers.isEmpty() || (!clearsMarks && live.spec().equals(set.spec()))) return Verdict.PASS;
+        ObjectNode stored = set.json().deepCopy();
+        stored.withObject("/metadata").set("managedFields", managers);
+        return Verdict.storing(set, stored, List.of());
+    }
+
+    private Verdict update(LiveSet live, LiveSet set, String manager) {
+        Request.Outcome outcome = new Request(live, set, manager).outcome();
+        SetSpec before = PendingChange.wanted(live);
+        SetSpec wanted = withDefaults(outcome.spec(), before, live, set);
+        ObjectNode stored = set.json().deepCopy();
+        ObjectNode spec = stored.withObject("/spec");
+        PendingChange.FIELDS.forEach(
+                field -> Json.put(spec, field, wanted.json().path(field)));
+        if (!outcome.managers().isEmpty())
+            stored.withObject("/metadata")
+                    .set("managedFields", outcome.managers().deepCopy());
+        List<String> warnings = new ArrayList<>();
+        if (!outcome.restored().isEmpty()) {
+            warnings.add("This request does not show whether the chart has " + Names.few(outcome.restored())
+                    + " again. It looks like a rollback, so that stays as it is live.");
+        }
+        keepStrategy(live, spec).ifPresent(warnings::add);
+        warnings.addAll(Verdict.ofSmallerClaims(before, wanted));
+        if (!before.podLabels().equals(wanted.podLabels()))
+            warnings.addAll(Deselected.warning(new Deselected(preview.observer().api(), live).by(wanted)));
+        if (set.manualRestarts() && !set.annotation(Keys.RESTARTS).equals("Manual"))
+            warnings.add(Keys.RESTARTS + " is neither Manual nor IfRequired, and counts as Manual.");
+
+        PendingChange pending = PendingChange.of(live, wanted, outcome.chart()).orElse(null);
+        if (pending == null) {
+            PendingChange.removeFrom(stored);
+            if (!before.equals(live.setSpec()))
+                warnings.add("This withdraws the pending change of "
+                        + String.join(", ", Json.keys(Json.mergePatch(live.spec(), before.json()))) + ".");
+            return Verdict.storing(set, stored, warnings);
+        }
+        Json.keys(pending.fields())
+                .forEach(field -> Json.put(spec, field, live.spec().path(field)));
+        pending.writeTo(stored);
+        List<String> outstanding = pending.outstanding(live.setSpec());
+        if (outstanding.isEmpty()) return Verdict.storing(set, stored, warnings);
+
+        if (outstanding.contains("template") && releasesOutdatedPods(live, new SetSpec(spec))) {
+            return Verdict.refuse(
+                    "updateStrategy: it would roll pods to the live template, and then again to the one that is held. Change it once the pending change is complete.");
+        }
+        Verdict verdict = judge(pending, live, new LiveSet(stored));
+        if (verdict.refusal() != null) return verdict;
+        warnings.add(
+                0,
+                "SteadySet applies " + String.join(", ", outstanding) + " in the background"
+                        + (outstanding.contains("template")
+                                ? ", so helm --wait and --atomic do not cover the rollout"
+                                : "")
+                        + ". To wait: kubectl wait -n " + live.namespace() + " stschange/"
+                        + pending.change(live).name()
+                        + " --for=condition=Complete --timeout=30m (or, to follow later edits too: kubectl steadyset wait -n "
+                        + live.namespace() + " " + live.name() + ")");
+        warnings.addAll(verdict.warnings());
+        if (!outcome.doubtful().isEmpty()) {
+            warnings.add("This request does not show whether it takes back the pending change of "
+                    + Names.few(outcome.doubtful()) + ", so that stands. If it should: kubectl steadyset cancel -n "
+                    + live.namespace() + " " + live.name() + ", and send it again.");
+        }
+        return Verdict.storing(set, stored, warnings);
+    }
+
+    private boolean releasesOutdatedPods(LiveSet live, SetSpec next) {
+        SetSpec spec = live.setSpec();
+        // A partitioned rollout has to end before any recreate.
+        if (spec.partition() > 0 && live.midRollout()) return false;
+        return spec.ordinals().anyMatch(ordinal -> next.rolls(ordinal) && !spec.rolls(ordinal))
+                && preview.observer()
+                        .pods(live, live, List.of(spec))
+                        .standingPods()
+                        .anyMatch(pod -> next.rolls(pod.ordinal())
+                                && !spec.rolls(pod.ordinal())
+                                && !pod.revision().equals(live.updateRevision()));
+    }
+
+    /** A spec that is pieced together from two needs the API server's defaults and checks anew. */
+    private SetSpec withDefaults(SetSpec merged, SetSpec before, LiveSet live, LiveSet sent) {
+        if (Stream.of(before, sent.setSpec())
+                .anyMatch(whole -> PendingChange.FIELDS.stream()
+                        .allMatch(field ->
+                                whole.json().path(field).equals(merged.json().path(field))))) return merged;
+        Stored resource = ChangeRequest.of(live, live.name(), Json.object()).asResource();
+        return new Normaliser(preview.observer().api()).normalise(resource, Json.copy(merged.json()), live, null);
+    }
+
+    /** Plans a change that is new. One that is known has been judged, and is only looked up. */
+    private Verdict judge(PendingChange pending, LiveSet live, LiveSet stored) {
+        Optional<PendingChange> before = PendingChange.on(live);
+        ChangeRequest change = pending.change(live);
+        if (before.filter(earlier -> earlier.id().equals(pending.id())).isPresent()) {
+            return Verdict.warn(preview
+                    .observer()
+                    .api()
+                    .get(Kind.CHANGE, live.namespace(), change.name())
+                    .map(earlier -> new ChangeRequest(earlier).condition("Failed"))
+                    .filter(JsonNode::isObject)
+                    .map(failed -> "That has failed. To try again, delete the StatefulSetChange. "
+                            + failed.path("message").asText())
+                    .stream()
+                    .toList());
+        }
+        Normaliser.checkLimits(change);
+        // Approval goes by the annotation and the update strategy that come with this very request.
+        ObjectNode next = live.json().deepCopy();
+        next.withObject("/metadata").set("annotations", stored.metadata().path("annotations"));
+        if (!live.setSpec().onDelete() || !live.midRecreate())
+            next.withObject("/spec").set("updateStrategy", stored.spec().path("updateStrategy"));
+        return Verdict.on(
+                preview.ofChange(change, new LiveSet(next)),
+                Reason::isFinal,
+                () -> before.map(earlier -> preview.ofChange(earlier.change(live), live))
+                        .orElse(Plan.untouched(List.of(), List.of())));
+    }
+
+    /** The strategy that an operation has saved is the one that comes back, so another would be lost. Returns a warning. */
+    private Optional<String> keepStrategy(LiveSet live, ObjectNode spec) {
+        SetSpec sent = new SetSpec(spec);
+        if (spec.path("updateStrategy").equals(live.spec().path("updateStrategy"))) return Optional.empty();
+        boolean guarded = live.finalizers().contains(Keys.GUARD);
+        if (!guarded && !live.setSpec().mayBeHeld()) return Optional.empty();
+        SetSpec saved = operations(live)
+                .flatMap(status -> savedStrategy(status).stream())
+                .findFirst()
+                .orElse(null);
+        if (guarded || (saved != null && (saved.onDelete() || saved.partition() != sent.partition()))) {
+            throw new Refusal(Problem.of(
+                    Reason.RequestRefused,
+                    "updateStrategy",
+                    "it cannot change until SteadySet has finished its change",
+                    "Try again then."));
+        }
+        if (saved == null) return Optional.empty();
+        spec.set("updateStrategy", live.spec().path("updateStrategy"));
+        return Optional.of("updateStrategy stays " + (live.setSpec().onDelete() ? "OnDelete" : "as it is")
+                + " until SteadySet has finished its change.");
+    }
+
+    private Stream<JsonNode> operations(LiveSet set) {
+        return new Operations(preview.observer(), set).statuses();
+    }
+
+    /** The strategy that an operation is keeping for the set, as a spec with nothing else. */
+    private static Optional<SetSpec> savedStrategy(JsonNode status) {
+        return Stream.of("/rollout/strategy", "/recreation/saved/spec/updateStrategy")
+                .map(status::at)
+                .filter(JsonNode::isObject)
+                .findFirst()
+                .map(strategy -> new SetSpec(Json.object().set("updateStrategy", strategy)));
+    }
+}

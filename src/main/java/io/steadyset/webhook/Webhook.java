@@ -1,0 +1,154 @@
+package io.steadyset.webhook;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
+import io.steadyset.kube.Directory;
+import io.steadyset.kube.Normaliser;
+import io.steadyset.kube.Observer;
+import io.steadyset.kube.Preview;
+import io.steadyset.kube.Settings;
+import io.steadyset.model.Json;
+import io.steadyset.model.Names;
+import io.steadyset.webhook.KeyPairs.Pair;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.SSLOptions;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Serves admission reviews, on every replica. Whatever it cannot judge, it lets pass as a plain cluster would. */
+@Singleton
+public final class Webhook {
+    private static final Logger LOG = Logger.getLogger(Webhook.class);
+    /** Two objects of the largest size that the API server takes. */
+    private static final int LONGEST_REVIEW = 7 << 20;
+
+    private final Vertx vertx;
+    private final Settings settings;
+    private final Observer observer;
+    private final Certificates certificates;
+    private final String host;
+    private final Counter errors;
+    private final Clock clock = Clock.systemUTC();
+    private @Nullable HttpServer server;
+    private @Nullable Pair served;
+
+    Webhook(
+            Vertx vertx,
+            KubernetesClient client,
+            Settings settings,
+            Directory directory,
+            MeterRegistry registry,
+            @ConfigProperty(name = "quarkus.http.host") String host) {
+        this.vertx = vertx;
+        this.settings = settings;
+        this.host = host;
+        this.errors = Counter.builder("steadyset.webhook.errors")
+                .description("Requests that the webhook failed to review, and let pass")
+                .register(registry);
+        this.observer = new Observer(new Api(client), directory);
+        this.certificates = new Certificates(
+                observer.api(),
+                requireNonNullElse(client.getNamespace(), "default"),
+                "steadyset-webhook",
+                settings.webhookCertificates(),
+                settings.webhookLifetime());
+    }
+
+    /** Starts serving if that is configured, and keeps the certificate current. Returns what stands in the way, if anything. */
+    public String maintain() {
+        if (settings.webhookPort().isEmpty()) return "";
+        try {
+            Pair pair = certificates.current(clock.instant());
+            if (pair.equals(served)) return "";
+            var keys = new PemKeyCertOptions()
+                    .setCertValue(Buffer.buffer(pair.certificate()))
+                    .setKeyValue(Buffer.buffer(pair.key()));
+            if (server == null) {
+                server = vertx.createHttpServer(
+                                new HttpServerOptions().setSsl(true).setKeyCertOptions(keys))
+                        .requestHandler(this::receive)
+                        .exceptionHandler(handshake -> LOG.debug("Webhook connection failed", handshake))
+                        .listen(settings.webhookPort().getAsInt(), host)
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .join();
+            } else {
+                server.updateSSLOptions(new SSLOptions().setKeyCertOptions(keys))
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .join();
+            }
+            served = pair;
+            return "";
+        } catch (ApiError | IOException e) {
+            if (e instanceof ApiError error && error.code() == 409) return "";
+            return "The webhook has no certificate: " + e.getMessage()
+                    + ". Apply src/main/kubernetes/webhook.yaml, or unset STEADYSET_WEBHOOK_PORT.";
+        }
+    }
+
+    private void receive(HttpServerRequest request) {
+        Buffer body = Buffer.buffer();
+        request.handler(chunk -> {
+                    if (body.length() + chunk.length() > LONGEST_REVIEW)
+                        request.connection().close();
+                    else body.appendBuffer(chunk);
+                })
+                .endHandler(end -> vertx.executeBlocking(
+                                () -> Json.text(review(
+                                        request.path(),
+                                        Json.parseOrEmpty(body.toString()).path("request"))),
+                                false)
+                        .onSuccess(answer -> request.response()
+                                .putHeader("Content-Type", Api.JSON)
+                                .end(answer))
+                        .onFailure(
+                                fault -> request.response().setStatusCode(500).end()));
+    }
+
+    private ObjectNode review(String path, JsonNode request) {
+        String namespace = request.path("namespace").asText();
+        // Where no operator would act on it, holding a field back would swallow the change.
+        if (namespace.isEmpty()
+                || !(settings.watched().contains("") || settings.watched().contains(namespace))
+                || Json.deeperThan(request, 2 * Normaliser.MAX_SPEC_DEPTH)) return Verdict.PASS.review(request);
+        Preview preview = new Preview(observer, clock.instant());
+        try {
+            if (path.equals("/guard")) return new Guard(preview).of(request).review(request);
+            return (request.at("/kind/kind").asText().equals("StatefulSet")
+                            ? new StatefulSetReview(preview, settings.handled()).of(request)
+                            : new ResourceReview(preview).of(request))
+                    .review(request);
+        } catch (RuntimeException e) {
+            // The webhook runs before the schema is checked, so a resource may have any shape.
+            errors.increment();
+            String cause =
+                    e instanceof ApiError error ? error.brief() : e.getClass().getSimpleName();
+            LOG.warnf(
+                    e instanceof ApiError ? null : e,
+                    "%s",
+                    Names.printable(
+                            namespace + "/" + request.path("name").asText() + ": the webhook failed: " + cause));
+            return Verdict.warn(List.of(
+                            "SteadySet could not review this request, so it goes on as on a plain cluster: " + cause))
+                    .review(request);
+        }
+    }
+}
