@@ -1,19 +1,19 @@
 # The writes of each operation in faults/Operation.java, in order, without dry runs, statuses and Events.
 operations:
   create:
-    - PATCH steadysets/db
+    - PATCH steadysets/db finalizers
     - POST controllerrevisions
     - POST services
     - POST statefulsets
   take-over:
-    - PATCH steadysets/db
+    - PATCH steadysets/db finalizers
     - POST controllerrevisions
     - PUT statefulsets/db
     - PATCH steadysets/db annotations
     - PATCH persistentvolumeclaims/data-db-0 annotations
     - POST services
   take-over-to-delete:
-    - PATCH steadysets/db
+    - PATCH steadysets/db finalizers
     - POST controllerrevisions
     - PUT statefulsets/db
     - PATCH steadysets/db annotations
@@ -117,14 +117,14 @@ operations:
     - DELETE persistentvolumeclaims/data-db-0
     - DELETE services/db
     - DELETE controllerrevisions
-    - PATCH steadysets/db
+    - PATCH steadysets/db finalizers
   hand-back:
     - PUT statefulsets/db
     - PUT services/db
     - DELETE controllerrevisions
-    - PATCH steadysets/db
+    - PATCH steadysets/db finalizers
   change-storage:
-    - PATCH statefulsetchanges
+    - PATCH statefulsetchanges finalizers
     - PATCH statefulsetchanges annotations
     - PATCH statefulsets/db annotations
     - PATCH persistentvolumeclaims/data-db-0
@@ -136,7 +136,7 @@ operations:
     - PATCH statefulsets/db annotations managedFields
     - PATCH statefulsetchanges annotations
   change-selector:
-    - PATCH statefulsetchanges
+    - PATCH statefulsetchanges finalizers
     - PATCH statefulsetchanges annotations
     - PATCH statefulsets/db annotations
     - PATCH statefulsets/db finalizers
@@ -151,7 +151,7 @@ operations:
     - PATCH statefulsets/db annotations managedFields
     - PATCH statefulsetchanges annotations
   change-add-volume:
-    - PATCH statefulsetchanges
+    - PATCH statefulsetchanges finalizers
     - PATCH statefulsetchanges annotations
     - PATCH statefulsets/db annotations
     - PATCH statefulsets/db finalizers
@@ -166,7 +166,7 @@ operations:
     - PATCH statefulsetchanges annotations
   change-automatic:
     - POST statefulsetchanges
-    - PATCH statefulsetchanges
+    - PATCH statefulsetchanges finalizers
     - PATCH statefulsetchanges annotations
     - PATCH statefulsets/db annotations
     - PATCH statefulsets/db finalizers

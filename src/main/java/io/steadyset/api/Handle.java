@@ -28,6 +28,12 @@ public abstract class Handle implements HasMetadata, Namespaced {
         this.metadata = metadata;
     }
 
+    /** So that the SDK adds none, and passes on every deletion. The reconciler goes by the resource that it reads. */
+    @Override
+    public boolean hasFinalizer(String finalizer) {
+        return true;
+    }
+
     @Override
     public void setApiVersion(String version) {
         // The annotations fix it.

@@ -154,7 +154,9 @@ final class Execution {
         if (holdsTemplate(set)) {
             spec.set("template", set.setSpec().template());
             // Our own partition would hold up the very recreate that brings the fix.
-            boolean makesWay = target.setSpec().onDelete() && !plan.pods().asksForPartition(target.setSpec());
+            boolean makesWay = set.setSpec().partition() > 0
+                    && target.setSpec().onDelete()
+                    && !plan.pods().asksForPartition(target.setSpec());
             if (journal.status().rollout != null && !makesWay)
                 spec.set("updateStrategy", set.spec().path("updateStrategy"));
         }

@@ -1,6 +1,5 @@
 package io.steadyset.controller;
 
-import io.steadyset.api.Keys;
 import io.steadyset.dependent.ClaimsDependent;
 import io.steadyset.dependent.ServicesDependent;
 import io.steadyset.dependent.StatefulSetDependent;
@@ -10,8 +9,9 @@ import io.steadyset.kube.Kind;
 import io.steadyset.kube.Observer;
 import io.steadyset.kube.Settings;
 import io.steadyset.metrics.OperatorMetrics;
-import io.steadyset.model.Json;
+import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
+import io.steadyset.model.StoredStatus;
 import io.steadyset.operation.Step;
 import io.steadyset.operation.drain.DrainCaller;
 import io.steadyset.plan.ChangeRequest;
@@ -34,6 +34,9 @@ public final class LocalFinish {
 
     /** One reconcile. Settled once the resource's finalizer is gone. */
     public Step step(Observer observer, Kind kind, Stored stored) {
+        StoredStatus.of(stored).obstacle().ifPresent(problem -> {
+            throw new Refusal(problem);
+        });
         Api api = observer.api();
         boolean change = kind == Kind.CHANGE;
         Memory memory = new Memory(caller);
@@ -64,13 +67,7 @@ public final class LocalFinish {
             api.get(kind, stored.namespace(), stored.name())
                     .map(Stored.Any::new)
                     .filter(now -> now.uid().equals(stored.uid()))
-                    .ifPresent(now -> api.patchMetadata(
-                            kind,
-                            now,
-                            "finalizers",
-                            Json.tree(now.finalizers().stream()
-                                    .filter(name -> !name.equals(Keys.FINALIZER))
-                                    .toList())));
+                    .ifPresent(now -> Finalizer.remove(api, kind, now));
         }
         return step;
     }

@@ -60,6 +60,7 @@ public abstract class ResourceReconciler<P extends Handle> {
     abstract Step run(Engine engine, Stored stored);
 
     public void updateConfigurationFrom(ControllerConfigurationOverrider<P> configuration) {
+
         shared.settings.namespaces().ifPresent(configuration::settingNamespaces);
         shared.settings.selector().ifPresent(configuration::withLabelSelector);
     }
@@ -71,13 +72,13 @@ public abstract class ResourceReconciler<P extends Handle> {
 
     public UpdateControl<P> reconcile(P primary, Context<P> context) {
         UpdateControl<P> control = UpdateControl.noUpdate();
+
         return reconcileOnce(primary, context).map(control::rescheduleAfter).orElse(control);
     }
 
     public DeleteControl cleanup(P primary, Context<P> context) {
-        return reconcileOnce(primary, context)
-                .map(delay -> DeleteControl.noFinalizerRemoval().rescheduleAfter(delay))
-                .orElseGet(DeleteControl::defaultDelete);
+        DeleteControl control = DeleteControl.noFinalizerRemoval();
+        return reconcileOnce(primary, context).map(control::rescheduleAfter).orElse(control);
     }
 
     /** Returns when to look again; empty if there is nothing left to do. */
@@ -133,7 +134,8 @@ public abstract class ResourceReconciler<P extends Handle> {
                 .or(() -> shared.api
                         .get(kind, seen.getNamespace(), seen.getName())
                         .map(Stored.Any::new))
-                .filter(stored -> stored.uid().equals(seen.getUid()));
+                .filter(stored ->
+                        stored.uid().equals(seen.getUid()) && (Finalizer.isOn(stored) || !stored.terminating()));
     }
 
     private Optional<Duration> alone(ResourceID id, Stored stored, Memory memory, Context<P> context) {
@@ -146,19 +148,30 @@ public abstract class ResourceReconciler<P extends Handle> {
                 .forEach(name -> triggers.follow(id, new Topic(Kind.SERVICE, subject.namespace(), name)));
         if (!shared.busy.add(set)) return Optional.of(Duration.ofMillis(100));
         try {
-            return next(attempt(stored, subject, memory, context), memory);
+            ResourceMetrics numbers = shared.metrics.of(kind, stored.namespace(), stored.name());
+            StatusJournal journal = new StatusJournal(shared.api, shared.clock, numbers, memory, kind, stored, subject);
+            Optional<Duration> next = next(attempt(stored, journal, numbers, memory, context), memory);
+            if (next.isEmpty() && stored.terminating()) {
+                // A SteadySet that replaces this one looks for the Event of the hand-back.
+                memory.outbox.send();
+                Finalizer.remove(shared.api, kind, journal.stored());
+            }
+            return next;
         } finally {
             shared.busy.remove(set);
             memory.outbox.send();
         }
     }
 
-    private Report attempt(Stored stored, Stored subject, Memory memory, Context<P> context) {
-        ResourceMetrics numbers = shared.metrics.of(kind, stored.namespace(), stored.name());
-        StatusJournal journal = new StatusJournal(shared.api, shared.clock, numbers, memory, kind, stored, subject);
+    private Report attempt(
+            Stored stored, StatusJournal journal, ResourceMetrics numbers, Memory memory, Context<P> context) {
         Report report = journal.report;
         boolean conflict = false;
         try {
+            if (!Finalizer.isOn(stored)) {
+                Finalizer.add(shared.api, kind, stored);
+                return report;
+            }
             StoredStatus.of(stored).obstacle().ifPresent(problem -> {
                 throw new Refusal(problem);
             });
@@ -171,6 +184,8 @@ public abstract class ResourceReconciler<P extends Handle> {
                             work -> work.runIn(context),
                             shared.slices::publish),
                     stored);
+            if (stored.terminating() && report.step.settled())
+                Finalizer.remove(shared.api.dryRun(), kind, journal.stored());
         } catch (Refusal refusal) {
             report.end(refusal.problem());
         } catch (ApiError e) {

@@ -73,6 +73,11 @@ final class StatusJournal implements Journal {
         return subject;
     }
 
+    /** The resource itself, as it was last read or written. */
+    Stored stored() {
+        return resource;
+    }
+
     @Override
     public ObjectNode reference() {
         return Json.object()

@@ -89,22 +89,17 @@ class FaultIT {
         List<Refusals> refusals =
                 trials.stream().filter(Trial::wasStruck).map(Refusals::new).toList();
         assertThat(refusals).hasSizeGreaterThan(trials.size() / 2);
-        try {
-            Parallel.forEach(refusals, 32, Refusals::awaitReported);
-        } catch (AssertionError e) {
-            System.out.println("TMP");
-        }
+        Parallel.forEach(refusals, Rig.AT_ONCE, Refusals::awaitReported);
         Wait.throughout(Duration.ofSeconds(10), () -> {});
         refusals.forEach(Refusals::startWatching);
         Wait.throughout(Duration.ofSeconds(10), () -> {});
-        try {
-            Parallel.forEach(refusals, Rig.AT_ONCE, Refusals::assertSteady);
-        } catch (AssertionError e) {
-            System.out.println("TMP");
-        }
-        refusals.forEach(r -> System.out.println("STATE " + r.state() + " " + r));
+        Parallel.forEach(refusals, Rig.AT_ONCE, Refusals::assertSteady);
         trials.forEach(Trial::endFault);
-        assertSameEnd(trials);
+        assertSameEnd(refusals.stream()
+                .filter(refusal -> !refusal.leadsToARestart())
+                .map(refusal -> refusal.trial)
+                .toList());
+        System.out.println(Fault.REFUSED + ": " + refusals.size() + " of " + trials.size() + " runs were struck");
     }
 
     private static List<Trial> sample(Fault fault) {

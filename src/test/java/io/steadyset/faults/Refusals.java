@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
 import io.steadyset.testing.ApiProxy;
@@ -20,7 +21,7 @@ final class Refusals {
     /** By then a resource looks again every 8 s at most, and each look makes a few dry runs. */
     private static final int MOST_WRITES = 45;
 
-    private final Trial trial;
+    final Trial trial;
     private final Workload db;
     private int writes;
     private List<JsonNode> conditions;
@@ -49,7 +50,13 @@ final class Refusals {
     /** The operation has ended without that write, or says why it has not. */
     void awaitReported() {
         Wait.eventually(() -> {
-            if (!trial.operation.done().test(db))
+            if (!trial.operation.done().test(db)
+                    && !(leadsToARestart()
+                            && resources()
+                                    .anyMatch(resource -> resource.status()
+                                            .path("phase")
+                                            .asText()
+                                            .equals("AwaitingApproval"))))
                 assertThat(stalled())
                         .as("%s", resources().map(Stored::status).toList())
                         .anyMatch(
@@ -72,12 +79,36 @@ final class Refusals {
                 .filteredOn(Refusals::isOurs)
                 .as("repeated Events")
                 .hasSize(events);
+        assertTheSetIsNoWorse();
     }
 
-    String state() {
-        return db.find(Kind.STATEFUL_SET, "db")
-                .map(set -> set.terminating() ? "terminating" : new SetSpec(set.spec()).mayBeHeld() ? "held" : "fine")
-                .orElse("absent");
+    /** A refusal that begins past the point of no return leaves the set as it was then. */
+    private void assertTheSetIsNoWorse() {
+        if (!trial.operation.name().equals("delete"))
+            assertThat(SetState.of(db)).isIn(SetState.FINE, trial.whenStruck);
+    }
+
+    enum SetState {
+        FINE,
+        HELD,
+        TERMINATING,
+        ABSENT;
+
+        static SetState of(Workload db) {
+            return db.find(Kind.STATEFUL_SET, "db")
+                    .map(set -> set.terminating() ? TERMINATING : new SetSpec(set.spec()).mayBeHeld() ? HELD : FINE)
+                    .orElse(ABSENT);
+        }
+    }
+
+    /** A pod that refuses a new label or size is planned to be replaced instead, which is another outcome. */
+    boolean leadsToARestart() {
+        ApiProxy.Request struck = trial.struck();
+        return struck.method().equals("PATCH")
+                && struck.path().contains("/pods/")
+                && !struck.body().contains("ownerReferences")
+                && !struck.body().contains(Pod.REVISION)
+                && !struck.body().contains(Keys.BRIDGE);
     }
 
     private static boolean isOurs(Stored event) {

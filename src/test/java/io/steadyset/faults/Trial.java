@@ -28,6 +28,8 @@ final class Trial {
     private ControlPlane plane;
     private Workload db;
     private int podsBefore;
+    volatile Refusals.SetState whenStruck;
+
     private volatile Request struck;
     private volatile boolean over;
 
@@ -63,6 +65,7 @@ final class Trial {
             if (nth == 0
                     || !fault.counts(request)
                     || writes.stream().filter(fault::counts).count() < nth) return Fate.PASS;
+            if (fault == Fault.REFUSED) whenStruck = Refusals.SetState.of(db);
             struck = request;
             if (fault == Fault.EXPIRED_WATCH) proxy.mute(db);
             return fault.fate;

@@ -121,11 +121,16 @@ public record Drain(Api api, Journal journal, DrainLine line) {
             claims.forEach(claim -> DrainMark.put(api, claim, ""));
             return stop(drain, set, Result.SUCCESS);
         }
-        // Else a refused scale-down would be reported only in the reconciles that get a check's answer.
+        // Else a refusal of the last writes would be reported only in the reconciles that get a check's answer.
         if (journal.status()
                 .condition("Stalled")
                 .filter(stalled -> stalled.reason().equals(Reason.RequestRefused.name()))
-                .isPresent()) api.dryRun().replace(Kind.STATEFUL_SET, without(drain.pod(), set));
+                .isPresent()) {
+            if (pod != null)
+                claims.forEach(
+                        claim -> DrainMark.force(api.dryRun(), claim, DrainMark.drained(journal.resource(), pod)));
+            api.dryRun().replace(Kind.STATEFUL_SET, without(drain.pod(), set));
+        }
         claims.forEach(claim -> DrainMark.put(api, claim, DrainMark.KEEP));
         if (skipped(drain)) {
             journal.warn(

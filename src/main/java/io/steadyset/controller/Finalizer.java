@@ -1,0 +1,30 @@
+package io.steadyset.controller;
+
+import io.steadyset.api.Keys;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Kind;
+import io.steadyset.model.Json;
+import io.steadyset.model.Stored;
+import java.util.stream.Stream;
+
+/** Our finalizer on a resource. The SDK could manage it, but would not show a refusal of that write in the status. */
+final class Finalizer {
+    private Finalizer() {}
+
+    static boolean isOn(Stored resource) {
+        return resource.finalizers().contains(Keys.FINALIZER);
+    }
+
+    /** Each write holds only if the resource is as it was read. */
+    static void add(Api api, Kind kind, Stored resource) {
+        write(api, kind, resource, Stream.concat(resource.finalizers().stream(), Stream.of(Keys.FINALIZER)));
+    }
+
+    static void remove(Api api, Kind kind, Stored resource) {
+        write(api, kind, resource, resource.finalizers().stream().filter(name -> !name.equals(Keys.FINALIZER)));
+    }
+
+    private static void write(Api api, Kind kind, Stored resource, Stream<String> finalizers) {
+        api.patchMetadata(kind, resource, "finalizers", Json.tree(finalizers.toList()));
+    }
+}
