@@ -157,6 +157,11 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <!-- The demo and the benchmark start the tests' control plane. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/src/tools/java</root>
+              </compileSourceRoots>
               <compilerArgs>
                 <arg>${javac.warnings}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
@@ -221,6 +226,9 @@
         <version>3.5.1</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.90.0</version>
             </palantirJavaFormat>
