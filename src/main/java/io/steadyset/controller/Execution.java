@@ -66,9 +66,8 @@ final class Execution {
     }
 
     Step create() {
-        // Running pods need their set more than they need a Service.
-        if (snapshot.pods().isEmpty()) workflow.accept(new Work(api, plan.services(), List.of(), null));
-        else writeServices();
+        // A Service that is refused keeps no pod from running.
+        writeServices();
         workflow.accept(new Work(api, List.of(), List.of(), target));
         journal.announce("Created", "Created StatefulSet " + target.name());
         return Step.acted("Creating", "creating the StatefulSet");
@@ -82,9 +81,11 @@ final class Execution {
             selectorChange.touch();
             return services.get();
         }
+        // A new selector or serviceName, and the removal of the pods' temporary label, depend on the Services.
         boolean lacksService = !plan.services().isEmpty()
-                && !(set.setSpec().selector().equals(target.setSpec().selector())
-                        && set.setSpec().serviceName().equals(target.setSpec().serviceName()));
+                && (journal.status().selectorChange != null
+                        || !set.setSpec().selector().equals(target.setSpec().selector())
+                        || !set.setSpec().serviceName().equals(target.setSpec().serviceName()));
 
         boolean recreates = !set.setSpec().immutableChangesTo(target.setSpec()).isEmpty();
         Expansion.Next expansion = new Expansion(api, journal, resizeDeadline).advance(plan.claims());

@@ -8,12 +8,14 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
 import io.steadyset.kube.Api;
+import io.steadyset.kube.ApiError;
 import io.steadyset.kube.Kind;
 import io.steadyset.metrics.ResourceMetrics;
 import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
+import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
 import io.steadyset.operation.Journal;
@@ -31,6 +33,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /** Writes a resource's status, and hands the Events and counts that it entails to the {@link Outbox}. */
@@ -53,6 +56,9 @@ final class StatusJournal implements Journal {
     private Stored resource;
     /** The text of the status as it is stored. */
     private String stored;
+
+    /** Stays set if the write of the status fails. */
+    private boolean storing;
 
     StatusJournal(
             Api api, Clock clock, ResourceMetrics metrics, Memory memory, Kind kind, Stored resource, Stored subject) {
@@ -147,9 +153,11 @@ final class StatusJournal implements Journal {
                     .toList();
         status.conditions.forEach(condition -> newsOf(condition, before).ifPresent(news::add));
         memory.outbox.onceStored(current, news);
+        storing = true;
         if (!current.equals(stored))
             resource = new Stored.Any(
                     api.replaceStatus(kind, resource, StoredStatus.of(resource).updatedTo(status)));
+        storing = false;
         stored = current;
         noteStored();
         memory.hasReported = true;
@@ -180,6 +188,19 @@ final class StatusJournal implements Journal {
     @Override
     public void report(Problem problem) {
         report.problems.add(problem);
+    }
+
+    @Override
+    public Optional<Step> unlessRefused(String field, Supplier<Optional<Step>> work) {
+        try {
+            return work.get();
+        } catch (Refusal refusal) {
+            report(refusal.problem());
+        } catch (ApiError e) {
+            if (!e.refusedOnItsMerits() || storing) throw e;
+            report(e.problem(field));
+        }
+        return Optional.empty();
     }
 
     @Override

@@ -8,7 +8,6 @@ import io.steadyset.api.HealthStatus.Blamed;
 import io.steadyset.api.HealthStatus.Failed;
 import io.steadyset.api.HealthStatus.Good;
 import io.steadyset.api.HealthStatus.Restarts;
-import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
 import io.steadyset.kube.Api;
@@ -19,6 +18,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Snapshot;
 import io.steadyset.operation.Journal;
 import io.steadyset.plan.PodFailure;
+import io.steadyset.plan.ResourceChanges;
 import io.steadyset.plan.Rollback;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -215,7 +215,7 @@ public final class PodHealth {
         return pod.availableAt(journal.now(), set.setSpec().minReady())
                 && pod.revision().equals(set.updateRevision())
                 && !pod.resizing()
-                && pod.annotation(Keys.RESIZE_REFUSED).isEmpty();
+                && !ResourceChanges.missedResize(pod, set.setSpec().template());
     }
 
     /** A spec that has changed since the failing template was applied may be the fix, and gets its chance. */

@@ -2,9 +2,7 @@ package io.steadyset.operation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Status;
-import io.steadyset.kube.ApiError;
 import io.steadyset.model.Problem;
-import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
 import java.time.Instant;
 import java.util.Optional;
@@ -35,22 +33,13 @@ public interface Journal {
     void report(Problem problem);
 
     /**
-     * Runs work that nothing else depends on. A refused write is reported, so that the caller can go on.
+     * Runs work that nothing else depends on. A refused write is reported, so that the caller can go on. A refusal of the
+     * status ends the reconcile, since the work may be half done.
      *
      * @param field what the problem names if the server names none
      * @return empty if there was nothing to do, or a write was refused
      */
-    default Optional<Step> unlessRefused(String field, Supplier<Optional<Step>> work) {
-        try {
-            return work.get();
-        } catch (Refusal refusal) {
-            report(refusal.problem());
-        } catch (ApiError e) {
-            if (!e.refusedOnItsMerits()) throw e;
-            report(e.problem(field));
-        }
-        return Optional.empty();
-    }
+    Optional<Step> unlessRefused(String field, Supplier<Optional<Step>> work);
 
     /** Sends an Event once the status is committed. */
     void announce(String reason, String message);

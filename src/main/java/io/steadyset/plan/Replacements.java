@@ -6,7 +6,6 @@ import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.HealthStatus;
-import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.model.Claim;
 import io.steadyset.model.LiveSet;
@@ -68,7 +67,7 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
     }
 
     private Optional<String> resizeFailure(Pod pod, SetSpec spec) {
-        if (!pod.annotation(Keys.RESIZE_REFUSED).isEmpty() && !ResourceChanges.hasResourcesOf(pod, spec.template()))
+        if (ResourceChanges.missedResize(pod, spec.template()))
             return Optional.of("the API server refused to resize the pod");
         JsonNode pending = pod.condition("PodResizePending");
         if (pending.isMissingNode() || !ResourceChanges.hasResourcesOf(pod, spec.template())) return Optional.empty();

@@ -3,6 +3,7 @@ package io.steadyset.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Size;
@@ -160,5 +161,10 @@ public record ResourceChanges(JsonNode from, JsonNode to) {
                                                         .path("resources")
                                                         .path(bound)
                                                         .path(entry.getKey()))))));
+    }
+
+    /** Whether the pod refused a resize, and still lacks what the template asks for. */
+    public static boolean missedResize(Pod pod, JsonNode template) {
+        return !pod.annotation(Keys.RESIZE_REFUSED).isEmpty() && !hasResourcesOf(pod, template);
     }
 }

@@ -4,6 +4,7 @@ import static io.steadyset.testing.Manifests.app;
 import static io.steadyset.testing.Manifests.asStatefulSet;
 import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.retention;
 import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.storageClass;
@@ -191,6 +192,18 @@ class RefusedWriteIT extends Scenario {
         assertKept(db, pods);
     }
 
+    @Test
+    void aClaimWhoseEvidenceCannotBeRemovedIsNotScaledAway() {
+        running(retention("Retain", "Delete"));
+        deny(
+                "UPDATE",
+                "persistentvolumeclaims",
+                "true",
+                () -> CLUSTER.api.dryRun().patchMetadata(Kind.CLAIM, db.claim("data-db-1"), yaml("labels: {a: b}")));
+        db.edit(retention("Retain", "Retain"), replicas(1)).awaitStalled(Reason.RequestRefused);
+        assertThat(db.set().setSpec().replicas()).isEqualTo(2);
+    }
+
     private void denySet(String when, Consumer<ObjectNode> refused) {
         deny("UPDATE", "statefulsets", when, () -> {
             ObjectNode set = db.set().json();
@@ -230,5 +243,36 @@ class RefusedWriteIT extends Scenario {
         assertThat(db.events()).isEqualTo(events);
         db.edit(revert).awaitReady();
         assertKept(db, pods);
+    }
+
+    @Test
+    void aServiceThatCannotLeaveTheTemporaryLabelKeepsItsEndpoints() {
+        var pods = running();
+        Runnable allow = deny(
+                "UPDATE",
+                "services",
+                "'app' in object.spec.selector && object.spec.selector.app == 'b'",
+                () -> CLUSTER.api
+                        .dryRun()
+                        .merge(
+                                Kind.SERVICE,
+                                db.find(Kind.SERVICE, "db").orElseThrow(),
+                                yaml("spec: {selector: {app: b}}")));
+        db.edit(app("b")).awaitStalled(Reason.RequestRefused);
+        Wait.throughout(Duration.ofSeconds(5), () -> {
+            poke();
+            assertThat(db.endpoints("db")).hasSize(2);
+        });
+        allow.run();
+        db.awaitReady();
+        assertKept(db, pods);
+    }
+
+    @Test
+    void aServiceKeepsNoSetFromBeingCreated() {
+        ObjectNode probe = yaml("{metadata: {name: db, namespace: " + db.namespace() + "}, spec: {clusterIP: None}}");
+        deny("CREATE", "services", "true", () -> CLUSTER.api.dryRun().create(Kind.SERVICE, probe));
+        db.create(steadySet("db"))
+                .await("running", status -> status.readyReplicas == 2 && status.phase == Status.Phase.Stalled);
     }
 }

@@ -17,6 +17,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.SetSpec;
 import io.steadyset.testing.Helm;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.OperatorProcess;
@@ -326,8 +327,10 @@ class SecondWriterIT extends LabelledScenario {
         helm.upgrade(List.of(manifest)).orThrow();
         db.awaitReady();
         var pods = db.identities();
-        helm.upgrade(List.of(asStatefulSet(manifest)), "--take-ownership").orThrow();
+        helm.upgrade(List.of(asStatefulSet(steadySet("db"))), "--take-ownership")
+                .orThrow();
         db.awaitGone();
+        assertThat(db.set().spec().path(SetSpec.RETENTION).toString()).doesNotContain("\"Delete\"");
         assertThat(db.set().owners()).isEmpty();
         assertKept(db, pods);
         assertClaims("data-db-0", "data-db-1");

@@ -49,7 +49,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
             boolean deletes = status.origin != null
                     && new Options(resource.spec()).deletesSet(status.origin)
                     && (snapshot.set() == null || set != null)
-                    && !(set != null && status.origin == Status.Origin.Created && Ownership.isInstalledByAnother(set))
+                    && !(set != null && isAnothers(set))
                     && marker.showsCascade(set);
             Optional<Boolean> uninstalling = deletes ? definitionIsBeingDeleted() : Optional.of(false);
             if (uninstalling.isEmpty())
@@ -107,7 +107,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         Stored resource = journal.resource();
         ObjectNode plain = Ownership.released(set, resource);
         ObjectNode spec = plain.withObject("/spec");
-        Json.put(spec, SetSpec.RETENTION, resource.spec().path(SetSpec.RETENTION));
+        if (!isAnothers(set)) Json.put(spec, SetSpec.RETENTION, resource.spec().path(SetSpec.RETENTION));
         // Kubernetes would delete the claims of a pod that is still stopping, drained or not.
         if (spec.has(SetSpec.RETENTION)
                 && snapshot.claims().stream()
@@ -120,7 +120,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
                     "The StatefulSet is handed back with whenScaled: Retain, because an undrained pod is still stopping.");
         }
         // A deletion that turned into a hand-back may have drained pods away already.
-        if (new Options(resource.spec()).drain().isPresent())
+        if (!isAnothers(set) && new Options(resource.spec()).drain().isPresent())
             spec.put(
                     "replicas",
                     Math.max(
@@ -145,6 +145,11 @@ public record Deletion(Api api, Journal journal, Drain drain) {
                     "A SteadySet of this name that is created within " + Owners.SUCCESSION.toMinutes()
                             + " minutes counts as having created the StatefulSet");
         return Optional.empty();
+    }
+
+    /** Whether a tool has put its own StatefulSet in the SteadySet's place. That manifest then says what the set is to be. */
+    private boolean isAnothers(LiveSet set) {
+        return journal.status().origin == Status.Origin.Created && Ownership.isInstalledByAnother(set);
     }
 
     /** Uninstalling the operator deletes every SteadySet, and must stop no pod. Empty if it is too early to tell. */

@@ -187,6 +187,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
                 .map(Pod::new)
                 .filter(now -> now.instance().equals(pod.instance()))
                 .isEmpty()) return Step.acted(REASON, pod.name() + " has restarted");
+        api.dryRun().replace(Kind.STATEFUL_SET, without(drain.pod(), set));
         claims.forEach(claim -> DrainMark.force(api, claim, DrainMark.drained(journal.resource(), pod)));
         Step stopped = stop(drain, set, Result.SUCCESS);
         journal.announce("Drained", "Drained " + pod.name());

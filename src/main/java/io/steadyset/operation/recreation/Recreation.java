@@ -152,7 +152,12 @@ public final class Recreation {
         journal.announce(REASON, "Recreating the StatefulSet around its pods to change " + fields);
         RecreationStatus committed =
                 recreation.taking(surroundings(set).survey(snapshot)).in(Phase.Orphaning);
-        enter(committed);
+        try {
+            enter(committed);
+        } catch (ApiError e) {
+            if (e.refused()) journal.status().recreation = recreation;
+            throw e;
+        }
         return Optional.of(delete(committed, set, snapshot));
     }
 
@@ -238,7 +243,9 @@ public final class Recreation {
             // A policy has changed since the dry run. Other edits must not wait for it.
             LiveSet now = e.refused() ? observer.set(set) : null;
             if (now == null || now.terminating()) throw e;
-            return backOut(recreation, now);
+            backOut(recreation, now);
+            journal.report(e.problem("spec"));
+            return Step.waiting(REASON, "waiting to recreate the StatefulSet");
         }
         // From here on there is no way back, whatever is refused.
         if (!isOwned(set)) enter(recreation.saving(deleted));

@@ -91,8 +91,9 @@ public record Retention(Api api, Journal journal) {
                                 .set("annotations", Json.object().put(Keys.DELETABLE, text.isEmpty() ? null : text)));
                 wrote = true;
             } catch (ApiError e) {
-                // Without its evidence the claim is kept, and nothing else has to wait.
-                if (!e.refusedOnItsMerits()) throw e;
+                // Without its evidence the claim is kept, and nothing else has to wait. With outdated evidence it might
+                // not be.
+                if (!e.refusedOnItsMerits() || (!policies.containsAll(before) && !resource.terminating())) throw e;
                 if (!resource.terminating()) journal.report(e.problem(SetSpec.RETENTION));
             }
         }

@@ -143,16 +143,14 @@ public record InPlaceUpdate(Api api, Journal journal) {
 
     /** @param patient whether a pod whose resize is refused is left for another try, which makes this false */
     private boolean patch(Pod pod, Patches patches, LiveSet set, boolean patient) {
-        boolean missedResize = !pod.annotation(Keys.RESIZE_REFUSED).isEmpty();
-        boolean reverted = missedResize
+        boolean reverted = !pod.annotation(Keys.RESIZE_REFUSED).isEmpty()
                 && ResourceChanges.hasResourcesOf(pod, set.setSpec().template());
         boolean refused = !reverted && resize(api, pod, patches.resize()).isPresent();
         if (refused && patient) return false;
         ObjectNode metadata = patches.metadata().deepCopy();
         // Marked rather than left on the old revision, so that its restart is planned and subject to the policy.
         if (refused) metadata.withObject("/annotations").put(Keys.RESIZE_REFUSED, "true");
-        else if (reverted || (missedResize && !patches.resize().isEmpty()))
-            metadata.withObject("/annotations").putNull(Keys.RESIZE_REFUSED);
+        else if (reverted) metadata.withObject("/annotations").putNull(Keys.RESIZE_REFUSED);
         metadata.withObject("/labels").put(Pod.REVISION, set.updateRevision());
         api.patchMetadata(Kind.POD, pod, metadata);
         return true;

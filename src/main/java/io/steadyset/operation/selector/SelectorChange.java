@@ -45,7 +45,11 @@ public record SelectorChange(Api api, Journal journal) {
     /** A pod that starts during a change of selector needs the label too, whatever else the reconcile can do. */
     public void labelPods(Snapshot snapshot) {
         SelectorChangeStatus selectorChange = journal.status().selectorChange;
-        if (selectorChange == null || selectorChange.phase() == Phase.Leaving) return;
+        if (selectorChange == null
+                || (selectorChange.phase() == Phase.Leaving
+                        && snapshot.services().stream()
+                                .noneMatch(service ->
+                                        service.spec().path("selector").has(Keys.BRIDGE)))) return;
         try {
             labelTheRest(snapshot);
         } catch (ApiError e) {
