@@ -16,7 +16,7 @@ import io.steadyset.operation.Journal;
 import io.steadyset.operation.Step;
 import io.steadyset.operation.deletion.OrphanMarker;
 import io.steadyset.operation.expansion.Expansion;
-import io.steadyset.operation.recreation.Recreation;
+import io.steadyset.operation.recreation.Preparation;
 import io.steadyset.operation.rollout.InPlaceUpdate;
 import io.steadyset.operation.rollout.PodReplacement;
 import io.steadyset.operation.selector.SelectorChange;
@@ -137,7 +137,7 @@ final class Execution {
 
     private Optional<Step> recreate(LiveSet set) {
         if (set.ownedBy(journal.resource().uid())) new OrphanMarker(api, journal).ensure();
-        return new Recreation(observer, journal).prepare(snapshot, set, target.setSpec(), plan);
+        return new Preparation(observer, journal).prepare(snapshot, set, target.setSpec(), plan);
     }
 
     /**

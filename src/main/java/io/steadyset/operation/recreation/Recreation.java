@@ -24,15 +24,12 @@ import io.steadyset.model.Snapshot;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.Journal.Result;
 import io.steadyset.operation.Step;
-import io.steadyset.plan.Difference;
-import io.steadyset.plan.Plan;
 import io.steadyset.plan.Planner;
 import io.steadyset.plan.RestartCounts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * Deletes a StatefulSet without its pods and creates it again.
  *
  * <ol>
- *   <li>Preparing: dry-run the create, and wait until no {@link Hold} applies. Nothing is touched, so it is stored only if it lasts.
+ *   <li>Preparing: dry-run the writes, and wait until no {@link Hold} applies. Nothing is touched, so it is stored only if it lasts.
  *   <li>Orphaning: guard the set with a finalizer and delete it with its pods orphaned. The garbage
  *       collector misses references that it has not seen yet, so strip those. Save the set in status;
  *       only then lift the guard, and only from that very version.
@@ -53,7 +50,7 @@ import org.jspecify.annotations.Nullable;
  * needs nobody else to act first follows in the same reconcile.
  */
 public final class Recreation {
-    private static final String REASON = "Recreating";
+    static final String REASON = "Recreating";
     private static final String ADOPTING = "waiting for the new StatefulSet to adopt its pods";
     private static final String DELETED = "someone else deleted the StatefulSet";
     private static final Duration KNOWN_TO_COLLECTOR = Duration.ofSeconds(15);
@@ -70,85 +67,8 @@ public final class Recreation {
         this.journal = journal;
     }
 
-    /**
-     * Starts the recreate that takes the live set to {@code target}, if it can start.
-     *
-     * @return empty if it has to wait for something other than time, so that other changes may go on
-     */
-    public Optional<Step> prepare(Snapshot snapshot, LiveSet set, SetSpec target, Plan plan) {
-        RecreationStatus before = journal.status().recreation;
-        boolean inPlace = plan.pods().inPlace() != null
-                || (plan.pods().replace().isEmpty() && set.setSpec().template().equals(target.template()));
-        // A new set has no older revision to give a pod below the partition, so the template follows in an update.
-        boolean follows = plan.pods().asksForPartition(target)
-                && plan.pods().replace().isEmpty()
-                && set.setSpec().claimNames().equals(target.claimNames())
-                && Difference.between("", set.setSpec().template(), target.template()).stream()
-                        .anyMatch(difference -> !difference.field().startsWith("metadata.labels"));
-        ObjectNode changes = Replacement.changes(set.setSpec(), target, inPlace || follows);
-        RecreationStatus bare = new RecreationStatus(
-                Phase.Preparing,
-                before == null ? journal.now().toString() : before.startedAt(),
-                plan.sparingCause(),
-                changes,
-                Replacement.relabel(set.setSpec(), target),
-                set.uid(),
-                Json.digest(set.setSpec().template()),
-                snapshot.standingPods().collect(Collectors.toMap(Pod::name, Pod::uid)),
-                Hold.ownFinalizers(set),
-                null,
-                null,
-                null);
-        RecreationStatus recreation = Planner.appliedFor(
-                        Replacement.spec(set, bare).template(), set, requireNonNull(plan.target()))
-                .map(bare::applying)
-                .orElse(bare);
-        journal.status().recreation = recreation;
-
-        String fields = String.join(", ", Json.keys(set.setSpec().immutableChangesTo(target)));
-
-        Hold hold = Hold.on(set, snapshot).orElse(null);
-        if (hold == Hold.PARTITIONED_ROLLOUT) {
-            if (plan.pods().asksForPartition(target)) {
-                journal.report(Problem.of(
-                        Reason.PartitionedRollout,
-                        fields,
-                        "the StatefulSet has to be recreated, and " + hold.sentence,
-                        "Finish it by lowering updateStrategy.rollingUpdate.partition to 0, or undo the template change"
-                                + (plan.origin() == null ? " after kubectl steadyset cancel." : ".")));
-            }
-            return Optional.empty();
-        }
-        if (hold == Hold.FINALIZERS) {
-            journal.report(Problem.of(
-                    Reason.HeldByFinalizer,
-                    fields,
-                    "the StatefulSet has to be recreated, and " + hold.sentence + ": "
-                            + Names.few(Hold.ownFinalizers(set)),
-                    "Remove them; or, if their owners let go of a deleted set and leave its data alone, annotate it with "
-                            + Keys.AWAIT_FINALIZERS + "=true."));
-            return Optional.empty();
-        }
-        if (hold != null) return Optional.of(Step.waiting(REASON, hold.sentence));
-        if (plan.origin() != null && Hold.followsRollout(set, snapshot, target)) return Optional.empty();
-        try {
-            Orphans orphans = new Orphans(observer, set.namespace(), snapshot, set.setSpec());
-            // The garbage collector would try these for ever, with the set terminating.
-            orphans.stripReferencesTo(api.dryRun(), set.uid());
-            orphans.relabel(api.dryRun(), recreation.relabel(), target.selector());
-            guard(api.dryRun(), set, true);
-            api.dryRun().delete(Kind.STATEFUL_SET, set, "Orphan");
-            api.dryRun()
-                    .create(Kind.STATEFUL_SET, Replacement.of(set, recreation).json());
-            return Optional.of(Step.acted(REASON, "the StatefulSet has gone meanwhile"));
-        } catch (ApiError e) {
-            if (e.refusedOnItsMerits()) {
-                journal.report(e.problem(fields));
-                return Optional.empty();
-            }
-            // The name is the last thing checked, so this is how a good replacement is answered.
-            if (!e.alreadyExists()) throw e;
-        }
+    /** Commits to a recreate that {@link Preparation} has found no fault with. */
+    Step begin(RecreationStatus recreation, LiveSet set, Snapshot snapshot, String fields) {
         journal.announce(REASON, "Recreating the StatefulSet around its pods to change " + fields);
         RecreationStatus committed =
                 recreation.taking(surroundings(set).survey(snapshot)).in(Phase.Orphaning);
@@ -158,7 +78,7 @@ public final class Recreation {
             if (e.refused()) journal.status().recreation = recreation;
             throw e;
         }
-        return Optional.of(delete(committed, set, snapshot));
+        return delete(committed, set, snapshot);
     }
 
     /** Takes the next step of a recreate that is past Preparing. */
@@ -292,7 +212,7 @@ public final class Recreation {
         return Optional.of(backOut(recreation, set));
     }
 
-    private static LiveSet guard(Api api, LiveSet set, boolean on) {
+    static LiveSet guard(Api api, LiveSet set, boolean on) {
         List<String> finalizers = new ArrayList<>(set.finalizers());
         if (finalizers.contains(Keys.GUARD) == on) return set;
         if (on) finalizers.add(Keys.GUARD);
