@@ -16,6 +16,7 @@ import io.steadyset.model.Stored;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +24,28 @@ import org.jspecify.annotations.Nullable;
 record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec old) {
 
     /** The garbage collector misses references that it has not seen yet, and would later delete their bearers. */
-    void stripReferencesTo(Api api, String uid) {
+    void stripReferencesTo(String uid) {
+        forEachOwnedBy(
+                uid,
+                (kind, object) -> observer.api()
+                        .patchMetadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid))));
+    }
+
+    /** The garbage collector would try a refused patch for ever, with the set terminating. A pod's new status is no conflict here. */
+    void dryRunOrphaning(String uid) {
+        forEachOwnedBy(
+                uid,
+                (kind, object) -> observer.api()
+                        .dryRun()
+                        .patchMetadata(
+                                kind, object, Json.object().set("ownerReferences", object.ownersWithout(Set.of(uid)))));
+    }
+
+    private void forEachOwnedBy(String uid, BiConsumer<Kind, Stored> action) {
         dependents()
                 .forEach((kind, objects) -> objects.stream()
                         .filter(object -> object.ownedBy(uid))
-                        .forEach(object ->
-                                api.patchMetadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid)))));
+                        .forEach(object -> action.accept(kind, object)));
     }
 
     /** Whether the set still has its pods and revisions, as after a delete that orphans nothing. */

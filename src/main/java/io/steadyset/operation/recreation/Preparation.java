@@ -66,8 +66,7 @@ public record Preparation(Observer observer, Journal journal) {
         Api api = observer.api();
         try {
             Orphans orphans = new Orphans(observer, set.namespace(), snapshot, set.setSpec());
-            // The garbage collector would try these for ever, with the set terminating.
-            orphans.stripReferencesTo(api.dryRun(), set.uid());
+            orphans.dryRunOrphaning(set.uid());
             orphans.relabel(api.dryRun(), recreation.relabel(), target.selector());
             Recreation.guard(api.dryRun(), set, true);
             api.dryRun().delete(Kind.STATEFUL_SET, set, "Orphan");

@@ -99,7 +99,7 @@ public final class Recreation {
             if (!saved(recreation).terminating()
                     && orphans.snapshot().standingPods().findAny().isEmpty()
                     && !recreation.pods().isEmpty()) return supersede(recreation, set, DELETED);
-            orphans.stripReferencesTo(api, recreation.uid());
+            orphans.stripReferencesTo(recreation.uid());
             return enter(recreation.in(Phase.Creating));
         }
         if (!set.terminating()) return delete(recreation, set, pods(set, recreation));
@@ -109,7 +109,7 @@ public final class Recreation {
         }
         if (set.finalizers().stream().anyMatch(COLLECTORS_FINALIZERS::contains))
             return awaitFinalizers(set, "waiting for the garbage collector to orphan the pods");
-        orphans(set, set, recreation).stripReferencesTo(api, recreation.uid());
+        orphans(set, set, recreation).stripReferencesTo(recreation.uid());
         if (!set.json().equals(recreation.saved())) enter(recreation.saving(set.json()));
         if (!set.finalizers().contains(Keys.GUARD)) {
             return awaitFinalizers(
@@ -268,7 +268,7 @@ public final class Recreation {
         if (set.terminating()) return Step.waiting(REASON, "the new StatefulSet is being deleted");
         Snapshot snapshot = pods(set, recreation);
         if (snapshot.pods().stream().anyMatch(pod -> pod.ownedBy(recreation.uid())))
-            orphans(set, set, recreation).stripReferencesTo(api, recreation.uid());
+            orphans(set, set, recreation).stripReferencesTo(recreation.uid());
         if (!set.observed() || !snapshot.ownsAllPods()) return Step.waiting(REASON, ADOPTING);
 
         if (surroundings(set).awaitsBudgets(recreation.precautions()))
