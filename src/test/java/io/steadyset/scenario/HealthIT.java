@@ -206,6 +206,13 @@ class HealthIT extends Scenario {
     }
 
     @Test
+    void findsTheNewestLineOfALogWithLongLines() {
+        running(health("{failureLogLines: [fatal]}"));
+        kill("db-0", "fatal" + "x".repeat(1000));
+        assertThat(db.awaitStalled(Reason.ZombiePods)).contains("\"fatal\"");
+    }
+
+    @Test
     void restartsAZombieAndNoOtherPod() {
         var pods = running(
                 health("{failureLogLines: [fatal], onFailure: Restart}"), with("/podManagementPolicy", "OrderedReady"));

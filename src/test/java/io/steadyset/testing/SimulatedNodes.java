@@ -66,12 +66,12 @@ public final class SimulatedNodes {
         }
     }
 
-    /** As the kubelet does: the last lines, and of those the first bytes. Each line before the annotation's has 1,000 bytes. */
+    /** As the kubelet does: the last lines, and of those the first bytes. A long last line follows many of its length. */
     private static String tail(String last, String query) {
         Map<String, String> options = Stream.of(query.split("&"))
                 .map(pair -> pair.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
-        String log = ("x".repeat(999) + "\n").repeat(Integer.parseInt(options.get("tailLines")) - 1) + last;
+        String log = ("x".repeat(last.length()) + "\n").repeat(Integer.parseInt(options.get("tailLines")) - 1) + last;
         return log.substring(0, Math.min(log.length(), Integer.parseInt(options.get("limitBytes"))));
     }
 
