@@ -23,6 +23,7 @@ import io.steadyset.kube.Observer;
 import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
+import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
@@ -34,8 +35,10 @@ import io.steadyset.plan.StuckPods;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
@@ -58,6 +61,9 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
     private final Api api;
     private final Observer observer;
     private final Triggers<StatefulSet> triggers;
+
+    /** The refusal that each set was last warned of. */
+    private final Map<ResourceID, String> warned = new ConcurrentHashMap<>();
 
     LabelledSetReconciler(Facilities shared) {
         this.shared = shared;
@@ -91,6 +97,7 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
 
     private void forget(ResourceID set) {
         triggers.forget(set);
+        warned.remove(set);
     }
 
     @Override
@@ -103,15 +110,31 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
             return api.get(Kind.STATEFUL_SET, namespace, name)
                     .map(LiveSet::new)
                     .filter(set -> !set.terminating() && set.optedIn())
-                    .flatMap(this::follow)
+                    .flatMap(this::followAndWarn)
                     .map(control::rescheduleAfter)
                     .orElse(control);
         } catch (Refusal successor) {
             return control.rescheduleAfter(WHILE_PENDING);
         } catch (ApiError e) {
-            if (e.refused() && !e.namespaceTerminating())
-                LOG.warnf("%s/%s: %s", namespace, name, Names.printable(e.brief()));
+            if (e.unauthorised()) LOG.warnf("%s/%s: %s", namespace, name, Names.printable(e.brief()));
             return control.rescheduleAfter(e.refused() ? Duration.ofSeconds(5) : Duration.ofMillis(500));
+        }
+    }
+
+    /** A StatefulSet has no condition of ours, so a refused write is told in an Event, once. */
+    private Optional<Duration> followAndWarn(LiveSet set) {
+        ResourceID id = new ResourceID(set.name(), set.namespace());
+        try {
+            Optional<Duration> next = follow(set);
+            warned.remove(id);
+            return next;
+        } catch (ApiError e) {
+            Problem problem = e.problem("spec");
+            if (e.refusedOnItsMerits()
+                    && !e.namespaceTerminating()
+                    && !problem.message().equals(warned.put(id, problem.message())))
+                tell(set, "Warning", problem.reason().name(), Names.printable(problem.message()));
+            throw e;
         }
     }
 

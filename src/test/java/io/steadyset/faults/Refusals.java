@@ -50,7 +50,11 @@ final class Refusals {
     /** The operation has ended without that write, or says why it has not. */
     void awaitReported() {
         Wait.eventually(() -> {
-            if (!trial.operation.done().test(db)
+            if (trial.struck().path().endsWith("/statefulsetchanges"))
+                assertThat(db.all(Kind.EVENT))
+                        .filteredOn(Refusals::isOurs)
+                        .anyMatch(event -> event.json().path("message").asText().contains("not here"));
+            else if (!trial.operation.done().test(db)
                     && !(leadsToARestart()
                             && resources()
                                     .anyMatch(resource -> resource.status()
@@ -112,7 +116,7 @@ final class Refusals {
     }
 
     private static boolean isOurs(Stored event) {
-        return event.json().at("/involvedObject/apiVersion").asText().equals(Keys.API_VERSION);
+        return event.json().at("/source/component").asText().equals(Keys.FIELD_MANAGER);
     }
 
     private List<JsonNode> stalled() {
