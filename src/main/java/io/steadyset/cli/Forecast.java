@@ -7,19 +7,19 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.cli.ManifestFile.Document;
-import io.steadyset.kube.ApiError;
+import io.steadyset.dryrun.InPlaceCheck;
+import io.steadyset.dryrun.Successors;
 import io.steadyset.kube.Deselected;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Observer;
 import io.steadyset.kube.Preview;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.rollout.InPlaceUpdate;
-import io.steadyset.operation.rollout.Successors;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.Ownership;
@@ -82,7 +82,7 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
         if (document.isStatefulSet()) return ofPlain(preview, wanted, set, document);
 
         Preview.InPlaceDryRun dryRuns =
-                (inPlace, live, snapshot) -> InPlaceUpdate.dryRun(connection.api(), inPlace, live, snapshot);
+                (inPlace, live, snapshot) -> InPlaceCheck.refusals(connection.api(), inPlace, live, snapshot);
         Plan plan = new Preview(observer, preview.now(), dryRuns).ofSteadySet(wanted, set, Map.of());
         Forecast forecast = of(plan, any -> true);
         return set == null

@@ -6,7 +6,7 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.steadyset.api.Options;
-import io.steadyset.kube.ApiError;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Names;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,8 @@
 package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -1,8 +1,8 @@
 package io.steadyset.cli;
 
 import io.steadyset.cli.ManifestFile.Document;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Refusal;
 import java.util.ArrayList;
 import java.util.List;

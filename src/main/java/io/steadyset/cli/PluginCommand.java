@@ -3,7 +3,7 @@ package io.steadyset.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.steadyset.api.Status;
-import io.steadyset.kube.ApiError;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
 import java.time.Duration;

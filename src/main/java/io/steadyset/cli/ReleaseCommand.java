@@ -1,7 +1,7 @@
 package io.steadyset.cli;
 
 import io.steadyset.controller.LocalFinish;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -1,8 +1,8 @@
 package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
 import io.steadyset.plan.ChangeRequest;
 import java.time.Duration;

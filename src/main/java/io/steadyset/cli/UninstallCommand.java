@@ -4,9 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.controller.LocalFinish;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
 import io.steadyset.pending.PendingChange;
 import java.time.Duration;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Option;
         description = "Releases every SteadySet in the cluster, then removes the operator. Stops no pod of theirs.")
 final class UninstallCommand extends PluginCommand {
     private static final String HOME = "steadyset-system";
-    private static final String OURS = "?labelSelector=" + Api.encode("app.kubernetes.io/name=steadyset");
+    private static final String OURS = "?labelSelector=" + Names.encode("app.kubernetes.io/name=steadyset");
     private static final String RBAC = "apis/rbac.authorization.k8s.io/v1/";
 
     @Option(names = "--dry-run", description = "Only say what would be done.")
@@ -102,7 +103,7 @@ final class UninstallCommand extends PluginCommand {
                     .api()
                     .send(
                             "DELETE",
-                            path + "/" + Api.encode(object.name()),
+                            path + "/" + Names.encode(object.name()),
                             Api.JSON,
                             Json.object().put("propagationPolicy", "Background"));
         screen().line((dryRun ? "Would delete " : "Deleted ") + path.substring(path.lastIndexOf('/') + 1) + "/"

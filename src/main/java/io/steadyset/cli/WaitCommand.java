@@ -2,10 +2,10 @@ package io.steadyset.cli;
 
 import io.steadyset.api.Keys;
 import io.steadyset.controller.Settling;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.ChangeRequest;
 import java.time.Duration;
@@ -86,7 +86,7 @@ final class WaitCommand extends PluginCommand {
                 .findFirst();
         if (left.isPresent()) return left;
         if (pending.isPresent()) return Optional.of("waiting for the operator");
-        Step pods = Settling.of(set, connection.observer().pods(set, set, List.of(set.setSpec())));
+        Progress pods = Settling.of(set, connection.observer().pods(set, set, List.of(set.setSpec())));
         if (!pods.settled()) return Optional.of(pods.message());
         return changes.stream()
                 .filter(change -> !change.finished())

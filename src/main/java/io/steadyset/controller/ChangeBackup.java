@@ -6,12 +6,12 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Problem;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.plan.ChangeRecord;
 import io.steadyset.plan.ChangeRecord.Stage;
 import io.steadyset.plan.ChangeRequest;
@@ -40,7 +40,7 @@ record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
     }
 
     /** Empty unless the change was restored, and has to wait or has nothing left to do. */
-    Optional<Step> afterRestore(@Nullable LiveSet set) {
+    Optional<Progress> afterRestore(@Nullable LiveSet set) {
         ChangeRecord record = ChangeRecord.of(change);
         Status status = journal.status();
         if (!isRestored() || change.terminating()) return Optional.empty();
@@ -52,22 +52,23 @@ record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
                         "the change had failed before it was restored or copied",
                         "To try it again, create it without the annotation " + Keys.RECORD + "."));
             journal.report.outcome = record.stage().name();
-            return Optional.of(Step.SETTLED);
+            return Optional.of(Progress.SETTLED);
         }
         if (record.stage() == Stage.Applied && !change.applied()) {
             status.startedAt = journal.now().toString();
             status.applied = true;
-            return Optional.of(Step.acted("Updating", "waiting for the pods"));
+            return Optional.of(Progress.acted("Updating", "waiting for the pods"));
         }
         return set == null
                         && status.recreation == null
                         && journal.now().isBefore(change.created().plus(SET_AWAITED))
-                ? Optional.of(Step.waiting("Queued", "waiting for StatefulSet " + change.setName() + " to be restored"))
+                ? Optional.of(
+                        Progress.waiting("Queued", "waiting for StatefulSet " + change.setName() + " to be restored"))
                 : Optional.empty();
     }
 
     /** Before the set is held, it is told its own update strategy. Empty if it knows. */
-    Optional<Step> noteStrategy(LiveSet set) {
+    Optional<Progress> noteStrategy(LiveSet set) {
         RolloutStatus held = journal.status().rollout;
         String text = Json.text(Json.object()
                 .put("change", change.uid())
@@ -80,7 +81,7 @@ record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
             if (!e.refusedOnItsMerits()) throw e;
             return Optional.empty();
         }
-        return Optional.of(Step.acted("Applying", "noting the update strategy"));
+        return Optional.of(Progress.acted("Applying", "noting the update strategy"));
     }
 
     /** A set that is still held for a change whose status is lost gets its strategy back from this one. */

@@ -14,9 +14,9 @@ import io.steadyset.api.StatefulSetChange;
 import io.steadyset.dependent.ClaimsDependent;
 import io.steadyset.dependent.ServicesDependent;
 import io.steadyset.dependent.StatefulSetDependent;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.plan.ChangeRequest;
 import jakarta.inject.Singleton;
 import java.util.concurrent.TimeUnit;
@@ -55,7 +55,7 @@ public class ChangeReconciler extends ResourceReconciler<StatefulSetChange>
     }
 
     @Override
-    Step run(Engine engine, Stored stored) {
+    Progress run(Engine engine, Stored stored) {
         return new ChangeReconciliation(engine, new ChangeRequest(stored.json())).run();
     }
 }

@@ -8,17 +8,18 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.Status;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Normaliser;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
-import io.steadyset.operation.Journal;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Progress;
+import io.steadyset.operation.Result;
 import io.steadyset.operation.recreation.Recreation;
 import io.steadyset.operation.recreation.Replacement;
 import io.steadyset.operation.recreation.Surroundings;
@@ -58,17 +59,17 @@ final class ChangeReconciliation {
         this.backup = new ChangeBackup(api, journal, change);
     }
 
-    Step run() {
-        if (change.finished()) journal.report.freeze(Step.SETTLED);
+    Progress run() {
+        if (change.finished()) journal.report.freeze(Progress.SETTLED);
         backup.record();
         if (change.finished()) return expire();
         LiveSet set = engine.observer.set(journal.resource());
         if (status.uid == null && backup.isRestored()) status.leftovers = true;
         Restores.review(status, change, set);
-        Optional<Step> restored = backup.afterRestore(set);
+        Optional<Progress> restored = backup.afterRestore(set);
         if (restored.isPresent()) return restored.get();
         RecreationStatus recreation = status.recreation;
-        Optional<Step> resumed = Optional.empty();
+        Optional<Progress> resumed = Optional.empty();
         if (recreation != null && set != null) {
             if (change.automatic() && pending(set).isEmpty())
                 resumed = new Recreation(engine.observer, journal).curtail(recreation, set);
@@ -82,7 +83,7 @@ final class ChangeReconciliation {
         }
         resumed = resumed.or(() -> engine.resume(set));
         if (resumed.isPresent()) {
-            return journal.ended(Journal.Operation.RECREATION, Journal.Result.SUPERSEDED)
+            return journal.ended(OperationKind.RECREATION, Result.SUPERSEDED)
                     ? fail(
                             null,
                             Problem.of(
@@ -97,7 +98,7 @@ final class ChangeReconciliation {
         if (change.applied()) {
             if (set != null && !set.terminating()) return awaitPods(set);
             if (engine.observer.changesOf(journal.resource()).stream().anyMatch(ChangeRequest::underWay))
-                return Step.waiting("Updating", "waiting for a later change to recreate the StatefulSet");
+                return Progress.waiting("Updating", "waiting for a later change to recreate the StatefulSet");
         }
         if (set == null || set.terminating()) {
             return fail(
@@ -117,7 +118,7 @@ final class ChangeReconciliation {
     }
 
     /** No other reconcile over this set runs between the look and the write. */
-    private Step takeTurn(@Nullable LiveSet set) {
+    private Progress takeTurn(@Nullable LiveSet set) {
         Comparator<ChangeRequest> queue = Comparator.comparing((ChangeRequest each) -> !each.underWay())
                 .thenComparing(each -> ChangeRecord.of(each).created())
                 .thenComparing(ChangeRequest::name);
@@ -127,15 +128,16 @@ final class ChangeReconciliation {
                 .orElse(change);
         if (!first.uid().equals(change.uid())) {
             engine.observe(set);
-            return new Step("Queued", "waiting for StatefulSetChange " + first.name(), Duration.ofSeconds(2));
+            return new Progress("Queued", "waiting for StatefulSetChange " + first.name(), Duration.ofSeconds(2));
         }
         status.startedAt = journal.now().toString();
-        return Step.acted("Applying", "making the plan");
+        return Progress.acted("Applying", "making the plan");
     }
 
-    private Step follow(LiveSet set) {
+    private Progress follow(LiveSet set) {
         backup.inheritHold(set);
-        Optional<Step> clearing = set.label(Keys.OWNER).isEmpty() ? Recreation.clearMarks(api, set) : Optional.empty();
+        Optional<Progress> clearing =
+                set.label(Keys.OWNER).isEmpty() ? Recreation.clearMarks(api, set) : Optional.empty();
         if (clearing.isPresent()) return clearing.get();
         new Surroundings(engine.observer, journal, set).sweep();
         if (pending(set)
@@ -156,7 +158,7 @@ final class ChangeReconciliation {
                 && !change.terminating()
                 && pending(set).isEmpty()
                 && (recreates || !hasTemplate || PendingChange.on(set).isPresent())) return giveWay();
-        if (change.automatic() && change.terminating() && recreates) return Step.SETTLED;
+        if (change.automatic() && change.terminating() && recreates) return Progress.SETTLED;
         if (asked.changesTemplate()) noteTemplate(set, wanted);
 
         Desired desired = new Desired(journal.resource(), wanted, status, asked);
@@ -175,15 +177,15 @@ final class ChangeReconciliation {
         // waiting.
         boolean urgent = journal.report.published.awaitsLabels()
                 && !set.setSpec().selector().equals(wanted.selector());
-        Optional<Step> quiet = recreates && change.automatic()
+        Optional<Progress> quiet = recreates && change.automatic()
                 ? new RecreateTiming(set, snapshot, wanted, change.created(), journal.now())
                         .await(status, urgent ? Duration.ZERO : engine.settings.quietPeriod())
                 : Optional.empty();
         PodPlan pods = decision.allowed().pods();
         boolean holds = (recreates && quiet.isEmpty()) || pods.inPlace() != null || pods.heldStrategy() != null;
-        Optional<Step> noting = holds ? backup.noteStrategy(set) : Optional.empty();
+        Optional<Progress> noting = holds ? backup.noteStrategy(set) : Optional.empty();
         if (noting.isPresent()) return noting.get();
-        Step step = engine.begin(snapshot, decision).change(set, quiet);
+        Progress step = engine.begin(snapshot, decision).change(set, quiet);
         Optional<Problem> last = journal.report.problems.stream()
                 .filter(problem -> problem.reason().isFinal())
                 .findFirst();
@@ -194,22 +196,22 @@ final class ChangeReconciliation {
         if (step.hasActed() || !engine.isCarriedOut(decision)) return step;
         if (recreates || !hasTemplate)
             return step.settled()
-                    ? Step.waiting("Updating", "the StatefulSet does not have all the wanted values yet")
+                    ? Progress.waiting("Updating", "the StatefulSet does not have all the wanted values yet")
                     : step;
 
         tidy(set, pending(set).isPresent());
         boolean rolls = status.withRollout != null
                 || (status.plan != null && status.plan.restarts() > 0)
                 || (change.changesTemplate() && !Settling.rolledOut(set, snapshot));
-        Step settling = Settling.of(set, snapshot);
+        Progress settling = Settling.of(set, snapshot);
         if (settling.settled() || !(rolls || snapshot.pods().stream().anyMatch(Pod::resizing)))
             return complete(set, snapshot);
         status.applied = true;
-        return change.terminating() ? Step.SETTLED : settling;
+        return change.terminating() ? Progress.SETTLED : settling;
     }
 
     /** A rollout may never end, and the next change may be its cure. So that one has its turn meanwhile. */
-    private Step awaitPods(LiveSet set) {
+    private Progress awaitPods(LiveSet set) {
         if (change.automatic() && set.setSpec().holdsTemplateFor(PendingChange.wanted(set))) return giveWay();
         Snapshot snapshot = engine.observe(set);
         engine.publish(set, snapshot);
@@ -218,20 +220,21 @@ final class ChangeReconciliation {
                 || (set.setSpec().mayBeHeld()
                         && engine.observer.changesOf(set).stream()
                                 .anyMatch(other -> other.status().has("rollout")));
-        Step settling = held ? Step.waiting("Updating", "waiting for a later change") : Settling.of(set, snapshot);
+        Progress settling =
+                held ? Progress.waiting("Updating", "waiting for a later change") : Settling.of(set, snapshot);
         return settling.settled() ? complete(set, snapshot) : settling;
     }
 
-    private Step giveWay() {
+    private Progress giveWay() {
         api.delete(Kind.CHANGE, change, "Background");
-        return journal.report.freeze(Step.SETTLED);
+        return journal.report.freeze(Progress.SETTLED);
     }
 
-    private Step complete(LiveSet set, Snapshot snapshot) {
+    private Progress complete(LiveSet set, Snapshot snapshot) {
         engine.finish(snapshot);
         journal.announce("Complete", "StatefulSet " + set.name() + " is changed");
         journal.report.outcome = "Complete";
-        return Step.SETTLED;
+        return Progress.SETTLED;
     }
 
     /** Once the set is seen to have the template, later edits of it are its owner's, and are not undone. */
@@ -258,24 +261,24 @@ final class ChangeReconciliation {
     }
 
     /** A set whose pods lack a new volume replaces none by itself, so that much is finished first if it can be. */
-    private Step withdraw(@Nullable LiveSet set) {
+    private Progress withdraw(@Nullable LiveSet set) {
         status.recreation = null;
-        if (set == null || set.terminating() || status.startedAt == null) return Step.SETTLED;
+        if (set == null || set.terminating() || status.startedAt == null) return Progress.SETTLED;
         Instant deleted = change.deleted();
         if (status.rollout != null
                 && journal.now().isBefore(deleted.plus(LONGEST_WAIT))
                 && set.setSpec().sameStructure(new SetSpec(change.appliedTo(set.setSpec())))
                 // A pending change that holds the template replaces the pods itself.
                 && !set.setSpec().holdsTemplateFor(PendingChange.wanted(set))) {
-            Step step = follow(set);
+            Progress step = follow(set);
             if (!step.settled()) return step;
-            if (status.rollout == null) return Step.SETTLED;
+            if (status.rollout == null) return Progress.SETTLED;
         }
         tidy(set, false);
-        return Step.SETTLED;
+        return Progress.SETTLED;
     }
 
-    private Step fail(@Nullable LiveSet set, Problem problem) {
+    private Progress fail(@Nullable LiveSet set, Problem problem) {
         if (set != null) tidy(set, false);
         status.recreation = null;
         status.rollout = null;
@@ -284,7 +287,7 @@ final class ChangeReconciliation {
         journal.report.problems.add(0, problem);
         journal.report.awaitedApproval = null;
         journal.report.outcome = "Failed";
-        return Step.SETTLED;
+        return Progress.SETTLED;
     }
 
     /** Takes from the set all that is ours: a hold, the pending change, and our entry among its field managers. */
@@ -308,14 +311,14 @@ final class ChangeReconciliation {
     }
 
     /** Automatic changes that succeeded go after a while. The others stay to be seen. */
-    private Step expire() {
+    private Progress expire() {
         JsonNode complete = change.condition("Complete");
-        if (change.terminating() || !change.automatic() || complete.isMissingNode()) return Step.SETTLED;
+        if (change.terminating() || !change.automatic() || complete.isMissingNode()) return Progress.SETTLED;
         Duration left = Duration.between(
                 journal.now(),
                 Instant.parse(complete.path("lastTransitionTime").asText()).plus(engine.settings.keepChanges()));
-        if (left.toSeconds() > 0) return new Step("", "", left);
+        if (left.toSeconds() > 0) return new Progress("", "", left);
         api.delete(Kind.CHANGE, change, "Background");
-        return Step.SETTLED;
+        return Progress.SETTLED;
     }
 }

@@ -5,9 +5,9 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.steadyset.api.Keys;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Settings;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -79,7 +79,7 @@ public final class ClusterAccess implements HealthCheck {
                     api.send(
                             "GET",
                             kind.path(namespace) + "?limit=1&labelSelector="
-                                    + Api.encode(settings.selector().orElse("")),
+                                    + Names.encode(settings.selector().orElse("")),
                             Api.JSON,
                             null);
                 } catch (ApiError e) {

@@ -9,12 +9,14 @@ import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
 import io.steadyset.dependent.Work;
+import io.steadyset.dryrun.InPlaceCheck;
+import io.steadyset.dryrun.Successors;
 import io.steadyset.endpoints.Publisher;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
 import io.steadyset.kube.Deselected;
 import io.steadyset.kube.Observer;
 import io.steadyset.kube.Settings;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
@@ -23,14 +25,13 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.Journal;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Progress;
+import io.steadyset.operation.Result;
 import io.steadyset.operation.expansion.Expansion;
 import io.steadyset.operation.recreation.Recreation;
 import io.steadyset.operation.recreation.Replacement;
 import io.steadyset.operation.rollout.InPlaceUpdate;
-import io.steadyset.operation.rollout.PodReplacement;
-import io.steadyset.operation.rollout.Successors;
 import io.steadyset.operation.selector.SelectorChange;
 import io.steadyset.plan.Circumstances;
 import io.steadyset.plan.Decision;
@@ -86,13 +87,13 @@ final class Engine {
     }
 
     /** An edit, a pause and a deletion all wait until the pods have a set with its own update strategy again. */
-    Optional<Step> resume(@Nullable LiveSet set) {
+    Optional<Progress> resume(@Nullable LiveSet set) {
         RecreationStatus recreation = status.recreation;
         if (recreation != null && recreation.committed()) {
             journal.report.set = set;
             SetSpec[] specs = Replacement.specs(set, recreation).toArray(SetSpec[]::new);
             if (status.selectorChange != null) observe(set, specs);
-            Step step = new Recreation(observer, journal).advance(recreation, set);
+            Progress step = new Recreation(observer, journal).advance(recreation, set);
             // A recreate reads only what its step needs, so the rest is reported on only once it is held up.
             if (!step.hasActed()
                     && recreation.equals(status.recreation)
@@ -139,7 +140,7 @@ final class Engine {
         InPlace inPlace = decision.allowed().pods().inPlace();
         boolean paused = desired.options().paused();
         if (inPlace != null && set != null && !paused) {
-            refusals.putAll(InPlaceUpdate.dryRun(api, inPlace, set, snapshot));
+            refusals.putAll(InPlaceCheck.refusals(api, inPlace, set, snapshot));
             decision = Decision.of(snapshot, desired, circumstances);
         }
         Optional<Problem> refused =
@@ -198,7 +199,7 @@ final class Engine {
                     .refusal(target.setSpec(), pods)
                     .or(() -> plan.pods().heldStrategy() != null
                                     && target.setSpec().onDelete()
-                            ? PodReplacement.evictionRefused(api, pods)
+                            ? new Successors(api, set).evictionRefused(pods)
                             : Optional.empty());
         } catch (ApiError e) {
             // A pod webhook that stays down would refuse the successors too, and must hold up nothing else.
@@ -274,7 +275,7 @@ final class Engine {
                                 .path("updateStrategy")
                                 .equals(target.spec().path("updateStrategy")))) {
             status.rollout = null;
-            journal.finished(Journal.Operation.REPLACEMENT, Journal.Result.SUCCESS, before.startedAt());
+            journal.finished(OperationKind.REPLACEMENT, Result.SUCCESS, before.startedAt());
         }
     }
 }

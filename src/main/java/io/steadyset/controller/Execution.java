@@ -13,7 +13,7 @@ import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.operation.deletion.OrphanMarker;
 import io.steadyset.operation.expansion.Expansion;
 import io.steadyset.operation.recreation.Preparation;
@@ -65,18 +65,18 @@ final class Execution {
         this.target = requireNonNull(plan.target());
     }
 
-    Step create() {
+    Progress create() {
         // A Service that is refused keeps no pod from running.
         writeServices();
         workflow.accept(new Work(api, List.of(), List.of(), target));
         journal.announce("Created", "Created StatefulSet " + target.name());
-        return Step.acted("Creating", "creating the StatefulSet");
+        return Progress.acted("Creating", "creating the StatefulSet");
     }
 
     /** @param notYet why the set may not be recreated yet, if so */
-    Step change(LiveSet set, Optional<Step> notYet) {
+    Progress change(LiveSet set, Optional<Progress> notYet) {
         SelectorChange selectorChange = new SelectorChange(api, journal);
-        Optional<Step> services = writeServices();
+        Optional<Progress> services = writeServices();
         if (services.isPresent()) {
             selectorChange.touch();
             return services.get();
@@ -96,7 +96,7 @@ final class Execution {
         }
 
         // The live claim template says what the claims had, so it stays until they are patched.
-        Optional<Step> next = journal.unlessRefused(
+        Optional<Progress> next = journal.unlessRefused(
                         "spec",
                         () -> lacksService
                                 ? Optional.empty()
@@ -115,27 +115,27 @@ final class Execution {
                             snapshot,
                             new Options(journal.resource().spec()).lastPods().map(Selector::new));
         }
-        return recreates ? Step.waiting("Recreating", "waiting to recreate the StatefulSet") : expansion.step();
+        return recreates ? Progress.waiting("Recreating", "waiting to recreate the StatefulSet") : expansion.step();
     }
 
-    private Optional<Step> writeServices() {
+    private Optional<Progress> writeServices() {
         if (plan.services().isEmpty()) return Optional.empty();
         return journal.unlessRefused("services", () -> {
             workflow.accept(new Work(api, plan.services(), List.of(), null));
-            return Optional.of(Step.acted("Updating", "updating Services"));
+            return Optional.of(Progress.acted("Updating", "updating Services"));
         });
     }
 
     /** Ownership and safety for the claims come first, in a write that changes nothing for the pods. */
-    Step takeOver(LiveSet set) {
+    Progress takeOver(LiveSet set) {
         ObjectNode spec = Json.copy(set.spec());
         Json.put(spec, SetSpec.RETENTION, target.spec().path(SetSpec.RETENTION));
         workflow.accept(new Work(api, List.of(), List.of(), Planner.partly(set, target, spec)));
         journal.announce("TakenOver", "Took over StatefulSet " + set.name());
-        return Step.acted("TakingOver", "taking over the StatefulSet");
+        return Progress.acted("TakingOver", "taking over the StatefulSet");
     }
 
-    private Optional<Step> recreate(LiveSet set) {
+    private Optional<Progress> recreate(LiveSet set) {
         if (set.ownedBy(journal.resource().uid())) new OrphanMarker(api, journal).ensure();
         return new Preparation(observer, journal).prepare(snapshot, set, target.setSpec(), plan);
     }
@@ -150,7 +150,7 @@ final class Execution {
                 : !set.setSpec().sameStructure(target.setSpec());
     }
 
-    private Optional<Step> update(LiveSet set) {
+    private Optional<Progress> update(LiveSet set) {
         ObjectNode spec = target.setSpec().withImmutableOf(set.setSpec());
         if (holdsTemplate(set)) {
             spec.set("template", set.setSpec().template());
@@ -166,11 +166,11 @@ final class Execution {
         // No pod is replaced for a template or a hold that the set has not got.
         return journal.unlessRefused("spec", () -> write(set, update))
                 .or(() -> updateAllButThePods(set, update))
-                .or(() -> Optional.of(Step.SETTLED));
+                .or(() -> Optional.of(Progress.SETTLED));
     }
 
     /** A template or a hold that is refused does not keep a SteadySet from scaling. */
-    private Optional<Step> updateAllButThePods(LiveSet set, LiveSet refused) {
+    private Optional<Progress> updateAllButThePods(LiveSet set, LiveSet refused) {
         ObjectNode spec = Json.copy(refused.spec());
         for (String field : List.of("template", "updateStrategy"))
             spec.set(field, set.spec().path(field));
@@ -178,15 +178,16 @@ final class Execution {
         return journal.unlessRefused("spec", () -> write(set, Planner.partly(set, target, spec)));
     }
 
-    private Optional<Step> write(LiveSet set, LiveSet wanted) {
+    private Optional<Progress> write(LiveSet set, LiveSet wanted) {
         LiveSet update = wanted;
         PendingChange.carry(set, update.json());
         InPlace inPlace = plan.pods().inPlace();
         if (inPlace != null && !update.setSpec().template().equals(set.setSpec().template())) {
-            if (!set.observed()) return Optional.of(Step.waiting("Updating", "waiting for the StatefulSet controller"));
+            if (!set.observed())
+                return Optional.of(Progress.waiting("Updating", "waiting for the StatefulSet controller"));
             update = new InPlaceUpdate(api, journal).hold(plan, inPlace, snapshot, set, update);
         }
         workflow.accept(new Work(api, List.of(), List.of(), update));
-        return Optional.of(Step.acted("Updating", "updating the StatefulSet"));
+        return Optional.of(Progress.acted("Updating", "updating the StatefulSet"));
     }
 }

@@ -2,8 +2,8 @@ package io.steadyset.controller;
 
 import io.steadyset.api.Keys;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
 import java.util.stream.Stream;
 

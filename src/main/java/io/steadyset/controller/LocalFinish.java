@@ -5,14 +5,14 @@ import io.steadyset.dependent.ServicesDependent;
 import io.steadyset.dependent.StatefulSetDependent;
 import io.steadyset.endpoints.Publisher;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Observer;
 import io.steadyset.kube.Settings;
 import io.steadyset.metrics.OperatorMetrics;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.operation.drain.DrainCaller;
 import io.steadyset.plan.ChangeRequest;
 import jakarta.inject.Singleton;
@@ -33,7 +33,7 @@ public final class LocalFinish {
     }
 
     /** One reconcile. Settled once the resource's finalizer is gone. */
-    public Step step(Observer observer, Kind kind, Stored stored) {
+    public Progress step(Observer observer, Kind kind, Stored stored) {
         StoredStatus.of(stored).obstacle().ifPresent(problem -> {
             throw new Refusal(problem);
         });
@@ -58,7 +58,7 @@ public final class LocalFinish {
                 work -> List.of(new ServicesDependent(), new ClaimsDependent(), new StatefulSetDependent())
                         .forEach(dependent -> dependent.write(work)),
                 (set, pods) -> Publisher.Result.NOTHING);
-        Step step = change
+        Progress step = change
                 ? new ChangeReconciliation(engine, new ChangeRequest(stored.json())).run()
                 : new SteadySetReconciliation(engine).run();
         journal.commit(step);

@@ -6,7 +6,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -29,11 +29,11 @@ record RecreateTiming(LiveSet set, Snapshot snapshot, SetSpec wanted, Instant as
             "CreateContainerConfigError");
 
     /** Empty if it may begin. Notes in the status since when the set has been quiet. */
-    Optional<Step> await(Status status, Duration quietPeriod) {
+    Optional<Progress> await(Status status, Duration quietPeriod) {
         if (isProgressing()) {
             status.quiet = null;
             return Optional.of(
-                    Step.waiting("WaitingForRollout", "the StatefulSet is recreated once its rollout is over"));
+                    Progress.waiting("WaitingForRollout", "the StatefulSet is recreated once its rollout is over"));
         }
         Status.Quiet before = status.quiet;
         Status.Quiet quiet = before != null && before.generation() == set.generation()
@@ -42,7 +42,7 @@ record RecreateTiming(LiveSet set, Snapshot snapshot, SetSpec wanted, Instant as
         status.quiet = quiet;
         return now.isAfter(Instant.parse(quiet.since()).plus(quietPeriod))
                 ? Optional.empty()
-                : Optional.of(new Step(
+                : Optional.of(new Progress(
                         "QuietPeriod",
                         "the StatefulSet is recreated after a quiet period",
                         Duration.ofMillis(quietPeriod.isZero() ? 200 : 1000)));

@@ -14,7 +14,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.plan.ClaimPlan;
 import io.steadyset.plan.OutdatedClaims;
 import io.steadyset.plan.Ownership;
@@ -38,7 +38,7 @@ final class Report {
     static final Duration MOMENT = Duration.ofSeconds(1);
 
     final List<Problem> problems = new ArrayList<>();
-    Step step = Step.acted("Applying", "applying the plan");
+    Progress step = Progress.acted("Applying", "applying the plan");
 
     @Nullable
     LiveSet set;
@@ -69,7 +69,7 @@ final class Report {
     private boolean frozen;
 
     /** Leaves the status as it is. */
-    Step freeze(Step last) {
+    Progress freeze(Progress last) {
         frozen = true;
         return last;
     }
@@ -101,7 +101,7 @@ final class Report {
     /** The reconcile could not take its step. */
     void end(Problem problem) {
         problems.add(problem);
-        step = Step.SETTLED;
+        step = Progress.SETTLED;
     }
 
     void writeTo(Status status, Stored resource, Instant now) {

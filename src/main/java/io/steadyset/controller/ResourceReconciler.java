@@ -11,17 +11,17 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.steadyset.api.Handle;
 import io.steadyset.api.Reason;
 import io.steadyset.controller.Watches.Topic;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Observer;
 import io.steadyset.metrics.ResourceMetrics;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.operation.deletion.OrphanMarker;
 import io.steadyset.plan.PodFailure;
 import io.steadyset.plan.ServicePlanner;
@@ -57,7 +57,7 @@ public abstract class ResourceReconciler<P extends Handle> {
     /** The resource as the engine takes it: named after its set. */
     abstract Stored subject(Stored stored);
 
-    abstract Step run(Engine engine, Stored stored);
+    abstract Progress run(Engine engine, Stored stored);
 
     public void updateConfigurationFrom(ControllerConfigurationOverrider<P> configuration) {
 

@@ -5,7 +5,7 @@ import io.steadyset.model.Names;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import java.time.Duration;
 import java.util.List;
 
@@ -13,7 +13,7 @@ import java.util.List;
 public final class Settling {
     private Settling() {}
 
-    public static Step of(LiveSet set, Snapshot snapshot) {
+    public static Progress of(LiveSet set, Snapshot snapshot) {
         SetSpec spec = set.setSpec();
         if (!set.observed() || !snapshot.ownsAllPods())
             return waiting("Updating", "waiting for the StatefulSet controller");
@@ -21,7 +21,7 @@ public final class Settling {
         if (!outdated.isEmpty()) return waiting("RollingUpdate", Names.few(outdated) + " still to be replaced");
         List<String> resizing = resizing(snapshot);
         if (!resizing.isEmpty())
-            return Step.waiting("UpdatingInPlace", "waiting for the node to resize " + Names.few(resizing));
+            return Progress.waiting("UpdatingInPlace", "waiting for the node to resize " + Names.few(resizing));
         List<String> surplus = snapshot.pods().stream()
                 .filter(pod -> !spec.hasOrdinal(pod.ordinal()))
                 .map(Pod::name)
@@ -32,7 +32,7 @@ public final class Settling {
             return waiting("PodsNotReady", ready + " of " + spec.replicas() + " pods are ready");
         if (set.count("availableReplicas") < spec.replicas())
             return waiting("PodsNotReady", "waiting for the pods to count as available");
-        return Step.SETTLED;
+        return Progress.SETTLED;
     }
 
     /** Whether every pod that the update strategy replaces has been replaced, healthy or not. */
@@ -55,7 +55,7 @@ public final class Settling {
     }
 
     /** Watches report all of this, so the timer is only a safety net. */
-    private static Step waiting(String reason, String message) {
-        return new Step(reason, message, Duration.ofMinutes(1));
+    private static Progress waiting(String reason, String message) {
+        return new Progress(reason, message, Duration.ofMinutes(1));
     }
 }

@@ -8,10 +8,10 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
 import io.steadyset.metrics.ResourceMetrics;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
@@ -19,9 +19,9 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Journal.Operation;
-import io.steadyset.operation.Journal.Result;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Progress;
+import io.steadyset.operation.Result;
 import io.steadyset.operation.rollout.PodReplacement;
 import io.steadyset.plan.RestartCounts;
 import java.time.Clock;
@@ -110,7 +110,7 @@ final class StatusJournal implements Journal {
     }
 
     @Override
-    public Step commit(Step step) {
+    public Progress commit(Progress step) {
         report.step = step;
         commit();
         return step;
@@ -191,7 +191,7 @@ final class StatusJournal implements Journal {
     }
 
     @Override
-    public Optional<Step> unlessRefused(String field, Supplier<Optional<Step>> work) {
+    public Optional<Progress> unlessRefused(String field, Supplier<Optional<Progress>> work) {
         try {
             return work.get();
         } catch (Refusal refusal) {
@@ -214,13 +214,13 @@ final class StatusJournal implements Journal {
     }
 
     @Override
-    public void finished(Operation operation, Result result, String startedAt) {
+    public void finished(OperationKind operation, Result result, String startedAt) {
         ended.add(List.of(operation, result));
         afterCommit.add(() -> metrics.count(operation, result, Duration.between(Instant.parse(startedAt), now())));
     }
 
     /** Whether an operation has ended so in this reconcile. */
-    boolean ended(Operation operation, Result result) {
+    boolean ended(OperationKind operation, Result result) {
         return ended.contains(List.of(operation, result));
     }
 

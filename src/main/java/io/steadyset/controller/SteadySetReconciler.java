@@ -14,9 +14,9 @@ import io.steadyset.api.SteadySet;
 import io.steadyset.dependent.ClaimsDependent;
 import io.steadyset.dependent.ServicesDependent;
 import io.steadyset.dependent.StatefulSetDependent;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import jakarta.inject.Singleton;
 import java.util.concurrent.TimeUnit;
 
@@ -52,7 +52,7 @@ public class SteadySetReconciler extends ResourceReconciler<SteadySet>
     }
 
     @Override
-    Step run(Engine engine, Stored stored) {
+    Progress run(Engine engine, Stored stored) {
         return new SteadySetReconciliation(engine).run();
     }
 }

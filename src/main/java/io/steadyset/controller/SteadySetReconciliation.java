@@ -5,14 +5,14 @@ import io.steadyset.api.Options;
 import io.steadyset.api.Status;
 import io.steadyset.health.PodHealth;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Normaliser;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.operation.deletion.Deletion;
 import io.steadyset.operation.deletion.OrphanMarker;
 import io.steadyset.operation.deletion.Owners;
@@ -52,13 +52,13 @@ final class SteadySetReconciliation {
         this.resource = journal.resource();
     }
 
-    Step run() {
+    Progress run() {
         LiveSet set = engine.observer.set(resource);
         Restores.review(status, resource, set);
         return engine.resume(set).orElseGet(() -> resource.terminating() ? end(set) : follow(set));
     }
 
-    private Step end(@Nullable LiveSet set) {
+    private Progress end(@Nullable LiveSet set) {
         status.recreation = null;
         Snapshot snapshot = set != null || status.lastKnown == null
                 ? engine.observe(set)
@@ -68,10 +68,10 @@ final class SteadySetReconciliation {
                 .orElseGet(() -> new Deletion(api, journal, drain).advance(snapshot));
     }
 
-    private Step follow(@Nullable LiveSet set) {
+    private Progress follow(@Nullable LiveSet set) {
         if (lacksMarker()) {
             if (!new OrphanMarker(api, journal).inTime())
-                return Step.acted("Deleting", "the resource is being deleted");
+                return Progress.acted("Deleting", "the resource is being deleted");
             engine.memory.markerRefused = status.orphanMarker == null ? resource.uid() : null;
         }
         boolean owned = set != null && Ownership.owns(resource, set);
@@ -81,14 +81,14 @@ final class SteadySetReconciliation {
                         .filter(ChangeRequest::underWay)
                         .findFirst();
         if (busy.isPresent())
-            return Step.waiting(
+            return Progress.waiting(
                     "Queued", "waiting for StatefulSetChange " + busy.get().name());
         if (set != null && set.terminating()) {
             engine.observe(set);
-            return Step.waiting(
+            return Progress.waiting(
                     "StatefulSetTerminating", "the StatefulSet is being deleted; it is created again once it has gone");
         }
-        Optional<Step> marking = new Owners(api, journal)
+        Optional<Progress> marking = new Owners(api, journal)
                 .mark(set, engine.memory.failing())
                 .or(() -> set != null && owned ? Recreation.clearMarks(api, set) : Optional.empty());
         if (marking.isPresent()) return marking.get();
@@ -100,11 +100,11 @@ final class SteadySetReconciliation {
             if (set == null || snapshot == null || journal.report.claims != null) throw refusal;
             // No plan could be made.
             journal.report(refusal.problem());
-            return drain.callOff(set, snapshot).orElse(Step.SETTLED);
+            return drain.callOff(set, snapshot).orElse(Progress.SETTLED);
         }
     }
 
-    private Step converge(@Nullable LiveSet set, boolean owned) {
+    private Progress converge(@Nullable LiveSet set, boolean owned) {
 
         Desired desired = new Desired(
                 resource, engine.normalise(set, () -> Normaliser.statefulSetFields(resource)), status, null);
@@ -120,22 +120,23 @@ final class SteadySetReconciliation {
         Decision decision = engine.decide(snapshot, desired, failures);
         Plan plan = decision.allowed();
         LiveSet target = plan.target();
-        if (target == null) return Step.SETTLED;
+        if (target == null) return Progress.SETTLED;
         if (desired.options().paused()) {
-            Optional<Step> cancelling = set == null ? Optional.empty() : drain.callOff(set, snapshot);
+            Optional<Progress> cancelling = set == null ? Optional.empty() : drain.callOff(set, snapshot);
             if (cancelling.isPresent()) return cancelling.get();
             // The user may scale the set meanwhile, and what that means for a claim depends on the policy at that time.
             if (set != null && owned && new Retention(api, journal).noteMounts(snapshot, set, any -> true))
-                return Step.acted("Paused", "marking the claims for their retention policy");
+                return Progress.acted("Paused", "marking the claims for their retention policy");
             if (set == null || !decision.whole().changes().isEmpty())
-                return new Step("Paused", "spec.paused holds back the changes in status.plan", Duration.ofMinutes(10));
-            Step claims = Expansion.progress(plan.claims());
+                return new Progress(
+                        "Paused", "spec.paused holds back the changes in status.plan", Duration.ofMinutes(10));
+            Progress claims = Expansion.progress(plan.claims());
             return claims.settled() ? Settling.of(set, snapshot) : claims;
         }
 
         status.origin = plan.origin();
         Retention.note(status, (set != null ? set : target).setSpec());
-        Step step = step(engine.begin(snapshot, decision), snapshot, plan, target);
+        Progress step = step(engine.begin(snapshot, decision), snapshot, plan, target);
         if (set == null || step.hasActed()) return step;
         if (engine.isCarriedOut(decision) && Settling.rolledOut(set, snapshot)) engine.finish(snapshot);
         return step.settled() ? Settling.of(set, snapshot) : step;
@@ -150,7 +151,7 @@ final class SteadySetReconciliation {
                         .isEmpty();
     }
 
-    private Step step(Execution execution, Snapshot snapshot, Plan plan, LiveSet target) {
+    private Progress step(Execution execution, Snapshot snapshot, Plan plan, LiveSet target) {
         LiveSet set = snapshot.set();
         Retention retention = new Retention(api, journal);
         retention.clearDrainMarks(snapshot, target.setSpec(), plan.leaving());
@@ -164,21 +165,22 @@ final class SteadySetReconciliation {
                 set,
                 ordinal ->
                         target.setSpec().hasOrdinal(ordinal) && !plan.leaving().contains(ordinal)))
-            return Step.acted("Updating", "marking the claims for their retention policy");
+            return Progress.acted("Updating", "marking the claims for their retention policy");
         retention.voidOutdatedDrainMarks(snapshot, set.setSpec());
-        Optional<Step> deleting = journal.unlessRefused(
+        Optional<Progress> deleting = journal.unlessRefused(
                 SetSpec.RETENTION,
                 () -> retention.afterScaling(snapshot, set.setSpec(), target.setSpec())
-                        ? Optional.of(Step.acted("ScalingDown", "deleting claims"))
+                        ? Optional.of(Progress.acted("ScalingDown", "deleting claims"))
                         : Optional.empty());
         if (deleting.isPresent()) return deleting.get();
         // Where claims would go with the resource, the orphan marker is not optional.
         if (set.ownedBy(resource.uid()) && new Options(resource.spec()).deletesClaims("whenDeleted"))
             new OrphanMarker(api, journal).ensure();
         // A drain can take hours, so everything else goes on beside it.
-        Optional<Step> draining = journal.unlessRefused("drain", () -> drain.advance(plan.leaving(), set, snapshot));
-        if (draining.filter(Step::hasActed).isPresent()) return draining.get();
-        Step step = execution.change(set, Optional.empty());
+        Optional<Progress> draining =
+                journal.unlessRefused("drain", () -> drain.advance(plan.leaving(), set, snapshot));
+        if (draining.filter(Progress::hasActed).isPresent()) return draining.get();
+        Progress step = execution.change(set, Optional.empty());
         return step.hasActed() ? step : draining.orElse(step);
     }
 }

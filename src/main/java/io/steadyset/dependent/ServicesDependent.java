@@ -1,8 +1,8 @@
 package io.steadyset.dependent;
 
 import io.fabric8.kubernetes.api.model.Service;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.plan.ServiceWrite;

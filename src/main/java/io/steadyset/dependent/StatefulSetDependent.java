@@ -1,7 +1,7 @@
 package io.steadyset.dependent;
 
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import jakarta.inject.Singleton;
 

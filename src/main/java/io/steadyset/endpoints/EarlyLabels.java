@@ -2,10 +2,10 @@ package io.steadyset.endpoints;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Observer;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;

@@ -6,8 +6,9 @@ import io.steadyset.api.HealthStatus;
 import io.steadyset.api.HealthStatus.Missing;
 import io.steadyset.api.Reason;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Snapshot;
 import io.steadyset.plan.PodFailure;
@@ -61,7 +62,7 @@ record FailedCreates(Api api, HealthStatus memory, Instant now) {
     private Optional<String> lastFailure(LiveSet set, String pod) {
         ObjectNode events = api.send(
                 "GET",
-                Kind.EVENT.path(set.namespace()) + "?fieldSelector=" + Api.encode("involvedObject.uid=" + set.uid()),
+                Kind.EVENT.path(set.namespace()) + "?fieldSelector=" + Names.encode("involvedObject.uid=" + set.uid()),
                 Api.JSON,
                 null);
         return events.path("items")

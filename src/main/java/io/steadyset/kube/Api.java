@@ -10,10 +10,12 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.steadyset.api.Keys;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +77,8 @@ public final class Api {
     }
 
     public List<ObjectNode> list(Kind kind, String namespace, String labelSelector) {
-        ObjectNode list = send("GET", kind.path(namespace) + "?labelSelector=" + encode(labelSelector), JSON, null);
+        ObjectNode list =
+                send("GET", kind.path(namespace) + "?labelSelector=" + Names.encode(labelSelector), JSON, null);
         return list.path("items").valueStream().map(ObjectNode.class::cast).toList();
     }
 
@@ -141,8 +144,8 @@ public final class Api {
         try {
             HttpResponse<byte[]> response = exchange(
                     "GET",
-                    Kind.POD.path(pod) + "/log?container=" + encode(container) + "&tailLines=" + lines + "&limitBytes="
-                            + bytes,
+                    Kind.POD.path(pod) + "/log?container=" + Names.encode(container) + "&tailLines=" + lines
+                            + "&limitBytes=" + bytes,
                     JSON,
                     null,
                     LOG_TIMEOUT_SECONDS);
@@ -219,9 +222,5 @@ public final class Api {
         if (failure.getCause() != null) return unanswered(failure.getCause());
         return new ApiError(
                 0, Json.object().put("message", requireNonNullElse(failure.getMessage(), "no answer in time")));
-    }
-
-    public static String encode(String text) {
-        return URLEncoder.encode(text, StandardCharsets.UTF_8);
     }
 }

@@ -3,6 +3,7 @@ package io.steadyset.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Ordinals;

@@ -2,8 +2,8 @@ package io.steadyset.metrics;
 
 import io.steadyset.api.Cause;
 import io.steadyset.api.Status;
-import io.steadyset.operation.Journal.Operation;
-import io.steadyset.operation.Journal.Result;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Result;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
@@ -47,7 +47,7 @@ record Family(
                     "Operations that have ended",
                     List.of("operation", "result"),
                     (resource, out) -> {
-                        for (Operation operation : Operation.values()) {
+                        for (OperationKind operation : OperationKind.values()) {
                             for (Result result : Result.values())
                                 out.accept(
                                         List.of(label(operation), label(result)),

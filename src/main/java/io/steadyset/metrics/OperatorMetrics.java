@@ -3,9 +3,9 @@ package io.steadyset.metrics;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.prometheus.client.Collector;
-import io.steadyset.kube.Kind;
-import io.steadyset.operation.Journal.Operation;
-import io.steadyset.operation.Journal.Result;
+import io.steadyset.model.Kind;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Result;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.AbstractList;
@@ -38,7 +38,7 @@ public final class OperatorMetrics extends Collector {
     OperatorMetrics(PrometheusMeterRegistry registry) {
         this.registry = registry;
         registry.getPrometheusRegistry().register(this);
-        for (Operation operation : Operation.values()) {
+        for (OperationKind operation : OperationKind.values()) {
             for (Result result : Result.values()) timer(operation, result);
         }
     }
@@ -51,7 +51,7 @@ public final class OperatorMetrics extends Collector {
         resources.remove(new Key(kind.title(), namespace, name));
     }
 
-    Timer timer(Operation operation, Result result) {
+    Timer timer(OperationKind operation, Result result) {
         return Timer.builder("steadyset.operation.duration")
                 .description("How long operations took, to the second")
                 .tags("operation", Family.label(operation), "result", Family.label(result))

@@ -3,8 +3,8 @@ package io.steadyset.metrics;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Status;
 import io.steadyset.model.Claim;
-import io.steadyset.operation.Journal.Operation;
-import io.steadyset.operation.Journal.Result;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Result;
 import io.steadyset.plan.RestartCounts;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ResourceMetrics {
     record Volume(String claim, double requested, double capacity) {}
 
-    record Outcome(Operation operation, Result result) {}
+    record Outcome(OperationKind operation, Result result) {}
 
     final Map<Cause, Long> avoided = new ConcurrentHashMap<>();
     final Map<Cause, Long> restarts = new ConcurrentHashMap<>();
@@ -39,7 +39,7 @@ public final class ResourceMetrics {
         unexpected.addAndGet(counts.lost().size());
     }
 
-    public void count(Operation operation, Result result, Duration duration) {
+    public void count(OperationKind operation, Result result, Duration duration) {
         operations.merge(new Outcome(operation, result), 1L, Long::sum);
         operator.timer(operation, result).record(duration);
     }

@@ -24,7 +24,7 @@ public interface Journal {
     void commit();
 
     /** The same, saying what is under way. */
-    Step commit(Step step);
+    Progress commit(Progress step);
 
     /** Annotates the resource, unless it has changed since it was read. */
     void annotate(String key, String value);
@@ -39,7 +39,7 @@ public interface Journal {
      * @param field what the problem names if the server names none
      * @return empty if there was nothing to do, or a write was refused
      */
-    Optional<Step> unlessRefused(String field, Supplier<Optional<Step>> work);
+    Optional<Progress> unlessRefused(String field, Supplier<Optional<Progress>> work);
 
     /** Sends an Event once the status is committed. */
     void announce(String reason, String message);
@@ -47,19 +47,5 @@ public interface Journal {
     void warn(String reason, String message);
 
     /** Counts an operation once the status is committed. */
-    void finished(Operation operation, Result result, String startedAt);
-
-    enum Operation {
-        EXPANSION,
-        RECREATION,
-        IN_PLACE,
-        REPLACEMENT,
-        DRAIN
-    }
-
-    enum Result {
-        SUCCESS,
-        FAILURE,
-        SUPERSEDED
-    }
+    void finished(OperationKind operation, Result result, String startedAt);
 }

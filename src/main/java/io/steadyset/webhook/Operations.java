@@ -1,8 +1,8 @@
 package io.steadyset.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Observer;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Stored;
 import io.steadyset.plan.ChangeRequest;

@@ -10,7 +10,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Workload;

@@ -3,7 +3,7 @@ package io.steadyset.e2e;
 import static io.steadyset.testing.Manifests.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;

@@ -15,8 +15,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Claim;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.Scrape;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;

@@ -2,7 +2,7 @@ package io.steadyset.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Parallel;

@@ -2,8 +2,8 @@ package io.steadyset.faults;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
 import io.steadyset.testing.Workload;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.steadyset.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.ApiProxy.Fate;
 import io.steadyset.testing.ApiProxy.Request;

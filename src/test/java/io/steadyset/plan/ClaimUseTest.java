@@ -21,7 +21,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.operation.expansion.Expansion;
 import java.time.Duration;
 import java.time.Instant;
@@ -90,7 +90,7 @@ class ClaimUseTest {
         assertThat(Expansion.progress(plan.claims()))
                 .isEqualTo(
                         waitedFor
-                                ? Step.waiting("Expanding", "waiting for a new pod to mount data-db-1")
-                                : Step.SETTLED);
+                                ? Progress.waiting("Expanding", "waiting for a new pod to mount data-db-1")
+                                : Progress.SETTLED);
     }
 }

@@ -6,7 +6,7 @@ import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;

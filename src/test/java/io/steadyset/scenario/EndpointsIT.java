@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;

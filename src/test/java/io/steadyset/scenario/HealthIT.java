@@ -15,7 +15,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedNodes;

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
 import io.steadyset.testing.Helm;
 import io.steadyset.testing.LocalWebhook;

@@ -16,7 +16,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Size;
 import io.steadyset.testing.ApiProxy;

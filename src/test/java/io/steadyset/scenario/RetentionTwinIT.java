@@ -7,9 +7,9 @@ import static io.steadyset.testing.Manifests.steadySet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
 import io.steadyset.testing.Backup;

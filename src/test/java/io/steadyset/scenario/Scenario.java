@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Claim;
+import io.steadyset.model.Kind;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Kubernetes;

@@ -13,8 +13,8 @@ import io.steadyset.api.Change;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Claim;
+import io.steadyset.model.Kind;
 import io.steadyset.testing.Wait;
 import org.junit.jupiter.api.Test;
 

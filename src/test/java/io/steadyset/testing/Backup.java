@@ -2,10 +2,10 @@ package io.steadyset.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
 import java.util.HashMap;
 import java.util.List;

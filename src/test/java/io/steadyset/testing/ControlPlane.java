@@ -1,7 +1,7 @@
 package io.steadyset.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;

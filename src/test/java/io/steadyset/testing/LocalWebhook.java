@@ -3,7 +3,7 @@ package io.steadyset.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.webhook.KeyPairs;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

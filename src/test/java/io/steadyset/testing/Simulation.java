@@ -3,7 +3,7 @@ package io.steadyset.testing;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.steadyset.kube.ApiError;
+import io.steadyset.model.ApiError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

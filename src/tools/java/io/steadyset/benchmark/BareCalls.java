@@ -6,8 +6,8 @@ import static io.steadyset.testing.Manifests.yaml;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;

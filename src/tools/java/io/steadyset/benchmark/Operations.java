@@ -8,7 +8,7 @@ import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.OperatorProcess;

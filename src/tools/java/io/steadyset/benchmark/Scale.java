@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.OperatorProcess;

@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Ordinals;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.Parallel;

@@ -7,15 +7,15 @@ import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Ending;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.operation.drain.Drain;
 import io.steadyset.operation.drain.DrainMark;
 import io.steadyset.operation.retention.ClaimOwners;
@@ -39,7 +39,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
     private static final Duration DISCOVERY_LAG = Duration.ofSeconds(5);
 
     /** Settled once the finalizer may go. */
-    public Step advance(Snapshot snapshot) {
+    public Progress advance(Snapshot snapshot) {
         Stored resource = journal.resource();
         Status status = journal.status();
         LiveSet set = snapshot.set() != null && Ownership.owns(resource, snapshot.set()) ? snapshot.set() : null;
@@ -53,11 +53,11 @@ public record Deletion(Api api, Journal journal, Drain drain) {
                     && marker.showsCascade(set);
             Optional<Boolean> uninstalling = deletes ? definitionIsBeingDeleted() : Optional.of(false);
             if (uninstalling.isEmpty())
-                return Step.waiting(REASON, "making sure that the operator is not being uninstalled");
+                return Progress.waiting(REASON, "making sure that the operator is not being uninstalled");
             status.ending = deletes && !uninstalling.get() ? Ending.Delete : Ending.HandBack;
             if (status.ending == Ending.HandBack) journal.commit();
         }
-        Optional<Step> next = status.ending == Ending.Delete ? delete(set, snapshot) : handBack(set, snapshot);
+        Optional<Progress> next = status.ending == Ending.Delete ? delete(set, snapshot) : handBack(set, snapshot);
         if (next.isPresent()) return next.get();
 
         for (Stored service : snapshot.services()) {
@@ -67,21 +67,21 @@ public record Deletion(Api api, Journal journal, Drain drain) {
             else api.replace(Kind.SERVICE, Ownership.released(ClusterIp.restored(service), resource));
         }
         marker.remove();
-        return Step.SETTLED;
+        return Progress.SETTLED;
     }
 
-    private Optional<Step> delete(@Nullable LiveSet set, Snapshot snapshot) {
+    private Optional<Progress> delete(@Nullable LiveSet set, Snapshot snapshot) {
         Retention retention = new Retention(api, journal);
         Status status = journal.status();
         if (set != null) Retention.note(status, set.setSpec());
         if (status.lastKnown == null) return Optional.empty();
         SetSpec last = SetSpec.last(status.lastKnown);
         if (set != null && retention.noteMounts(snapshot, set, any -> true))
-            return Optional.of(Step.acted(REASON, "marking the claims"));
+            return Optional.of(Progress.acted(REASON, "marking the claims"));
         retention.voidOutdatedDrainMarks(snapshot, last);
         if (set != null) ClaimOwners.strip(api, snapshot, set);
         if (set != null && !set.terminating()) {
-            Optional<Step> draining =
+            Optional<Progress> draining =
                     drain.advance(set.setSpec().ordinals().boxed().toList(), set, snapshot);
             if (draining.isPresent()) return draining;
             journal.commit();
@@ -93,15 +93,15 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         if ((set != null && !set.terminating())
                 || snapshot.pods().stream()
                         .anyMatch(pod -> (pod.terminating() || pod.controlled()) && !pod.failsToStop(journal.now()))) {
-            return Optional.of(Step.waiting(REASON, "waiting for the StatefulSet and its pods to go"));
+            return Optional.of(Progress.waiting(REASON, "waiting for the StatefulSet and its pods to go"));
         }
         retention.afterDeletion(snapshot, last);
         return Optional.empty();
     }
 
-    private Optional<Step> handBack(@Nullable LiveSet set, Snapshot snapshot) {
+    private Optional<Progress> handBack(@Nullable LiveSet set, Snapshot snapshot) {
         if (set == null || set.terminating()) return Optional.empty();
-        Optional<Step> cancelling = drain.advance(List.of(), set, snapshot);
+        Optional<Progress> cancelling = drain.advance(List.of(), set, snapshot);
         if (cancelling.isPresent()) return cancelling;
 
         Stored resource = journal.resource();

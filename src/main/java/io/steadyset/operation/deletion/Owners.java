@@ -5,13 +5,14 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Origin;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.ServicePlanner;
 import java.time.Duration;
@@ -35,7 +36,7 @@ public record Owners(Api api, Journal journal) {
      *
      * @param failing whether the last reconciles have failed too, so that an error is unlikely to pass by itself
      */
-    public Optional<Step> mark(@Nullable LiveSet set, boolean failing) {
+    public Optional<Progress> mark(@Nullable LiveSet set, boolean failing) {
         Stored resource = journal.resource();
         Status status = journal.status();
         if (status.namespaceUid == null)
@@ -86,7 +87,7 @@ public record Owners(Api api, Journal journal) {
     }
 
     /** The set goes last, since its label is what finds the rest. */
-    private Optional<Step> markSet(LiveSet set, Origin origin) {
+    private Optional<Progress> markSet(LiveSet set, Origin origin) {
         Stored resource = journal.resource();
         if (marked(set, origin).equals(set.json())) return Optional.empty();
         String former = set.label(Keys.OWNER);
@@ -95,7 +96,7 @@ public record Owners(Api api, Journal journal) {
         markServices(Keys.OWNER + "=" + former, any -> true, origin);
         if (!former.equals(resource.uid())) new OrphanMarker(api, journal).remove(former);
         api.replace(Kind.STATEFUL_SET, marked(set, origin));
-        return Optional.of(Step.acted("Updating", "marking the StatefulSet as the SteadySet's"));
+        return Optional.of(Progress.acted("Updating", "marking the StatefulSet as the SteadySet's"));
     }
 
     private void markServices(String labels, Predicate<Stored> ours, Origin origin) {
@@ -128,7 +129,7 @@ public record Owners(Api api, Journal journal) {
         String fields = "involvedObject.kind=SteadySet,involvedObject.name=" + resource.name() + ",reason=" + ORPHANED;
         return api.send(
                         "GET",
-                        Kind.EVENT.path(resource.namespace()) + "?fieldSelector=" + Api.encode(fields),
+                        Kind.EVENT.path(resource.namespace()) + "?fieldSelector=" + Names.encode(fields),
                         Api.JSON,
                         null)
                 .path("items")

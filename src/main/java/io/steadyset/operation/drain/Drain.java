@@ -9,8 +9,8 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Claim;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
@@ -18,8 +18,9 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Journal.Result;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Progress;
+import io.steadyset.operation.Result;
 import io.steadyset.operation.drain.DrainCaller.Answer;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,7 +51,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
      *
      * @param leaving the set's ordinals that are to go
      */
-    public Optional<Step> advance(List<Integer> leaving, LiveSet set, Snapshot snapshot) {
+    public Optional<Progress> advance(List<Integer> leaving, LiveSet set, Snapshot snapshot) {
         DrainOptions options = new Options(journal.resource().spec()).drain().orElse(null);
         DrainStatus current = journal.status().drain;
         if (options == null) {
@@ -82,7 +83,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
             // In order, the controller stops no pod while a lower one is unready. A deletion must not wait for that.
             if (deleting && !stopping.get().terminating()) api.delete(Kind.POD, stopping.get(), "Background");
             return Optional.of(
-                    Step.waiting(REASON, "waiting for " + stopping.get().name() + " to stop"));
+                    Progress.waiting(REASON, "waiting for " + stopping.get().name() + " to stop"));
         }
 
         int last = set.setSpec().lastOrdinal();
@@ -95,7 +96,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
     }
 
     /** For a drain that cannot go on, as the resource is paused or its spec is invalid. Empty if there is none. */
-    public Optional<Step> callOff(LiveSet set, Snapshot snapshot) {
+    public Optional<Progress> callOff(LiveSet set, Snapshot snapshot) {
         return Optional.ofNullable(journal.status().drain)
                 .map(drain -> set.setSpec().hasOrdinal(Ordinals.of(drain.pod()))
                         ? cancel(drain, set, snapshot)
@@ -109,7 +110,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
         return options.get().call("cancel") instanceof ObjectNode call ? call : null;
     }
 
-    private Step drain(DrainStatus drain, DrainOptions options, LiveSet set, Snapshot snapshot) {
+    private Progress drain(DrainStatus drain, DrainOptions options, LiveSet set, Snapshot snapshot) {
         List<Claim> claims = snapshot.claimsOf(set.setSpec()).stream()
                 .filter(claim -> claim.ordinal() == Ordinals.of(drain.pod()))
                 .toList();
@@ -178,23 +179,23 @@ public record Drain(Api api, Journal journal, DrainLine line) {
                     "The operator keeps checking. To stop the pod and keep its claims, annotate the SteadySet with "
                             + Keys.SKIP_DRAIN + "=" + drain.pod() + "."));
         }
-        return new Step(REASON, "draining " + drain.pod() + ": " + outcome, POLL);
+        return new Progress(REASON, "draining " + drain.pod() + ": " + outcome, POLL);
     }
 
-    private Step drained(DrainStatus drain, Pod pod, List<Claim> claims, LiveSet set) {
+    private Progress drained(DrainStatus drain, Pod pod, List<Claim> claims, LiveSet set) {
         // The snapshot may be older than the answer.
         if (api.get(Kind.POD, pod.namespace(), pod.name())
                 .map(Pod::new)
                 .filter(now -> now.instance().equals(pod.instance()))
-                .isEmpty()) return Step.acted(REASON, pod.name() + " has restarted");
+                .isEmpty()) return Progress.acted(REASON, pod.name() + " has restarted");
         api.dryRun().replace(Kind.STATEFUL_SET, without(drain.pod(), set));
         claims.forEach(claim -> DrainMark.force(api, claim, DrainMark.drained(journal.resource(), pod)));
-        Step stopped = stop(drain, set, Result.SUCCESS);
+        Progress stopped = stop(drain, set, Result.SUCCESS);
         journal.announce("Drained", "Drained " + pod.name());
         return stopped;
     }
 
-    private Step stop(DrainStatus drain, LiveSet set, Result result) {
+    private Progress stop(DrainStatus drain, LiveSet set, Result result) {
         api.replace(Kind.STATEFUL_SET, without(drain.pod(), set));
         return end(drain, result);
     }
@@ -208,7 +209,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
         return update;
     }
 
-    private Step cancel(DrainStatus drain, LiveSet set, Snapshot snapshot) {
+    private Progress cancel(DrainStatus drain, LiveSet set, Snapshot snapshot) {
         ObjectNode call = cancelCall(drain);
         if (drain.instance().isEmpty() || call == null) return end(drain, Result.SUPERSEDED);
         if (drain.phase() != Phase.Cancelling)
@@ -233,7 +234,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
             return end(drain, Result.FAILURE);
         }
         answer.ifPresent(failed -> journal.status().drain = drain.in(Phase.Cancelling, failed.outcome()));
-        return new Step(REASON, "cancelling the drain of " + drain.pod(), POLL);
+        return new Progress(REASON, "cancelling the drain of " + drain.pod(), POLL);
     }
 
     /** A pod for which an ordered set would leave a drained one running, to fill up again. */
@@ -256,14 +257,14 @@ public record Drain(Api api, Journal journal, DrainLine line) {
                 .anyMatch(value -> value.equals("true") || value.equals(drain.pod()));
     }
 
-    private Step record(DrainStatus drain) {
+    private Progress record(DrainStatus drain) {
         journal.status().drain = drain;
-        return Step.acted(REASON, "draining " + drain.pod());
+        return Progress.acted(REASON, "draining " + drain.pod());
     }
 
-    private Step end(DrainStatus drain, Result result) {
+    private Progress end(DrainStatus drain, Result result) {
         journal.status().drain = null;
-        journal.finished(Journal.Operation.DRAIN, result, drain.startedAt());
-        return Step.acted(REASON, "done with " + drain.pod());
+        journal.finished(OperationKind.DRAIN, result, drain.startedAt());
+        return Progress.acted(REASON, "done with " + drain.pod());
     }
 }

@@ -2,9 +2,9 @@ package io.steadyset.operation.drain;
 
 import io.steadyset.api.Keys;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
 

@@ -5,15 +5,17 @@ import io.steadyset.api.ExpansionStatus.Phase;
 import io.steadyset.api.ExpansionStatus.State;
 import io.steadyset.api.Reason;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.ClaimSpec;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Size;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Progress;
+import io.steadyset.operation.Result;
 import io.steadyset.plan.ClaimPlan;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,8 +51,8 @@ public final class Expansion {
      * @param patches for the caller to make now
      * @param blocked whether patches are needed that the server refuses
      */
-    public record Next(List<ClaimPlan> patches, boolean blocked, Step step) {
-        private static final Next BLOCKED = new Next(List.of(), true, Step.SETTLED);
+    public record Next(List<ClaimPlan> patches, boolean blocked, Progress step) {
+        private static final Next BLOCKED = new Next(List.of(), true, Progress.SETTLED);
     }
 
     public Next advance(List<ClaimPlan> claims) {
@@ -67,7 +69,7 @@ public final class Expansion {
             journal.report(refusal.problem());
             record(Phase.Failed, claims);
             // Later claims can have the size, though these cannot.
-            return new Next(List.of(), refusal.problem().reason() != Reason.ExpansionNotSupported, Step.SETTLED);
+            return new Next(List.of(), refusal.problem().reason() != Reason.ExpansionNotSupported, Progress.SETTLED);
         } catch (ApiError e) {
             if (!e.unauthorised()) throw e;
             journal.report(refusal(claims.get(accepted.size()), e));
@@ -84,16 +86,16 @@ public final class Expansion {
         return new Next(
                 patches,
                 false,
-                journal.commit(Step.acted("Expanding", "updating " + Names.count(patches.size(), "claim"))));
+                journal.commit(Progress.acted("Expanding", "updating " + Names.count(patches.size(), "claim"))));
     }
 
     /** Settled when every claim has what its template asks for. */
-    public static Step progress(List<ClaimPlan> claims) {
+    public static Progress progress(List<ClaimPlan> claims) {
         List<ClaimPlan> open = claims.stream()
                 .filter(plan -> new ClaimProgress(plan).state() != State.Done)
                 .toList();
-        if (open.isEmpty()) return Step.SETTLED;
-        return Step.waiting(
+        if (open.isEmpty()) return Progress.SETTLED;
+        return Progress.waiting(
                 "Expanding",
                 open.stream()
                         .filter(ClaimPlan::awaitsPod)
@@ -156,7 +158,7 @@ public final class Expansion {
                 .toList();
         if (open.isEmpty()) {
             if (journal.status().expansion != null) record(Phase.Done, claims);
-            return new Next(List.of(), false, Step.SETTLED);
+            return new Next(List.of(), false, Progress.SETTLED);
         }
         Optional<ClaimProgress> failed =
                 open.stream().filter(claim -> claim.state() == State.Failed).findFirst();
@@ -194,9 +196,9 @@ public final class Expansion {
                                     "claim"));
         } else if (entering && phase == Phase.Done) {
             journal.announce("Expanded", "Every claim has what its template asks for");
-            journal.finished(Journal.Operation.EXPANSION, Journal.Result.SUCCESS, startedAt);
+            journal.finished(OperationKind.EXPANSION, Result.SUCCESS, startedAt);
         } else if (entering && phase == Phase.Failed) {
-            journal.finished(Journal.Operation.EXPANSION, Journal.Result.FAILURE, startedAt);
+            journal.finished(OperationKind.EXPANSION, Result.FAILURE, startedAt);
         }
         return status;
     }

@@ -8,10 +8,10 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RecreationStatus.Phase;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Observer;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Pod;
@@ -19,7 +19,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.plan.Difference;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.Planner;
@@ -33,7 +33,7 @@ public record Preparation(Observer observer, Journal journal) {
      *
      * @return empty if it has to wait for something other than time, so that other changes may go on
      */
-    public Optional<Step> prepare(Snapshot snapshot, LiveSet set, SetSpec target, Plan plan) {
+    public Optional<Progress> prepare(Snapshot snapshot, LiveSet set, SetSpec target, Plan plan) {
         RecreationStatus recreation = intent(snapshot, set, target, plan);
         journal.status().recreation = recreation;
 
@@ -61,7 +61,7 @@ public record Preparation(Observer observer, Journal journal) {
                             + Keys.AWAIT_FINALIZERS + "=true."));
             return Optional.empty();
         }
-        if (hold != null) return Optional.of(Step.waiting(Recreation.REASON, hold.sentence));
+        if (hold != null) return Optional.of(Progress.waiting(Recreation.REASON, hold.sentence));
         if (plan.origin() != null && Hold.followsRollout(set, snapshot, target)) return Optional.empty();
         Api api = observer.api();
         try {
@@ -72,7 +72,7 @@ public record Preparation(Observer observer, Journal journal) {
             api.dryRun().delete(Kind.STATEFUL_SET, set, "Orphan");
             api.dryRun()
                     .create(Kind.STATEFUL_SET, Replacement.of(set, recreation).json());
-            return Optional.of(Step.acted(Recreation.REASON, "the StatefulSet has gone meanwhile"));
+            return Optional.of(Progress.acted(Recreation.REASON, "the StatefulSet has gone meanwhile"));
         } catch (ApiError e) {
             if (e.refusedOnItsMerits()) {
                 journal.report(e.problem(fields));

@@ -10,10 +10,10 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RecreationStatus.Phase;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
 import io.steadyset.kube.Observer;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Pod;
@@ -22,8 +22,9 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Journal.Result;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Progress;
+import io.steadyset.operation.Result;
 import io.steadyset.plan.Planner;
 import io.steadyset.plan.RestartCounts;
 import java.time.Duration;
@@ -68,7 +69,7 @@ public final class Recreation {
     }
 
     /** Commits to a recreate that {@link Preparation} has found no fault with. */
-    Step begin(RecreationStatus recreation, LiveSet set, Snapshot snapshot, String fields) {
+    Progress begin(RecreationStatus recreation, LiveSet set, Snapshot snapshot, String fields) {
         journal.announce(REASON, "Recreating the StatefulSet around its pods to change " + fields);
         RecreationStatus committed =
                 recreation.taking(surroundings(set).survey(snapshot)).in(Phase.Orphaning);
@@ -82,7 +83,7 @@ public final class Recreation {
     }
 
     /** Takes the next step of a recreate that is past Preparing. */
-    public Step advance(RecreationStatus recreation, @Nullable LiveSet set) {
+    public Progress advance(RecreationStatus recreation, @Nullable LiveSet set) {
         return switch (recreation.phase()) {
             case Preparing -> throw new IllegalArgumentException("not committed");
             case Orphaning -> orphan(recreation, set);
@@ -91,7 +92,7 @@ public final class Recreation {
         };
     }
 
-    private Step orphan(RecreationStatus recreation, @Nullable LiveSet set) {
+    private Progress orphan(RecreationStatus recreation, @Nullable LiveSet set) {
         if (set == null || !set.uid().equals(recreation.uid())) {
             if (recreation.saved() == null) return supersede(recreation, set, DELETED);
             // Someone else may have lifted the guard, before the references were stripped.
@@ -118,10 +119,10 @@ public final class Recreation {
         guard(api, set, false);
         return set.finalizers().size() == 1
                 ? create(recreation.saving(set.json()).in(Phase.Creating), null)
-                : Step.acted(REASON, "letting the old StatefulSet go");
+                : Progress.acted(REASON, "letting the old StatefulSet go");
     }
 
-    private Step awaitFinalizers(LiveSet set, String message) {
+    private Progress awaitFinalizers(LiveSet set, String message) {
         if (journal.now().isAfter(set.deleted().plus(TERMINATION_DEADLINE)))
             journal.report(Problem.of(
                     Reason.HeldByFinalizer,
@@ -131,7 +132,7 @@ public final class Recreation {
                                     .filter(name -> !name.equals(Keys.GUARD))
                                     .toList()),
                     "Have their owners finish. For orphan, see the log of kube-controller-manager."));
-        return Step.waiting(REASON, message);
+        return Progress.waiting(REASON, message);
     }
 
     /** A SteadySet's set comes back whoever deletes it. Any other is its owner's to delete. */
@@ -148,7 +149,7 @@ public final class Recreation {
         return !set.label(Keys.OWNER).isEmpty();
     }
 
-    private Step delete(RecreationStatus recreation, LiveSet set, Snapshot snapshot) {
+    private Progress delete(RecreationStatus recreation, LiveSet set, Snapshot snapshot) {
         if (Hold.on(set, snapshot).isPresent()
                 || !Json.digest(set.setSpec().template()).equals(recreation.template()))
             return backOut(recreation, set);
@@ -165,21 +166,21 @@ public final class Recreation {
             if (now == null || now.terminating()) throw e;
             backOut(recreation, now);
             journal.report(e.problem("spec"));
-            return Step.waiting(REASON, "waiting to recreate the StatefulSet");
+            return Progress.waiting(REASON, "waiting to recreate the StatefulSet");
         }
         // From here on there is no way back, whatever is refused.
         if (!isOwned(set)) enter(recreation.saving(deleted));
-        return Step.waiting(REASON, "waiting for the garbage collector to orphan the pods");
+        return Progress.waiting(REASON, "waiting for the garbage collector to orphan the pods");
     }
 
-    private Step backOut(RecreationStatus recreation, LiveSet set) {
+    private Progress backOut(RecreationStatus recreation, LiveSet set) {
         guard(api, set, false);
         surroundings(set).release(recreation.precautions(), false);
         return enter(recreation.saving(null).taking(null).in(Phase.Preparing));
     }
 
     /** For a set that no recreate is at work on, and that a restore has brought back with the marks of one. */
-    public static Optional<Step> clearMarks(Api api, LiveSet set) {
+    public static Optional<Progress> clearMarks(Api api, LiveSet set) {
         if (!set.midRecreate()) return Optional.empty();
         ObjectNode patch = Json.object();
         patch.putObject("metadata")
@@ -191,7 +192,7 @@ public final class Recreation {
                 .putObject("annotations")
                 .putNull(Keys.REPLACES);
         api.patch(Kind.STATEFUL_SET, set, patch);
-        return Optional.of(Step.acted("Updating", "removing the marks of an earlier recreate"));
+        return Optional.of(Progress.acted("Updating", "removing the marks of an earlier recreate"));
     }
 
     private Surroundings surroundings(LiveSet set) {
@@ -199,7 +200,7 @@ public final class Recreation {
     }
 
     /** For a recreate that is no longer wanted. It backs out if the set has not been deleted yet, and else rolls no pod. */
-    public Optional<Step> curtail(RecreationStatus recreation, LiveSet set) {
+    public Optional<Progress> curtail(RecreationStatus recreation, LiveSet set) {
         if (recreation.phase() != Phase.Orphaning || !set.uid().equals(recreation.uid())) return Optional.empty();
         if (set.terminating()) {
             boolean validWithout = Replacement.spec(set, recreation)
@@ -220,7 +221,7 @@ public final class Recreation {
         return new LiveSet(api.patchMetadata(Kind.STATEFUL_SET, set, "finalizers", Json.tree(finalizers)));
     }
 
-    private Step create(RecreationStatus recreation, @Nullable LiveSet set) {
+    private Progress create(RecreationStatus recreation, @Nullable LiveSet set) {
         LiveSet saved = saved(recreation);
         LiveSet replacement = Replacement.of(saved, recreation);
         if (set != null) {
@@ -258,21 +259,21 @@ public final class Recreation {
             return enter(recreation.withoutChanges());
         }
         enter(recreation.in(Phase.Adopting));
-        return Step.waiting(REASON, ADOPTING);
+        return Progress.waiting(REASON, ADOPTING);
     }
 
-    private Step adopt(RecreationStatus recreation, @Nullable LiveSet set) {
+    private Progress adopt(RecreationStatus recreation, @Nullable LiveSet set) {
         LiveSet saved = saved(recreation);
         if (!isOwned(saved) && (set == null || set.terminating())) return supersede(recreation, set, DELETED);
         if (set == null) return enter(recreation.in(Phase.Creating));
-        if (set.terminating()) return Step.waiting(REASON, "the new StatefulSet is being deleted");
+        if (set.terminating()) return Progress.waiting(REASON, "the new StatefulSet is being deleted");
         Snapshot snapshot = pods(set, recreation);
         if (snapshot.pods().stream().anyMatch(pod -> pod.ownedBy(recreation.uid())))
             orphans(set, set, recreation).stripReferencesTo(recreation.uid());
-        if (!set.observed() || !snapshot.ownsAllPods()) return Step.waiting(REASON, ADOPTING);
+        if (!set.observed() || !snapshot.ownsAllPods()) return Progress.waiting(REASON, ADOPTING);
 
         if (surroundings(set).awaitsBudgets(recreation.precautions()))
-            return new Step(
+            return new Progress(
                     REASON,
                     "waiting for the PodDisruptionBudgets to count the new StatefulSet",
                     Duration.ofMillis(250));
@@ -281,12 +282,12 @@ public final class Recreation {
             boolean sameTemplate = set.setSpec().template().equals(wanted.template());
             if (!sameTemplate && set.generation() == 1) {
                 restore(set, wanted, "template");
-                return Step.acted(REASON, "restoring the template");
+                return Progress.acted(REASON, "restoring the template");
             }
             boolean podsAreCurrent = !recreation.changes().has("template")
                     && Json.digest(saved.setSpec().template()).equals(recreation.template());
             if (sameTemplate && podsAreCurrent && !set.updateRevision().equals(saved.updateRevision())) {
-                Optional<Step> relabelling = relabel(set, saved, snapshot);
+                Optional<Progress> relabelling = relabel(set, saved, snapshot);
                 if (relabelling.isPresent()) return relabelling.get();
             }
             if (set.setSpec().onDelete() && !wanted.onDelete()) restore(set, wanted, "updateStrategy");
@@ -313,7 +314,7 @@ public final class Recreation {
     }
 
     /** The revision has a new name after a change of labels, an upgrade of Kubernetes or a hash collision. */
-    private Optional<Step> relabel(LiveSet set, LiveSet saved, Snapshot snapshot) {
+    private Optional<Progress> relabel(LiveSet set, LiveSet saved, Snapshot snapshot) {
         List<Pod> current = snapshot.standingPods()
                 .filter(pod -> pod.revision().equals(saved.updateRevision()))
                 .toList();
@@ -321,7 +322,7 @@ public final class Recreation {
                 api.patchMetadata(Kind.POD, pod, "labels", Json.object().put(Pod.REVISION, set.updateRevision())));
         return current.isEmpty() && snapshot.revisionsAreCounted()
                 ? Optional.empty()
-                : Optional.of(Step.waiting(REASON, "moving the pods to the new revision"));
+                : Optional.of(Progress.waiting(REASON, "moving the pods to the new revision"));
     }
 
     /** The template differs from the start only if an admission webhook changed it on create. */
@@ -370,12 +371,12 @@ public final class Recreation {
         return new LiveSet(requireNonNull(recreation.saved()));
     }
 
-    private Step enter(RecreationStatus recreation) {
+    private Progress enter(RecreationStatus recreation) {
         journal.status().recreation = recreation;
-        return journal.commit(Step.acted(REASON, "recreating the StatefulSet around its pods"));
+        return journal.commit(Progress.acted(REASON, "recreating the StatefulSet around its pods"));
     }
 
-    private Step supersede(RecreationStatus recreation, @Nullable LiveSet set, String why) {
+    private Progress supersede(RecreationStatus recreation, @Nullable LiveSet set, String why) {
         LiveSet last = set != null || recreation.saved() == null ? set : saved(recreation);
         // With neither, the budgets are still found by the set's name.
         surroundings(requireNonNullElse(last, new LiveSet(Planner.skeleton(journal.resource()))))
@@ -384,9 +385,9 @@ public final class Recreation {
         return end(recreation, Result.SUPERSEDED);
     }
 
-    private Step end(RecreationStatus recreation, Result result) {
+    private Progress end(RecreationStatus recreation, Result result) {
         journal.status().recreation = null;
-        journal.finished(Journal.Operation.RECREATION, result, recreation.startedAt());
-        return Step.acted(REASON, "checking the new StatefulSet");
+        journal.finished(OperationKind.RECREATION, result, recreation.startedAt());
+        return Progress.acted(REASON, "checking the new StatefulSet");
     }
 }

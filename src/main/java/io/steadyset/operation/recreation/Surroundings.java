@@ -2,8 +2,8 @@ package io.steadyset.operation.recreation;
 
 import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus.Precautions;
-import io.steadyset.kube.ApiError;
 import io.steadyset.kube.Observer;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
@@ -26,7 +26,7 @@ public record Surroundings(Observer observer, Journal journal, LiveSet set) {
     @Nullable
     Precautions survey(Snapshot snapshot) {
         Precautions found = new Precautions(
-                new Dependents(observer.api(), set).find(snapshot),
+                new OwnedObjects(observer.api(), set).find(snapshot),
                 budgets().find(snapshot),
                 PruneGuard.isNeeded(snapshot));
         return found.equals(new Precautions(List.of(), Map.of(), false)) ? null : found;
@@ -52,7 +52,7 @@ public record Surroundings(Observer observer, Journal journal, LiveSet set) {
     void release(@Nullable Precautions precautions, boolean adopts) {
         if (precautions == null) return;
         List<String> ownerless =
-                adopts ? new Dependents(observer.api(), set).adopt(precautions.dependents()) : List.of();
+                adopts ? new OwnedObjects(observer.api(), set).adopt(precautions.dependents()) : List.of();
         if (!ownerless.isEmpty())
             journal.warn(
                     "OwnerLost",

@@ -1,8 +1,8 @@
 package io.steadyset.operation.retention;
 
 import io.steadyset.kube.Api;
-import io.steadyset.kube.Kind;
 import io.steadyset.model.Claim;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Snapshot;

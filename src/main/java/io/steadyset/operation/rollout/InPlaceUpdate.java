@@ -3,32 +3,30 @@ package io.steadyset.operation.rollout;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.Cause;
 import io.steadyset.api.Keys;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.RolloutStatus.Patches;
 import io.steadyset.api.RolloutStatus.Phase;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Journal.Result;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Progress;
+import io.steadyset.operation.Result;
 import io.steadyset.plan.InPlace;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.ResourceChanges;
 import io.steadyset.plan.RestartCounts;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -47,37 +45,6 @@ import java.util.Optional;
 public record InPlaceUpdate(Api api, Journal journal) {
     private static final String REASON = "UpdatingInPlace";
     private static final Duration REFUSAL_TOLERATED = Duration.ofSeconds(20);
-
-    /** Dry-runs each pod's patches, and returns why a kind of change cannot be made in place after all. */
-    public static Map<Cause, String> dryRun(Api api, InPlace inPlace, LiveSet set, Snapshot snapshot) {
-        Map<Cause, String> refusals = new EnumMap<>(Cause.class);
-        List<Pod> pods = snapshot.pods().stream()
-                .filter(pod -> InPlace.qualifies(pod, set.updateRevision(), set.setSpec()))
-                .toList();
-        // One pod's refusal may pass, and at worst costs that pod alone.
-        List<String> refused = pods.stream()
-                .flatMap(pod -> resize(api.dryRun(), pod, inPlace.resize()).stream())
-                .toList();
-        if (!pods.isEmpty() && refused.size() == pods.size()) refusals.put(Cause.Resources, refused.get(0));
-        // Each dry run is counted alone.
-        else if (!inPlace.resize().isEmpty())
-            new Successors(api, set)
-                    .shortage(inPlace.template(), pods)
-                    .ifPresent(problem -> refusals.put(Cause.Resources, "a ResourceQuota has no room for all pods"));
-        if (!pods.isEmpty()
-                && !inPlace.metadata().isEmpty()
-                && new Successors(api, set).injectsFor(inPlace.metadata(), pods.get(0)))
-            refusals.put(Cause.PodMetadata, "an admission webhook changes new pods for it");
-        for (Pod pod : pods) {
-            try {
-                api.dryRun().patchMetadata(Kind.POD, pod, inPlace.metadata());
-            } catch (ApiError e) {
-                if (!e.refusedOnItsMerits()) throw e;
-                refusals.putIfAbsent(Cause.PodMetadata, e.brief());
-            }
-        }
-        return refusals;
-    }
 
     /**
      * Records the intent, and returns the set to write. It first dry-runs the writes that have no alternative: once the set has
@@ -110,7 +77,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
         return new LiveSet(held);
     }
 
-    public Step advance(RolloutStatus rollout, Snapshot snapshot) {
+    public Progress advance(RolloutStatus rollout, Snapshot snapshot) {
         LiveSet set = snapshot.set();
         Patches patches = requireNonNull(rollout.inPlace());
         if (set == null || set.terminating()) return end(rollout, Result.SUPERSEDED);
@@ -119,7 +86,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
         if (rollout.phase() == Phase.Restoring) return restore(rollout, set, snapshot, ours);
         if (!ours) return enter(rollout.in(Phase.Restoring));
         if (rollout.phase() == Phase.Holding) return enter(rollout.in(Phase.Patching));
-        if (!set.observed()) return Step.waiting(REASON, "waiting for the StatefulSet to name the new revision");
+        if (!set.observed()) return Progress.waiting(REASON, "waiting for the StatefulSet to name the new revision");
 
         SetSpec asked = new SetSpec(Json.copy(set.spec()).set("updateStrategy", rollout.strategy()));
         boolean patient = !journal.resource().terminating()
@@ -130,7 +97,7 @@ public record InPlaceUpdate(Api api, Journal journal) {
                 if (InPlace.qualifies(pod, patches.revision(), asked)
                         && !patches.unpatched().contains(pod.name())) done &= patch(pod, patches, set, patient);
             }
-            if (!done) return Step.waiting(REASON, "the API server has refused a resize, which is tried again");
+            if (!done) return Progress.waiting(REASON, "the API server has refused a resize, which is tried again");
         } catch (ApiError e) {
             // A deletion must end. The set's own strategy then brings the change to these pods.
             Stored resource = journal.resource();
@@ -169,10 +136,10 @@ public record InPlaceUpdate(Api api, Journal journal) {
         }
     }
 
-    private Step restore(RolloutStatus rollout, LiveSet set, Snapshot snapshot, boolean ours) {
+    private Progress restore(RolloutStatus rollout, LiveSet set, Snapshot snapshot, boolean ours) {
         if (set.setSpec().mayBeHeld() && !set.spec().path("updateStrategy").equals(rollout.strategy())) {
             if (!snapshot.revisionsAreCounted())
-                return Step.waiting(REASON, "waiting for the StatefulSet to count the pods as updated");
+                return Progress.waiting(REASON, "waiting for the StatefulSet to count the pods as updated");
             ObjectNode update = set.json().deepCopy();
             update.withObject("/spec").set("updateStrategy", rollout.strategy());
             if (!requireNonNull(rollout.inPlace()).staysHeld()) api.replace(Kind.STATEFUL_SET, update);
@@ -183,16 +150,16 @@ public record InPlaceUpdate(Api api, Journal journal) {
         return end(rollout, Result.SUCCESS);
     }
 
-    private Step enter(RolloutStatus rollout) {
+    private Progress enter(RolloutStatus rollout) {
         journal.status().rollout = rollout;
-        return Step.acted(REASON, "patching the running pods");
+        return Progress.acted(REASON, "patching the running pods");
     }
 
-    private Step end(RolloutStatus rollout, Result result) {
+    private Progress end(RolloutStatus rollout, Result result) {
         journal.status().rollout = requireNonNull(rollout.inPlace()).staysHeld()
                 ? new RolloutStatus(Phase.Replacing, rollout.startedAt(), rollout.strategy(), null)
                 : null;
-        journal.finished(Journal.Operation.IN_PLACE, result, rollout.startedAt());
-        return Step.acted(REASON, "checking the pods");
+        journal.finished(OperationKind.IN_PLACE, result, rollout.startedAt());
+        return Progress.acted(REASON, "checking the pods");
     }
 }

@@ -1,7 +1,8 @@
 package io.steadyset.operation.rollout;
 
+import io.steadyset.dryrun.Successors;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
@@ -9,7 +10,7 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.plan.PodPlan;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,19 +29,8 @@ public record PodReplacement(Api api, Instant now, BiConsumer<String, String> an
     public static final String BUDGET = "DisruptionBudget";
     private static final String REASON = "ReplacingPods";
 
-    /** A set that is held for evictions which a policy forbids would never get its update strategy back. */
-    public static Optional<Problem> evictionRefused(Api api, List<Pod> pods) {
-        try {
-            pods.stream().findFirst().ifPresent(api.dryRun()::evict);
-        } catch (ApiError e) {
-            // Any other answer, such as a budget's, may pass.
-            if (e.refusedOnItsMerits()) return Optional.of(e.problem("template"));
-        }
-        return Optional.empty();
-    }
-
     /** @param last selects the pods to take last */
-    public Step advance(PodPlan plan, LiveSet set, Snapshot snapshot, Optional<Selector> last) {
+    public Progress advance(PodPlan plan, LiveSet set, Snapshot snapshot, Optional<Selector> last) {
         List<String> names = plan.replace();
         SetSpec spec = set.setSpec();
         List<Pod> due = snapshot.pods().stream()
@@ -71,7 +61,7 @@ public record PodReplacement(Api api, Instant now, BiConsumer<String, String> an
                                     && !plan.excused().contains(name)
                                     && !other.availableAt(now, spec.minReady()));
             if (awaited)
-                return new Step(
+                return new Progress(
                         REASON, "waiting for " + name + " before replacing " + next.name(), Duration.ofSeconds(1));
         }
 
@@ -81,11 +71,11 @@ public record PodReplacement(Api api, Instant now, BiConsumer<String, String> an
             api.evict(next);
         } catch (ApiError e) {
             if (e.code() != 429 || !e.says("disruption budget")) throw e;
-            return Step.waiting(
+            return Progress.waiting(
                     BUDGET,
                     "a PodDisruptionBudget does not let " + next.name() + " go yet; if it never will, loosen it");
         }
         announce.accept("ReplacingPod", "Evicted " + next.name());
-        return Step.acted(REASON, "replacing " + next.name());
+        return Progress.acted(REASON, "replacing " + next.name());
     }
 }

@@ -5,16 +5,16 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.SelectorChangeStatus;
 import io.steadyset.api.SelectorChangeStatus.Phase;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.operation.Journal;
-import io.steadyset.operation.Step;
+import io.steadyset.operation.Progress;
 import io.steadyset.plan.Ownership;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,8 +39,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record SelectorChange(Api api, Journal journal) {
     private static final Duration MOMENT = Duration.ofSeconds(2);
-    private static final Step SETTLING =
-            new Step("ChangingSelector", "moving the Services to the pods' new labels", Duration.ofMillis(500));
+    private static final Progress SETTLING =
+            new Progress("ChangingSelector", "moving the Services to the pods' new labels", Duration.ofMillis(500));
 
     /** A pod that starts during a change of selector needs the label too, whatever else the reconcile can do. */
     public void labelPods(Snapshot snapshot) {
@@ -74,7 +74,7 @@ public record SelectorChange(Api api, Journal journal) {
     }
 
     /** Empty when the selector may change now, or nothing is left to do. */
-    public Optional<Step> advance(SetSpec live, SetSpec target, Snapshot snapshot) {
+    public Optional<Progress> advance(SetSpec live, SetSpec target, Snapshot snapshot) {
         SelectorChangeStatus selectorChange = journal.status().selectorChange;
         boolean changing = !live.selector().equals(target.selector());
         Set<String> keys =
@@ -106,7 +106,7 @@ public record SelectorChange(Api api, Journal journal) {
     }
 
     /** For a deletion, which cannot count on a valid spec: the Services go by the labels that the pods have. */
-    public Optional<Step> abandon(Snapshot snapshot) {
+    public Optional<Progress> abandon(Snapshot snapshot) {
         SelectorChangeStatus selectorChange = journal.status().selectorChange;
         LiveSet set = snapshot.set();
         if (selectorChange == null || set == null) return Optional.empty();
@@ -133,9 +133,9 @@ public record SelectorChange(Api api, Journal journal) {
                 Kind.POD, pod, Json.object().set("labels", Json.object().put(Keys.BRIDGE, value)));
     }
 
-    private Optional<Step> enter(Phase phase, Collection<String> keys) {
+    private Optional<Progress> enter(Phase phase, Collection<String> keys) {
         journal.status().selectorChange =
                 new SelectorChangeStatus(phase, journal.now().toString(), List.copyOf(keys));
-        return Optional.of(Step.acted(SETTLING.reason(), SETTLING.message()));
+        return Optional.of(Progress.acted(SETTLING.reason(), SETTLING.message()));
     }
 }

@@ -1,13 +1,13 @@
-package io.steadyset.operation.rollout;
+package io.steadyset.dryrun;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Reason;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;

@@ -1,8 +1,7 @@
-package io.steadyset.kube;
+package io.steadyset.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Reason;
-import io.steadyset.model.Problem;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,7 +15,7 @@ public final class ApiError extends RuntimeException {
     private final int code;
     private final JsonNode status;
 
-    ApiError(int code, JsonNode status) {
+    public ApiError(int code, JsonNode status) {
         super(status.path("message").asText("HTTP " + code), null, false, false);
         this.code = code;
         this.status = status;

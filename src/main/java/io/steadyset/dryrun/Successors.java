@@ -1,12 +1,12 @@
-package io.steadyset.operation.rollout;
+package io.steadyset.dryrun;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Reason;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
@@ -47,6 +47,17 @@ public record Successors(Api api, LiveSet set) {
             exceeded = e.brief();
         }
         return new QuotaRoom(quotas(exceeded), successor.path("spec"), pods).shortage();
+    }
+
+    /** A set that is held for evictions which a policy forbids would never get its update strategy back. */
+    public Optional<Problem> evictionRefused(List<Pod> pods) {
+        try {
+            pods.stream().findFirst().ifPresent(api.dryRun()::evict);
+        } catch (ApiError e) {
+            // Any other answer, such as a budget's, may pass.
+            if (e.refusedOnItsMerits()) return Optional.of(e.problem("template"));
+        }
+        return Optional.empty();
     }
 
     /** Whether the quotas lack the room for all these pods to have this template's resources. */

@@ -3,9 +3,9 @@ package io.steadyset.operation.recreation;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.RecreationStatus.Dependent;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.ApiError;
-import io.steadyset.kube.Kind;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Orphaning takes the owner from everything that a set owns, and the new set adopts only its pods, their claims and its revisions. */
-record Dependents(Api api, LiveSet set) {
+record OwnedObjects(Api api, LiveSet set) {
     private static final List<Kind> KINDS = List.of(Kind.CONFIG_MAP, Kind.SERVICE, Kind.CLAIM);
 
     List<Dependent> find(Snapshot snapshot) {

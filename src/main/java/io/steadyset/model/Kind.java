@@ -1,7 +1,6 @@
-package io.steadyset.kube;
+package io.steadyset.model;
 
 import io.steadyset.api.Keys;
-import io.steadyset.model.Stored;
 
 /** The kinds that the operator touches, and where the API server keeps them. */
 public enum Kind {
@@ -34,11 +33,11 @@ public enum Kind {
 
     /** @param namespace empty for a cluster-wide kind, or for all namespaces */
     public String path(String namespace) {
-        return root + (namespace.isEmpty() ? "" : "/namespaces/" + Api.encode(namespace)) + "/" + plural;
+        return root + (namespace.isEmpty() ? "" : "/namespaces/" + Names.encode(namespace)) + "/" + plural;
     }
 
     public String path(String namespace, String name) {
-        return path(namespace) + "/" + Api.encode(name);
+        return path(namespace) + "/" + Names.encode(name);
     }
 
     /** The name of one of our own two kinds. */

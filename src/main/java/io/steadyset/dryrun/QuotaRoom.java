@@ -1,4 +1,4 @@
-package io.steadyset.operation.rollout;
+package io.steadyset.dryrun;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Reason;
