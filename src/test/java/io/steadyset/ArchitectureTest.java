@@ -1,11 +1,16 @@
 package io.steadyset;
 
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.steadyset.kube.Api;
 import java.time.Clock;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -27,7 +32,8 @@ class ArchitectureTest {
                 .layer("kube")
                 .definedBy("io.steadyset.kube")
                 .layer("capabilities")
-                .definedBy("io.steadyset.operation..", "..endpoints", "..health", "..metrics", "..dependent")
+                .definedBy(
+                        "io.steadyset.operation..", "..endpoints", "..health", "..metrics", "..dependent", "..dryrun")
                 .layer("entry")
                 .definedBy("..controller", "..webhook", "..cli")
                 .whereLayer("api")
@@ -42,6 +48,28 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("api", "model", "plan", "kube")
                 .check(SOURCE);
         slices().matching("io.steadyset.(**)").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    @Test
+    void onlyDependentsWrite() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..dependent")
+                .and()
+                .doNotBelongToAnyOf(Api.class)
+                .should()
+                .accessTargetWhere(
+                        target(owner(equivalentTo(Api.class))).and(target(nameMatching("write|create|replace|merge"))))
+                .check(SOURCE);
+        // The uninstall deletes the operator's own Deployment, roles and the like by their paths.
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Api.class)
+                .and()
+                .doNotHaveSimpleName("UninstallCommand")
+                .should()
+                .accessTargetWhere(target(owner(equivalentTo(Api.class))).and(target(nameMatching("send"))))
+                .check(SOURCE);
     }
 
     @Test

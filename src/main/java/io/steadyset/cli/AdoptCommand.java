@@ -5,6 +5,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Pruning;
 import java.time.Duration;
@@ -41,13 +42,13 @@ final class AdoptCommand extends PluginCommand {
         // Whoever scales the set, such as an autoscaler, goes on doing so.
         if (set.metadata().findValuesAsText("subresource").contains("scale"))
             resource.withObject("/spec").remove("replicas");
-        connection.asUser().dryRun().create(Kind.STEADY_SET, resource);
+        connection.asUser().dryRun(Target.created(Kind.STEADY_SET, resource));
 
         ObjectNode marks = Json.object();
         for (Pruning tool : Pruning.values())
             marks.withObject("/metadata/annotations").put(tool.annotation, tool.keeping(set));
         connection.patch(Kind.STATEFUL_SET, set, marks);
-        connection.asUser().create(Kind.STEADY_SET, resource);
+        connection.write(Target.created(Kind.STEADY_SET, resource));
         await(
                 "the operator to take " + name + " over; see kubectl steadyset status " + name,
                 Duration.ofMinutes(1),

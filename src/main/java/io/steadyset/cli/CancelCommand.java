@@ -12,6 +12,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.plan.ChangeRequest;
 import java.time.Duration;
 import java.util.List;
@@ -106,12 +107,8 @@ final class CancelCommand extends PluginCommand {
         }
         if (spec.equals(resource.spec()))
             throw new Failure("what waits is no edit of the spec, and does nothing until it is approved");
-        connection
-                .asUser()
-                .patch(
-                        Kind.STEADY_SET,
-                        resource,
-                        Json.object().set("spec", Json.deepMergePatch(resource.spec(), spec)));
+        connection.write(Target.patch(
+                Kind.STEADY_SET, resource, Json.object().set("spec", Json.deepMergePatch(resource.spec(), spec))));
         screen().line("Put " + Names.few(gated.stream().map(Change::field).toList()) + " back as it is live."
                 + MANIFEST);
         return true;

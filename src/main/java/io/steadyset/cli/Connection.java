@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -107,8 +109,10 @@ public record Connection(Api api, String namespace) {
 
     /** Merges into the object whatever else has changed in it. */
     void patch(Kind kind, Stored object, ObjectNode patch) {
-        ObjectNode body = patch.deepCopy();
-        body.withObject("/metadata").put("uid", object.uid());
-        asUser().merge(kind, object, body);
+        write(new Target.Patched(kind, object, patch, false));
+    }
+
+    ObjectNode write(Target target) {
+        return Dependents.write(asUser(), target);
     }
 }

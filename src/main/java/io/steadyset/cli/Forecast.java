@@ -20,6 +20,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.Ownership;
@@ -166,8 +167,8 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
             ObjectNode next = stored.map(
                             owner -> owner.json().deepCopy().<ObjectNode>set("spec", resource.path("spec")))
                     .orElse(resource);
-            if (stored.isPresent()) connection.asUser().dryRun().replace(Kind.STEADY_SET, next);
-            else connection.asUser().dryRun().create(Kind.STEADY_SET, next);
+            if (stored.isPresent()) connection.asUser().dryRun(Target.replaced(Kind.STEADY_SET, next));
+            else connection.asUser().dryRun(Target.created(Kind.STEADY_SET, next));
         } catch (ApiError e) {
             if (e.invalid()) throw new Refusal(e.problem("spec"));
             if (!e.outdated()) throw e;

@@ -1,13 +1,13 @@
 package io.steadyset.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.controller.LocalFinish;
-import io.steadyset.kube.Api;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.plan.Ownership;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,9 +30,9 @@ record Release(Connection connection, LocalFinish finish, Screen screen, boolean
         if (kind == Kind.STEADY_SET)
             connection.patch(
                     kind, resource, Json.object().set("spec", Json.object().put("deletionPolicy", "Orphan")));
-        ObjectNode options = Json.object().put("propagationPolicy", kind == Kind.STEADY_SET ? "Orphan" : "Background");
-        options.putObject("preconditions").put("uid", resource.uid());
-        connection.api().send("DELETE", kind.path(resource), Api.JSON, options);
+        Dependents.write(
+                connection.api(),
+                new Target.Absent(kind, resource, kind == Kind.STEADY_SET ? "Orphan" : "Background", false));
 
         Instant ourTurn = Instant.now()
                 .plus(

@@ -19,6 +19,7 @@ import io.steadyset.model.Ordinals;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Size;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.DataVolume;
 import io.steadyset.plan.Ownership;
@@ -151,7 +152,7 @@ final class ResizeCommand extends PluginCommand {
             ((ObjectNode) claim.json()).withObject("/spec/resources/requests").put("storage", size);
             ObjectNode patch = Json.object();
             patch.putObject("spec").set(SetSpec.CLAIM_TEMPLATES, spec.path(SetSpec.CLAIM_TEMPLATES));
-            connection.asUser().patch(Kind.STEADY_SET, resource, patch);
+            connection.write(Target.patch(Kind.STEADY_SET, resource, patch));
             return true;
         });
         return name;
@@ -165,7 +166,7 @@ final class ResizeCommand extends PluginCommand {
                 set, name + "-resize-" + UUID.randomUUID().toString().substring(0, 5), spec);
 
         replaceEarlier(connection, template);
-        connection.asUser().create(Kind.CHANGE, change.json());
+        connection.write(Target.created(Kind.CHANGE, change.json()));
         screen().line("Created StatefulSetChange " + change.name() + ".");
         // For a set with an owner, the label would be consent to every later recreate.
         if (set.label(Keys.ENABLED).isEmpty() && Ownership.otherOwner(set).isEmpty()) {
@@ -176,7 +177,7 @@ final class ResizeCommand extends PluginCommand {
                     Duration.ofSeconds(30),
                     () -> connection
                             .find(Kind.STATEFUL_SET, name)
-                            .map(now -> connection.asUser().patch(Kind.STATEFUL_SET, now, patch))
+                            .map(now -> connection.write(Target.patch(Kind.STATEFUL_SET, now, patch)))
                             .isPresent());
             screen().line("Labelled " + name + " " + Keys.ENABLED
                     + "=true, so that a manifest with another size can still be applied.");

@@ -68,7 +68,7 @@ final class UninstallCommand extends PluginCommand {
                 && connection.list(Kind.CLAIM, HOME).isEmpty()) {
             connection
                     .api()
-                    .send("GET", "api/v1/namespaces" + OURS, Api.JSON, null)
+                    .read("api/v1/namespaces" + OURS)
                     .path("items")
                     .valueStream()
                     .map(item -> new Stored.Any((ObjectNode) item))
@@ -92,7 +92,7 @@ final class UninstallCommand extends PluginCommand {
     private void remove(Connection connection, String path) {
         connection
                 .api()
-                .send("GET", path + OURS, Api.JSON, null)
+                .read(path + OURS)
                 .path("items")
                 .forEach(item -> delete(connection, path, new Stored.Any((ObjectNode) item)));
     }

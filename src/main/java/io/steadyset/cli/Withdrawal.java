@@ -1,13 +1,12 @@
 package io.steadyset.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
-import io.steadyset.kube.Api;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.model.ApiError;
-import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.Target;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.ChangeRequest;
 import java.time.Duration;
@@ -35,10 +34,9 @@ record Withdrawal(Connection connection, String setName) {
     /** The operator would make an automatic one again, so its pending change goes first. */
     void of(ChangeRequest change) {
         if (change.automatic()) pendingChange(held -> held.id().equals(change.label(Keys.AUTOMATIC)));
-        ObjectNode options = Json.object();
-        options.putObject("preconditions").put("uid", change.uid());
+
         try {
-            connection.api().send("DELETE", Kind.CHANGE.path(change), Api.JSON, options);
+            Dependents.write(connection.api(), new Target.Absent(Kind.CHANGE, change, "Background", false));
         } catch (ApiError e) {
             if (!e.outdated()) throw e;
         }
@@ -57,7 +55,7 @@ record Withdrawal(Connection connection, String setName) {
             if (set == null || held == null) return true;
             if (set.midRecreate()) return false;
             if (held.outstanding(set.setSpec()).isEmpty()) return true;
-            connection.asUser().patch(Kind.STATEFUL_SET, set, PendingChange.removal(set));
+            connection.write(Target.patch(Kind.STATEFUL_SET, set, PendingChange.removal(set)));
             fields.addAll(held.outstanding(set.setSpec()));
             return true;
         });

@@ -5,12 +5,14 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Problem;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Progress;
 import io.steadyset.plan.ChangeRecord;
 import io.steadyset.plan.ChangeRecord.Stage;
@@ -75,8 +77,10 @@ record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
                 .set("strategy", held != null ? held.strategy() : set.spec().path("updateStrategy")));
         if (set.annotation(Keys.OWN_STRATEGY).equals(text)) return Optional.empty();
         try {
-            api.patchMetadata(
-                    Kind.STATEFUL_SET, set, "annotations", Json.object().put(Keys.OWN_STRATEGY, text));
+            Dependents.write(
+                    api,
+                    Target.metadata(
+                            Kind.STATEFUL_SET, set, "annotations", Json.object().put(Keys.OWN_STRATEGY, text)));
         } catch (ApiError e) {
             if (!e.refusedOnItsMerits()) throw e;
             return Optional.empty();

@@ -7,6 +7,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.Status;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Normaliser;
 import io.steadyset.model.Json;
@@ -17,6 +18,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Progress;
 import io.steadyset.operation.Result;
@@ -226,7 +228,7 @@ final class ChangeReconciliation {
     }
 
     private Progress giveWay() {
-        api.delete(Kind.CHANGE, change, "Background");
+        Dependents.write(api, Target.absent(Kind.CHANGE, change));
         return journal.report.freeze(Progress.SETTLED);
     }
 
@@ -296,7 +298,7 @@ final class ChangeReconciliation {
         if (status.rollout != null) {
             ObjectNode update = set.json().deepCopy();
             update.withObject("/spec").set("updateStrategy", status.rollout.strategy());
-            current = new LiveSet(api.replace(Kind.STATEFUL_SET, update));
+            current = new LiveSet(Dependents.write(api, Target.replaced(Kind.STATEFUL_SET, update)));
             status.rollout = null;
         }
         ObjectNode plain = current.json().deepCopy();
@@ -307,7 +309,9 @@ final class ChangeReconciliation {
         if (others.size() < managers.size() && set.label(Keys.OWNER).isEmpty())
             plain.withObject("/metadata").set("managedFields", others.isEmpty() ? others.add(Json.object()) : others);
         if (!plain.equals(current.json()))
-            api.patch(Kind.STATEFUL_SET, current, Json.copy(Json.deepMergePatch(current.json(), plain)));
+            Dependents.write(
+                    api,
+                    Target.patch(Kind.STATEFUL_SET, current, Json.copy(Json.deepMergePatch(current.json(), plain))));
     }
 
     /** Automatic changes that succeeded go after a while. The others stay to be seen. */
@@ -318,7 +322,7 @@ final class ChangeReconciliation {
                 journal.now(),
                 Instant.parse(complete.path("lastTransitionTime").asText()).plus(engine.settings.keepChanges()));
         if (left.toSeconds() > 0) return new Progress("", "", left);
-        api.delete(Kind.CHANGE, change, "Background");
+        Dependents.write(api, Target.absent(Kind.CHANGE, change));
         return Progress.SETTLED;
     }
 }

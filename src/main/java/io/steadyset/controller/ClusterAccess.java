@@ -76,12 +76,8 @@ public final class ClusterAccess implements HealthCheck {
             String namespace = settings.watched().iterator().next();
             for (Kind kind : List.of(Kind.STEADY_SET, Kind.CHANGE)) {
                 try {
-                    api.send(
-                            "GET",
-                            kind.path(namespace) + "?limit=1&labelSelector="
-                                    + Names.encode(settings.selector().orElse("")),
-                            Api.JSON,
-                            null);
+                    api.read(kind.path(namespace) + "?limit=1&labelSelector="
+                            + Names.encode(settings.selector().orElse("")));
                 } catch (ApiError e) {
                     if (e.code() == 404)
                         return "The CRD " + kind.plural() + "." + Keys.GROUP

@@ -8,7 +8,7 @@ import io.steadyset.api.PlanStatus;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
-import io.steadyset.dependent.Work;
+import io.steadyset.dependent.Batch;
 import io.steadyset.dryrun.InPlaceCheck;
 import io.steadyset.dryrun.Successors;
 import io.steadyset.endpoints.Publisher;
@@ -61,7 +61,7 @@ final class Engine {
     final StatusJournal journal;
     final Memory memory;
     final Settings settings;
-    private final Consumer<Work> workflow;
+    private final Consumer<Batch> workflow;
     private final BiFunction<LiveSet, List<Pod>, Publisher.Result> publisher;
     private final Status status;
     private final Stored resource;
@@ -72,7 +72,7 @@ final class Engine {
             StatusJournal journal,
             Memory memory,
             Settings settings,
-            Consumer<Work> workflow,
+            Consumer<Batch> workflow,
             BiFunction<LiveSet, List<Pod>, Publisher.Result> publisher) {
         this.publisher = publisher;
         this.observer = observer;
@@ -226,9 +226,9 @@ final class Engine {
                 observer,
                 journal,
                 settings.resizeDeadline(),
-                work -> {
+                batch -> {
                     if (newIntent) journal.commit();
-                    workflow.accept(work);
+                    workflow.accept(batch);
                 },
                 snapshot,
                 plan);

@@ -2,11 +2,13 @@ package io.steadyset.controller;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -40,7 +42,7 @@ record Events(Api api, Clock clock) {
                 .put("name", object.name())
                 .put("uid", object.uid());
         try {
-            api.create(Kind.EVENT, event);
+            Dependents.write(api, Target.created(Kind.EVENT, event));
         } catch (ApiError e) {
             // A terminating namespace takes none.
             LOG.debugf("Event not sent: %s", e.getMessage());

@@ -4,16 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Options;
-import io.steadyset.dependent.Work;
+import io.steadyset.dependent.Batch;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.Progress;
+import io.steadyset.operation.ServiceWrites;
 import io.steadyset.operation.deletion.OrphanMarker;
 import io.steadyset.operation.expansion.Expansion;
 import io.steadyset.operation.recreation.Preparation;
@@ -40,7 +43,7 @@ final class Execution {
     private final Api api;
     private final Journal journal;
     private final Duration resizeDeadline;
-    private final Consumer<Work> workflow;
+    private final Consumer<Batch> workflow;
 
     private final Snapshot snapshot;
     private final Plan plan;
@@ -51,7 +54,7 @@ final class Execution {
             Observer observer,
             Journal journal,
             Duration resizeDeadline,
-            Consumer<Work> workflow,
+            Consumer<Batch> workflow,
             Snapshot snapshot,
             Plan plan) {
         this.observer = observer;
@@ -68,7 +71,7 @@ final class Execution {
     Progress create() {
         // A Service that is refused keeps no pod from running.
         writeServices();
-        workflow.accept(new Work(api, List.of(), List.of(), target));
+        submit(Target.created(Kind.STATEFUL_SET, target.json()));
         journal.announce("Created", "Created StatefulSet " + target.name());
         return Progress.acted("Creating", "creating the StatefulSet");
     }
@@ -90,7 +93,7 @@ final class Execution {
         boolean recreates = !set.setSpec().immutableChangesTo(target.setSpec()).isEmpty();
         Expansion.Next expansion = new Expansion(api, journal, resizeDeadline).advance(plan.claims());
         if (!expansion.patches().isEmpty()) {
-            workflow.accept(new Work(api, List.of(), expansion.patches(), null));
+            Expansion.patch(expansion.patches(), this::submit);
             if (!recreates) RestartCounts.spare(journal.status(), plan.sparingCause());
             return expansion.step();
         }
@@ -118,10 +121,14 @@ final class Execution {
         return recreates ? Progress.waiting("Recreating", "waiting to recreate the StatefulSet") : expansion.step();
     }
 
+    private void submit(Target write) {
+        workflow.accept(new Batch(api, List.of(write)));
+    }
+
     private Optional<Progress> writeServices() {
         if (plan.services().isEmpty()) return Optional.empty();
         return journal.unlessRefused("services", () -> {
-            workflow.accept(new Work(api, plan.services(), List.of(), null));
+            ServiceWrites.make(plan.services(), this::submit);
             return Optional.of(Progress.acted("Updating", "updating Services"));
         });
     }
@@ -130,7 +137,8 @@ final class Execution {
     Progress takeOver(LiveSet set) {
         ObjectNode spec = Json.copy(set.spec());
         Json.put(spec, SetSpec.RETENTION, target.spec().path(SetSpec.RETENTION));
-        workflow.accept(new Work(api, List.of(), List.of(), Planner.partly(set, target, spec)));
+        submit(Target.replaced(
+                Kind.STATEFUL_SET, Planner.partly(set, target, spec).json()));
         journal.announce("TakenOver", "Took over StatefulSet " + set.name());
         return Progress.acted("TakingOver", "taking over the StatefulSet");
     }
@@ -187,7 +195,7 @@ final class Execution {
                 return Optional.of(Progress.waiting("Updating", "waiting for the StatefulSet controller"));
             update = new InPlaceUpdate(api, journal).hold(plan, inPlace, snapshot, set, update);
         }
-        workflow.accept(new Work(api, List.of(), List.of(), update));
+        submit(Target.replaced(Kind.STATEFUL_SET, update.json()));
         return Optional.of(Progress.acted("Updating", "updating the StatefulSet"));
     }
 }

@@ -1,10 +1,12 @@
 package io.steadyset.controller;
 
 import io.steadyset.api.Keys;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.util.stream.Stream;
 
 /** Our finalizer on a resource. The SDK could manage it, but would not show a refusal of that write in the status. */
@@ -25,6 +27,6 @@ final class Finalizer {
     }
 
     private static void write(Api api, Kind kind, Stored resource, Stream<String> finalizers) {
-        api.patchMetadata(kind, resource, "finalizers", Json.tree(finalizers.toList()));
+        Dependents.write(api, Target.metadata(kind, resource, "finalizers", Json.tree(finalizers.toList())));
     }
 }

@@ -15,6 +15,7 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.quarkiverse.operatorsdk.runtime.api.ConfigurableReconciler;
 import io.steadyset.api.Keys;
 import io.steadyset.controller.Watches.Topic;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.endpoints.EarlyLabels;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Observer;
@@ -27,6 +28,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import io.steadyset.operation.rollout.PodReplacement;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.ChangeRequest;
@@ -150,7 +152,7 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
         pending.ifPresent(held -> ensureChange(held.change(set), set));
 
         if (pending.isEmpty() && !set.annotation(Keys.WANTED).isEmpty() && !set.midRecreate()) {
-            api.patch(Kind.STATEFUL_SET, set, PendingChange.removal(set));
+            Dependents.write(api, Target.patch(Kind.STATEFUL_SET, set, PendingChange.removal(set)));
             tell(
                     set,
                     "Warning",
@@ -167,7 +169,7 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
     private Optional<Duration> heal(LiveSet set, Snapshot snapshot) {
         PodPlan stuck = StuckPods.of(set, snapshot);
         Optional<ObjectNode> strategy = StuckPods.strategyPatch(set, snapshot, stuck.replace());
-        strategy.ifPresent(patch -> api.patch(Kind.STATEFUL_SET, set, patch));
+        strategy.ifPresent(patch -> Dependents.write(api, Target.patch(Kind.STATEFUL_SET, set, patch)));
         if (strategy.isPresent() || stuck.replace().isEmpty()) return Optional.empty();
         return Optional.ofNullable(new PodReplacement(
                         api,
@@ -186,7 +188,7 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
                     change.json().withObject("/metadata/labels"),
                     key,
                     set.metadata().path("labels").path(key));
-        api.create(Kind.CHANGE, change.json());
+        Dependents.write(api, Target.created(Kind.CHANGE, change.json()));
     }
 
     private void tell(LiveSet set, String type, String reason, String message) {

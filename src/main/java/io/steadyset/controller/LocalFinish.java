@@ -1,8 +1,6 @@
 package io.steadyset.controller;
 
-import io.steadyset.dependent.ClaimsDependent;
-import io.steadyset.dependent.ServicesDependent;
-import io.steadyset.dependent.StatefulSetDependent;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.endpoints.Publisher;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Observer;
@@ -17,7 +15,6 @@ import io.steadyset.operation.drain.DrainCaller;
 import io.steadyset.plan.ChangeRequest;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.util.List;
 
 /** Takes the operator's own last steps for a resource that is being deleted, from wherever this runs. It is safe beside a live operator. */
 @Singleton
@@ -51,13 +48,7 @@ public final class LocalFinish {
         // No pod is called from outside the cluster.
         journal.status().drain = null;
         Engine engine = new Engine(
-                observer,
-                journal,
-                memory,
-                settings,
-                work -> List.of(new ServicesDependent(), new ClaimsDependent(), new StatefulSetDependent())
-                        .forEach(dependent -> dependent.write(work)),
-                (set, pods) -> Publisher.Result.NOTHING);
+                observer, journal, memory, settings, Dependents::write, (set, pods) -> Publisher.Result.NOTHING);
         Progress step = change
                 ? new ChangeReconciliation(engine, new ChangeRequest(stored.json())).run()
                 : new SteadySetReconciliation(engine).run();

@@ -56,9 +56,7 @@ public final class Permissions {
                 .put("verb", rule.verb())
                 .put("resource", resource[0])
                 .put("subresource", resource.length > 1 ? resource[1] : "");
-        return api.send("POST", "apis/authorization.k8s.io/v1/selfsubjectaccessreviews", Api.JSON, review)
-                .at("/status/allowed")
-                .asBoolean();
+        return api.allows(review);
     }
 
     private static List<Rule> rules(String group, String resource, String verbs) {

@@ -181,7 +181,7 @@ public abstract class ResourceReconciler<P extends Handle> {
                             journal,
                             memory,
                             shared.settings,
-                            work -> work.runIn(context),
+                            batch -> batch.runIn(context),
                             shared.slices::publish),
                     stored);
             if (stored.terminating() && report.step.settled())

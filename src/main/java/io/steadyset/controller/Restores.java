@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.Status;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -12,6 +13,7 @@ import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import org.jspecify.annotations.Nullable;
 
 /** A status that comes back from a backup speaks of objects whose UIDs have all changed. */
@@ -53,6 +55,7 @@ final class Restores {
                 .filter(pod -> Ordinals.stem(pod.name()).equals(resource.name())
                         && !pod.controlled()
                         && !wanted.selector().matches(pod.labels()))
-                .forEach(pod -> api.patchMetadata(Kind.POD, pod, "labels", Json.tree(wanted.podLabels())));
+                .forEach(pod ->
+                        Dependents.write(api, Target.metadata(Kind.POD, pod, "labels", Json.tree(wanted.podLabels()))));
     }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.metrics.ResourceMetrics;
 import io.steadyset.model.ApiError;
@@ -18,6 +19,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Progress;
@@ -118,8 +120,9 @@ final class StatusJournal implements Journal {
 
     @Override
     public void annotate(String key, String value) {
-        resource = new Stored.Any(
-                api.patchMetadata(kind, resource, "annotations", Json.object().put(key, value)));
+        resource = new Stored.Any(Dependents.write(
+                api,
+                Target.metadata(kind, resource, "annotations", Json.object().put(key, value))));
     }
 
     /** The last commit of a reconcile. Most steps are over before anyone could read of them, so mere progress waits for a moment. */

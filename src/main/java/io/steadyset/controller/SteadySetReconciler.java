@@ -12,6 +12,8 @@ import io.quarkiverse.operatorsdk.runtime.api.ConfigurableReconciler;
 import io.steadyset.api.Keys;
 import io.steadyset.api.SteadySet;
 import io.steadyset.dependent.ClaimsDependent;
+import io.steadyset.dependent.PodsDependent;
+import io.steadyset.dependent.RevisionsDependent;
 import io.steadyset.dependent.ServicesDependent;
 import io.steadyset.dependent.StatefulSetDependent;
 import io.steadyset.model.Kind;
@@ -32,11 +34,13 @@ import java.util.concurrent.TimeUnit;
         explicitInvocation = true,
         dependents = {
             @Dependent(name = ServicesDependent.NAME, type = ServicesDependent.class),
-            @Dependent(name = ClaimsDependent.NAME, type = ClaimsDependent.class),
+            @Dependent(name = ClaimsDependent.NAME, type = ClaimsDependent.class, dependsOn = ServicesDependent.NAME),
+            @Dependent(name = PodsDependent.NAME, type = PodsDependent.class, dependsOn = ClaimsDependent.NAME),
+            @Dependent(name = RevisionsDependent.NAME, type = RevisionsDependent.class, dependsOn = PodsDependent.NAME),
             @Dependent(
                     name = StatefulSetDependent.NAME,
                     type = StatefulSetDependent.class,
-                    dependsOn = {ServicesDependent.NAME, ClaimsDependent.NAME})
+                    dependsOn = RevisionsDependent.NAME)
         })
 @Singleton
 public class SteadySetReconciler extends ResourceReconciler<SteadySet>

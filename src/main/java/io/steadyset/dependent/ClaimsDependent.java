@@ -1,17 +1,13 @@
 package io.steadyset.dependent;
 
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Refusal;
-import io.steadyset.operation.expansion.Expansion;
-import io.steadyset.plan.ClaimPlan;
+import io.steadyset.model.Target;
 import jakarta.inject.Singleton;
 
-/** Patches claims. The StatefulSet controller creates them, and nothing here can delete one. */
+/** Patches and deletes claims. Only the StatefulSet controller creates them. */
 @Singleton
-public class ClaimsDependent extends PlannedDependent<PersistentVolumeClaim> {
-
+public class ClaimsDependent extends TargetDependent<PersistentVolumeClaim> {
     public static final String NAME = "claims";
 
     @Override
@@ -25,13 +21,12 @@ public class ClaimsDependent extends PlannedDependent<PersistentVolumeClaim> {
     }
 
     @Override
-    public void write(Work work) {
-        for (ClaimPlan plan : work.claims()) {
-            try {
-                work.api().patch(Kind.CLAIM, plan.claim(), plan.patch());
-            } catch (ApiError e) {
-                throw e.refused() ? new Refusal(Expansion.refusal(plan, e)) : e;
-            }
-        }
+    Kind kind() {
+        return Kind.CLAIM;
+    }
+
+    @Override
+    boolean allows(Target target) {
+        return !(target instanceof Target.Created);
     }
 }

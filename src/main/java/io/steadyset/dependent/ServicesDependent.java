@@ -1,19 +1,12 @@
 package io.steadyset.dependent;
 
 import io.fabric8.kubernetes.api.model.Service;
-import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Problem;
-import io.steadyset.model.Refusal;
-import io.steadyset.plan.ServiceWrite;
 import jakarta.inject.Singleton;
-import java.util.ArrayList;
-import java.util.List;
 
-/** Writes the Services. One that is refused holds up no other, but none is deleted meanwhile: it may be the one to replace. */
+/** Writes Services. */
 @Singleton
-public class ServicesDependent extends PlannedDependent<Service> {
-
+public class ServicesDependent extends TargetDependent<Service> {
     public static final String NAME = "services";
 
     @Override
@@ -27,22 +20,7 @@ public class ServicesDependent extends PlannedDependent<Service> {
     }
 
     @Override
-    public void write(Work work) {
-        List<Problem> refused = new ArrayList<>();
-        for (ServiceWrite write : work.services()) {
-            try {
-                if (write.action() == ServiceWrite.Action.CREATE)
-                    work.api().create(Kind.SERVICE, write.service().json());
-                if (write.action() == ServiceWrite.Action.UPDATE)
-                    work.api().replace(Kind.SERVICE, write.service().json());
-            } catch (ApiError e) {
-                if (!e.refusedOnItsMerits()) throw e;
-                refused.add(e.problem(write.field()));
-            }
-        }
-        if (!refused.isEmpty()) throw new Refusal(refused.get(0));
-        work.services().stream()
-                .filter(write -> write.action() == ServiceWrite.Action.DELETE)
-                .forEach(write -> work.api().delete(Kind.SERVICE, write.service(), "Background"));
+    Kind kind() {
+        return Kind.SERVICE;
     }
 }

@@ -2,13 +2,11 @@ package io.steadyset.dependent;
 
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.steadyset.model.Kind;
-import io.steadyset.model.LiveSet;
 import jakarta.inject.Singleton;
 
-/** Creates the StatefulSet, or updates the very version that the plan was made for. */
+/** Writes the StatefulSet, its finalizers included. */
 @Singleton
-public class StatefulSetDependent extends PlannedDependent<StatefulSet> {
-
+public class StatefulSetDependent extends TargetDependent<StatefulSet> {
     public static final String NAME = "statefulset";
 
     @Override
@@ -22,10 +20,7 @@ public class StatefulSetDependent extends PlannedDependent<StatefulSet> {
     }
 
     @Override
-    public void write(Work work) {
-        LiveSet set = work.set();
-        if (set == null) return;
-        if (set.uid().isEmpty()) work.api().create(Kind.STATEFUL_SET, set.json());
-        else work.api().replace(Kind.STATEFUL_SET, set.json());
+    Kind kind() {
+        return Kind.STATEFUL_SET;
     }
 }

@@ -1,4 +1,4 @@
-/** The dependent resources, which write what the plan hands them. */
+/** The dependent resources. Every write of the operator but that of a status goes through here. */
 @NullMarked
 package io.steadyset.dependent;
 

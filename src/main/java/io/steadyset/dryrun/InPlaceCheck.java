@@ -8,6 +8,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import io.steadyset.plan.InPlace;
 import java.util.EnumMap;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class InPlaceCheck {
             refusals.put(Cause.PodMetadata, "an admission webhook changes new pods for it");
         for (Pod pod : pods) {
             try {
-                api.dryRun().patchMetadata(Kind.POD, pod, inPlace.metadata());
+                api.dryRun(Target.metadata(Kind.POD, pod, inPlace.metadata()));
             } catch (ApiError e) {
                 if (!e.refusedOnItsMerits()) throw e;
                 refusals.putIfAbsent(Cause.PodMetadata, e.brief());
@@ -51,7 +52,7 @@ public final class InPlaceCheck {
 
     private static Optional<String> resize(Api api, Pod pod, ObjectNode patch) {
         try {
-            if (!patch.isEmpty()) api.dryRun().resize(pod, patch);
+            if (!patch.isEmpty()) api.dryRun(new Target.Resized(pod, patch));
             return Optional.empty();
         } catch (ApiError e) {
             if (e.noSuchPath()) return Optional.of("this cluster cannot resize pods");

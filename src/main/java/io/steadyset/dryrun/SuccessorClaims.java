@@ -13,6 +13,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,7 @@ record SuccessorClaims(Api api, SetSpec spec, List<Pod> pods) {
                 if (pod.mounts(name)
                         || api.get(Kind.CLAIM, pod.namespace(), name).isPresent()) continue;
                 try {
-                    claims.add(new Claim(api.dryRun().create(Kind.CLAIM, claimFor(template, name, pod))));
+                    claims.add(new Claim(api.dryRun(Target.created(Kind.CLAIM, claimFor(template, name, pod)))));
                 } catch (ApiError e) {
                     if (e.unauthorised() || e.alreadyExists()) continue;
                     if (!e.refused()) throw e;

@@ -12,6 +12,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,7 +33,7 @@ public record Successors(Api api, LiveSet set) {
         ObjectNode successor = podFor(spec, first);
         String exceeded = "";
         try {
-            successor = api.dryRun().create(Kind.POD, successor);
+            successor = api.dryRun(Target.created(Kind.POD, successor));
         } catch (ApiError e) {
             if (e.unauthorised() || e.alreadyExists()) return Optional.empty();
             if (!e.refused()) throw e;
@@ -52,7 +53,7 @@ public record Successors(Api api, LiveSet set) {
     /** A set that is held for evictions which a policy forbids would never get its update strategy back. */
     public Optional<Problem> evictionRefused(List<Pod> pods) {
         try {
-            pods.stream().findFirst().ifPresent(api.dryRun()::evict);
+            pods.stream().findFirst().ifPresent(pod -> api.dryRun(new Target.Evicted(pod)));
         } catch (ApiError e) {
             // Any other answer, such as a budget's, may pass.
             if (e.refusedOnItsMerits()) return Optional.of(e.problem("template"));
@@ -78,8 +79,8 @@ public record Successors(Api api, LiveSet set) {
         ObjectNode before = podFor(set.setSpec(), pod);
         JsonNode after = Json.patched(before, Json.object().set("metadata", metadata));
         try {
-            return !parts(api.dryRun().create(Kind.POD, before))
-                    .equals(parts(api.dryRun().create(Kind.POD, Json.copy(after))));
+            return !parts(api.dryRun(Target.created(Kind.POD, before)))
+                    .equals(parts(api.dryRun(Target.created(Kind.POD, Json.copy(after)))));
         } catch (ApiError e) {
             if (!e.refused() && !e.alreadyExists()) throw e;
             return false;

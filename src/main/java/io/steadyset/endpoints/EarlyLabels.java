@@ -2,6 +2,7 @@ package io.steadyset.endpoints;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
@@ -10,6 +11,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +32,7 @@ public final class EarlyLabels {
                 snapshot.standingPods().filter(each -> each.ownedBy(set.uid())).toList()) {
             ObjectNode patch = patch(pod, set.setSpec(), wanted, slices);
             try {
-                if (!patch.isEmpty()) observer.api().patchMetadata(Kind.POD, pod, patch);
+                if (!patch.isEmpty()) Dependents.write(observer.api(), Target.metadata(Kind.POD, pod, patch));
             } catch (ApiError e) {
                 if (!e.refusedOnItsMerits() && !e.outdated()) throw e;
             }

@@ -2,6 +2,7 @@ package io.steadyset.endpoints;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.ApiError;
@@ -11,6 +12,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.pending.PendingChange;
 import java.util.List;
 import java.util.Map;
@@ -91,17 +93,17 @@ public record Publisher(Observer observer, Map<Stored, ApiError> invalid) {
             if (live == null) {
                 create(slice);
             } else if (!content(live).equals(content(slice))) {
-                api.patch(Kind.ENDPOINT_SLICE, live, content(slice));
+                Dependents.write(api, Target.patch(Kind.ENDPOINT_SLICE, live, content(slice)));
             }
         }
-        present.values().forEach(left -> api.delete(Kind.ENDPOINT_SLICE, left, "Background"));
+        present.values().forEach(left -> Dependents.write(api, Target.absent(Kind.ENDPOINT_SLICE, left)));
     }
 
     private void create(Stored slice) {
         ApiError known = invalid.get(slice);
         if (known != null) throw known;
         try {
-            observer.api().create(Kind.ENDPOINT_SLICE, slice.json());
+            Dependents.write(observer.api(), Target.created(Kind.ENDPOINT_SLICE, slice.json()));
         } catch (ApiError e) {
             if (e.invalid() && !e.says("denied")) invalid.put(slice, e);
             throw e;

@@ -60,11 +60,8 @@ record FailedCreates(Api api, HealthStatus memory, Instant now) {
 
     /** A failure counts until the pod is next created. */
     private Optional<String> lastFailure(LiveSet set, String pod) {
-        ObjectNode events = api.send(
-                "GET",
-                Kind.EVENT.path(set.namespace()) + "?fieldSelector=" + Names.encode("involvedObject.uid=" + set.uid()),
-                Api.JSON,
-                null);
+        ObjectNode events = api.read(
+                Kind.EVENT.path(set.namespace()) + "?fieldSelector=" + Names.encode("involvedObject.uid=" + set.uid()));
         return events.path("items")
                 .valueStream()
                 .filter(event -> event.path("reason").asText().endsWith("Create")

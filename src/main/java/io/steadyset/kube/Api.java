@@ -15,6 +15,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -60,6 +61,38 @@ public final class Api {
     /** The same server, writing under another field manager. */
     public Api as(String fieldManager) {
         return new Api(client, fieldManager, dryRun);
+    }
+
+    /** Returns the object as the server then has it. */
+    public ObjectNode write(Target target) {
+        Kind kind = target.kind();
+        Stored object = target.object();
+        if (target instanceof Target.Patched patched) {
+            ObjectNode body = patched.patch().deepCopy();
+            ObjectNode metadata = body.withObject("/metadata").put("uid", object.uid());
+            if (patched.exact()) metadata.put("resourceVersion", object.resourceVersion());
+            return merge(kind, object, body);
+        }
+        if (target instanceof Target.Absent absent) return delete(absent);
+        if (target instanceof Target.Resized resized) return resize(object, resized.patch());
+        if (target instanceof Target.Evicted) return evict(object);
+        return target instanceof Target.Created ? create(kind, object.json()) : replace(kind, object.json());
+    }
+
+    /** The answer that {@link #write} would get. */
+    public ObjectNode dryRun(Target target) {
+        return dryRun().write(target);
+    }
+
+    public ObjectNode read(String path) {
+        return send("GET", path, JSON, null);
+    }
+
+    /** Whether the server lets us do what this SelfSubjectAccessReview describes. */
+    public boolean allows(ObjectNode review) {
+        return send("POST", "apis/authorization.k8s.io/v1/selfsubjectaccessreviews", JSON, review)
+                .at("/status/allowed")
+                .asBoolean();
     }
 
     /** A merge patch, as it is. */
@@ -114,29 +147,11 @@ public final class Api {
         return send("PUT", kind.path(new Stored.Any(object)) + writeOptions, JSON, object);
     }
 
-    /** A merge patch that holds only if the object is still exactly as it was read. */
-    public ObjectNode patch(Kind kind, Stored object, ObjectNode patch) {
-        ObjectNode body = patch.deepCopy();
-        body.withObject("/metadata").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
-        return merge(kind, object, body);
-    }
-
-    public ObjectNode patchMetadata(Kind kind, Stored object, String field, JsonNode value) {
-        ObjectNode patch = Json.object();
-        patch.putObject("metadata").set(field, value);
-        return patch(kind, object, patch);
-    }
-
-    /** A merge patch of metadata, which holds whatever else of the object has changed. */
-    public ObjectNode patchMetadata(Kind kind, Stored object, ObjectNode metadata) {
-        return merge(
-                kind, object, Json.object().set("metadata", metadata.deepCopy().put("uid", object.uid())));
-    }
-
-    public void resize(Stored pod, ObjectNode patch) {
+    private ObjectNode resize(Stored pod, ObjectNode patch) {
         ObjectNode body = patch.deepCopy();
         body.putObject("metadata").put("uid", pod.uid());
-        send("PATCH", Kind.POD.path(pod) + "/resize" + writeOptions, "application/strategic-merge-patch+json", body);
+        return send(
+                "PATCH", Kind.POD.path(pod) + "/resize" + writeOptions, "application/strategic-merge-patch+json", body);
     }
 
     /** The end of a container's current log, or nothing if its node does not give that promptly. */
@@ -157,11 +172,11 @@ public final class Api {
         }
     }
 
-    public void evict(Stored pod) {
+    private ObjectNode evict(Stored pod) {
         ObjectNode eviction = Json.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
         eviction.putObject("metadata").put("name", pod.name()).put("namespace", pod.namespace());
         eviction.withObject("/deleteOptions/preconditions").put("uid", pod.uid());
-        send("POST", Kind.POD.path(pod) + "/eviction" + writeOptions, JSON, eviction);
+        return send("POST", Kind.POD.path(pod) + "/eviction" + writeOptions, JSON, eviction);
     }
 
     /** Replaces the status of an object that is still exactly as it was read. The spec is not sent. */
@@ -175,16 +190,18 @@ public final class Api {
         return send("PATCH", kind.path(object) + "/status" + writeOptions, "application/json-patch+json", patch);
     }
 
-    /** Deletes an object that is still exactly as it was read. The answer is the object if a finalizer keeps it. */
-    public ObjectNode delete(Kind kind, Stored object, String propagation) {
+    /** The answer is the object if a finalizer keeps it. */
+    private ObjectNode delete(Target.Absent target) {
+        Stored object = target.object();
         ObjectNode options = Json.object()
                 .put("apiVersion", "v1")
                 .put("kind", "DeleteOptions")
-                .put("propagationPolicy", propagation);
-        options.putObject("preconditions").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
+                .put("propagationPolicy", target.propagation());
+        ObjectNode preconditions = options.putObject("preconditions").put("uid", object.uid());
+        if (target.exact()) preconditions.put("resourceVersion", object.resourceVersion());
         // A delete takes its options from the body alone. In the query, this one would be ignored.
         if (dryRun) options.putArray("dryRun").add("All");
-        return send("DELETE", kind.path(object), JSON, options);
+        return send("DELETE", target.kind().path(object), JSON, options);
     }
 
     /** @param contentType of the body, or with none of the answer */

@@ -16,6 +16,7 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Size;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.plan.DataVolume;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Planner;
@@ -103,7 +104,7 @@ public record Normaliser(Api api) {
         ObjectNode update = live.json().deepCopy();
         update.withObject("/metadata").remove("resourceVersion");
         update.set("spec", written.withImmutableOf(current));
-        return new SetSpec(new LiveSet(api.dryRun().replace(Kind.STATEFUL_SET, update))
+        return new SetSpec(new LiveSet(api.dryRun(Target.replaced(Kind.STATEFUL_SET, update)))
                 .setSpec()
                 .withImmutableOf(immutable));
     }
@@ -127,7 +128,7 @@ public record Normaliser(Api api) {
                 .set("labels", Json.copy(resource.metadata().path("labels")));
         set.withObject("/metadata").set("annotations", Json.tree(Ownership.inherited(resource, "annotations")));
         set.set("spec", spec);
-        SetSpec normalised = new LiveSet(api.dryRun().create(Kind.STATEFUL_SET, set)).setSpec();
+        SetSpec normalised = new LiveSet(api.dryRun(Target.created(Kind.STATEFUL_SET, set))).setSpec();
         // A StatefulSet is accepted with claim templates from which no claim can be made.
         for (ClaimTemplate template : normalised.claimTemplates()) {
             if (!Size.ZERO.below(template.request())) {
@@ -196,9 +197,6 @@ public record Normaliser(Api api) {
     }
 
     private boolean isOpenShift() {
-        return api.send("GET", "apis", Api.JSON, null)
-                .path("groups")
-                .findValuesAsText("name")
-                .contains("security.openshift.io");
+        return api.read("apis").path("groups").findValuesAsText("name").contains("security.openshift.io");
     }
 }

@@ -217,14 +217,9 @@ public record Observer(Api api, Directory directory) {
     }
 
     private boolean servesAttributesClasses() {
-        return api
-                .send("GET", "apis/storage.k8s.io", Api.JSON, null)
-                .path("versions")
-                .findValuesAsText("groupVersion")
-                .stream()
-                .anyMatch(version -> api.send("GET", "apis/" + version, Api.JSON, null)
-                        .findValuesAsText("name")
-                        .contains("volumeattributesclasses"));
+        return api.read("apis/storage.k8s.io").path("versions").findValuesAsText("groupVersion").stream()
+                .anyMatch(version ->
+                        api.read("apis/" + version).findValuesAsText("name").contains("volumeattributesclasses"));
     }
 
     private StorageClass storageClass(String name) {

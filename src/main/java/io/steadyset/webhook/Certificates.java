@@ -2,10 +2,12 @@ package io.steadyset.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.webhook.KeyPairs.Pair;
 import java.io.IOException;
 import java.net.URI;
@@ -31,7 +33,7 @@ public record Certificates(Api api, String namespace, String name, Path provided
         if (Files.exists(provided.resolve("tls.crt")))
             return new Pair(
                     Files.readString(provided.resolve("tls.crt")), Files.readString(provided.resolve("tls.key")));
-        Stored configuration = new Stored.Any(api.send("GET", Kind.WEBHOOK.path("", name), Api.JSON, null));
+        Stored configuration = new Stored.Any(api.read(Kind.WEBHOOK.path("", name)));
         JsonNode client = configuration.json().at("/webhooks/0/clientConfig");
         String host = client.has("url")
                 ? URI.create(client.path("url").asText()).getHost()
@@ -47,7 +49,7 @@ public record Certificates(Api api, String namespace, String name, Path provided
         trusting.path("webhooks")
                 .forEach(webhook ->
                         ((ObjectNode) webhook).withObject("/clientConfig").put("caBundle", bundle));
-        if (!trusting.equals(configuration.json())) api.replace(Kind.WEBHOOK, trusting);
+        if (!trusting.equals(configuration.json())) Dependents.write(api, Target.replaced(Kind.WEBHOOK, trusting));
 
         Duration settling = Collections.min(List.of(Duration.ofMinutes(1), lifetime.dividedBy(6)));
         return previous.key().isEmpty() || now.isAfter(issued(secret).plus(settling)) ? newest : previous;
@@ -76,7 +78,8 @@ public record Certificates(Api api, String namespace, String name, Path provided
                 .put("previous.crt", previous.certificate())
                 .put("previous.key", previous.key());
         // Of two replicas that do this at once, one gets a conflict and takes the other's next time.
-        return new Stored.Any(old != null ? api.replace(Kind.SECRET, secret) : api.create(Kind.SECRET, secret));
+        return new Stored.Any(Dependents.write(
+                api, old != null ? Target.replaced(Kind.SECRET, secret) : Target.created(Kind.SECRET, secret)));
     }
 
     private static Instant issued(Stored secret) {

@@ -11,6 +11,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Edit;
 import io.steadyset.testing.Scrape;
@@ -186,7 +187,7 @@ final class History {
                     .findFirst()
                     .ifPresent(pod -> {
                         round.evicted.add(pod.uid());
-                        db.cluster().api.evict(pod);
+                        db.cluster().api.write(new Target.Evicted(pod));
                     });
             if (set.setSpec().onDelete() || set.setSpec().partition() > 0) {
                 assertThat(user.spec.has("updateStrategy")

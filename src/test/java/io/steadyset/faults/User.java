@@ -18,6 +18,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.testing.Edit;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Programs;
@@ -187,7 +188,7 @@ final class User {
             if (pods.isEmpty()) return;
             round.disturbed = true;
             round.evicted.add(pods.get(ordinal % pods.size()).uid());
-            unlessAbsent(() -> db.cluster().api.evict(pods.get(ordinal % pods.size())));
+            unlessAbsent(() -> db.cluster().api.write(new Target.Evicted(pods.get(ordinal % pods.size()))));
         } else if (choice < 14) {
             step(round, "rollout restart", "");
             round.disturbed = true;

@@ -17,6 +17,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Target;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;
@@ -86,7 +87,7 @@ class HealthIT extends Scenario {
                 "the rollout is contained",
                 () -> db.set().observed() && db.set().setSpec().partition() == 2);
         var pods = db.identities();
-        CLUSTER.api.evict(db.pods().get(0));
+        CLUSTER.api.write(new Target.Evicted(db.pods().get(0)));
         db.edit(replicas(4), size("2Gi"));
 
         Wait.eventually(() -> assertThat(db.pods().stream().filter(Pod::ready)).hasSize(3));
@@ -154,7 +155,7 @@ class HealthIT extends Scenario {
         Wait.until(
                 "the rollout is contained",
                 () -> db.set().observed() && db.set().setSpec().partition() == 2);
-        CLUSTER.api.evict(db.pods().get(0));
+        CLUSTER.api.write(new Target.Evicted(db.pods().get(0)));
         Wait.eventually(() -> assertThat(PLANE.podsStarted(db)).hasSize(5));
         assertThat(images()).containsExactly("app:1", "app:1", "zombie");
     }

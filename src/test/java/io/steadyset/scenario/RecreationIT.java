@@ -18,6 +18,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.Target;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
@@ -281,7 +282,7 @@ class RecreationIT extends Scenario {
                 "DELETE",
                 "statefulsets",
                 "true",
-                () -> CLUSTER.api.dryRun().delete(Kind.STATEFUL_SET, db.set(), "Orphan"));
+                () -> CLUSTER.api.dryRun().write(new Target.Absent(Kind.STATEFUL_SET, db.set(), "Orphan", true)));
         assertThat(db.edit(serviceName("peers"), replicas(3)).awaitStalled(Reason.RequestRefused))
                 .contains("serviceName", "not here");
         Wait.eventually(() -> assertThat(db.pods()).hasSize(3));

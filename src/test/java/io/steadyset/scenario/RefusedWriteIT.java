@@ -19,6 +19,7 @@ import io.steadyset.api.Status;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Size;
+import io.steadyset.model.Target;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
@@ -108,7 +109,7 @@ class RefusedWriteIT extends Scenario {
                 "CREATE",
                 "pods/eviction",
                 "true",
-                () -> CLUSTER.api.dryRun().evict(db.pods().get(0)));
+                () -> CLUSTER.api.dryRun().write(new Target.Evicted(db.pods().get(0))));
         db.edit(image("app:2"));
         assertHarmless(pods, image("app:1"));
     }
@@ -199,7 +200,9 @@ class RefusedWriteIT extends Scenario {
                 "UPDATE",
                 "persistentvolumeclaims",
                 "true",
-                () -> CLUSTER.api.dryRun().patchMetadata(Kind.CLAIM, db.claim("data-db-1"), yaml("labels: {a: b}")));
+                () -> CLUSTER.api
+                        .dryRun()
+                        .write(Target.metadata(Kind.CLAIM, db.claim("data-db-1"), yaml("labels: {a: b}"))));
         db.edit(retention("Retain", "Retain"), replicas(1)).awaitStalled(Reason.RequestRefused);
         assertThat(db.set().setSpec().replicas()).isEqualTo(2);
     }
@@ -219,7 +222,8 @@ class RefusedWriteIT extends Scenario {
                 when,
                 () -> CLUSTER.api
                         .dryRun()
-                        .patchMetadata(Kind.POD, db.pods().get(0), yaml("labels: {" + Pod.REVISION + ": probe}")));
+                        .write(Target.metadata(
+                                Kind.POD, db.pods().get(0), yaml("labels: {" + Pod.REVISION + ": probe}"))));
     }
 
     private void poke() {

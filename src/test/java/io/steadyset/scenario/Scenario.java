@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
+import io.steadyset.model.Target;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Kubernetes;
@@ -62,8 +63,8 @@ abstract class Scenario {
         if (db.cluster().equals(CLUSTER))
             db.all(Kind.STEADY_SET).stream()
                     .filter(left -> left.condition("Ready").isMissingNode())
-                    .forEach(left -> CLUSTER.api.patchMetadata(
-                            Kind.STEADY_SET, left, Manifests.yaml("labels: {" + OWN_OPERATOR + ": none}")));
+                    .forEach(left -> CLUSTER.api.write(Target.metadata(
+                            Kind.STEADY_SET, left, Manifests.yaml("labels: {" + OWN_OPERATOR + ": none}"))));
     }
 
     static Workload workload(String title) {

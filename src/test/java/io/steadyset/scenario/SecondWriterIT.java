@@ -18,6 +18,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.SetSpec;
+import io.steadyset.model.Target;
 import io.steadyset.testing.Helm;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.OperatorProcess;
@@ -207,8 +208,9 @@ class SecondWriterIT extends LabelledScenario {
             db.kubectl("annotate", "pdb/shared", "counted=again");
             Wait.until("Kubernetes miscounts", () -> allowed.getAsInt() > 1);
             Stream.of(db, other)
-                    .forEach(side ->
-                            side.pods().forEach(pod -> refusals.add(catchThrowable(() -> CLUSTER.api.evict(pod)))));
+                    .forEach(side -> side.pods()
+                            .forEach(pod ->
+                                    refusals.add(catchThrowable(() -> CLUSTER.api.write(new Target.Evicted(pod))))));
         });
         db.edit(serviceName("peers")).awaitReady();
         assertThat(refusals).hasSize(4).doesNotContainNull();

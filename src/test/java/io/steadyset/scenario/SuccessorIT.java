@@ -16,6 +16,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.Target;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.LoopbackTls;
 import io.steadyset.testing.Programs;
@@ -85,7 +86,7 @@ class SuccessorIT extends Scenario {
                 "UPDATE",
                 "pods/resize",
                 "object.metadata.name == 'db-0'",
-                () -> CLUSTER.api.dryRun().resize(db.pods().get(0), Json.object()));
+                () -> CLUSTER.api.dryRun().write(new Target.Resized(db.pods().get(0), Json.object())));
         db.edit(cpu("200m")).awaitPhase(Status.Phase.AwaitingApproval);
         db.edit(cpu("100m")).awaitReady();
         assertThat(db.pods())
@@ -102,7 +103,7 @@ class SuccessorIT extends Scenario {
                 "UPDATE",
                 "pods/resize",
                 "object.metadata.name == 'db-0'",
-                () -> CLUSTER.api.dryRun().resize(db.pods().get(0), Json.object()));
+                () -> CLUSTER.api.dryRun().write(new Target.Resized(db.pods().get(0), Json.object())));
         db.edit(cpu("200m"));
         Wait.until(
                 "the other pod is resized",

@@ -11,6 +11,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.plan.Planner;
 import io.steadyset.testing.Workload;
 import java.util.List;
@@ -26,7 +27,7 @@ record BareCalls(Sight sight, Workload db) {
         String selector = old.setSpec().selector().query();
         if (!api.list(Kind.POD, db.namespace(), selector).stream().allMatch(pod -> new Pod(pod).ownedBy(old.uid())))
             throw new AssertionError("pods are not adopted");
-        api.patchMetadata(Kind.STATEFUL_SET, old, yaml("finalizers: [example.com/guard]"));
+        api.write(Target.metadata(Kind.STATEFUL_SET, old, yaml("finalizers: [example.com/guard]")));
         db.delete(Kind.STATEFUL_SET, db.name(), "Orphan");
         sight.await(
                 db,
@@ -37,10 +38,10 @@ record BareCalls(Sight sight, Workload db) {
             api.list(kind, db.namespace(), selector).stream()
                     .map(Stored.Any::new)
                     .filter(object -> object.ownedBy(old.uid()))
-                    .forEach(object ->
-                            api.patchMetadata(kind, object, Json.object().putNull("ownerReferences")));
+                    .forEach(object -> api.write(
+                            Target.metadata(kind, object, Json.object().putNull("ownerReferences"))));
         }
-        api.patchMetadata(Kind.STATEFUL_SET, old, Json.object().putNull("finalizers"));
+        api.write(Target.metadata(Kind.STATEFUL_SET, old, Json.object().putNull("finalizers")));
         ObjectNode set = Planner.skeleton(old).set("spec", old.spec().deepCopy());
         edit.andThen(with("/updateStrategy", "{type: OnDelete}")).accept(set.withObject("/spec"));
         api.create(Kind.STATEFUL_SET, set);

@@ -6,6 +6,7 @@ import io.steadyset.api.Options;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Ending;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
@@ -14,6 +15,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.Progress;
 import io.steadyset.operation.drain.Drain;
@@ -63,8 +65,10 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         for (Stored service : snapshot.services()) {
             if (!Ownership.owns(resource, service) || service.terminating()) continue;
             if (status.ending == Ending.Delete && !ServicePlanner.appliedOver(service))
-                api.delete(Kind.SERVICE, service, "Background");
-            else api.replace(Kind.SERVICE, Ownership.released(ClusterIp.restored(service), resource));
+                Dependents.write(api, Target.absent(Kind.SERVICE, service));
+            else
+                Dependents.write(
+                        api, Target.replaced(Kind.SERVICE, Ownership.released(ClusterIp.restored(service), resource)));
         }
         marker.remove();
         return Progress.SETTLED;
@@ -85,7 +89,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
                     drain.advance(set.setSpec().ordinals().boxed().toList(), set, snapshot);
             if (draining.isPresent()) return draining;
             journal.commit();
-            api.delete(Kind.STATEFUL_SET, set, "Background");
+            Dependents.write(api, Target.absent(Kind.STATEFUL_SET, set));
         }
         status.drain = null;
         // Pods that someone orphaned by hand are not going anywhere, and one on a lost node may never. Their claims
@@ -128,7 +132,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
                             resource.spec().path("replicas").asInt()));
         RolloutStatus held = journal.status().rollout;
         if (held != null) spec.set("updateStrategy", held.strategy());
-        api.replace(Kind.STATEFUL_SET, plain);
+        Dependents.write(api, Target.replaced(Kind.STATEFUL_SET, plain));
         if (held != null)
             journal.warn(
                     "HandedBackMidRollout",
@@ -165,7 +169,7 @@ public record Deletion(Api api, Journal journal, Drain drain) {
         // Anyone may read discovery, where a kind that is being deleted soon loses the verb create.
         Instant deleted = journal.resource().deleted();
         if (journal.now().isBefore(deleted.plus(DISCOVERY_LAG))) return Optional.empty();
-        return Optional.of(api.send("GET", "apis/" + Keys.API_VERSION, Api.JSON, null)
+        return Optional.of(api.read("apis/" + Keys.API_VERSION)
                 .path("resources")
                 .valueStream()
                 .noneMatch(kind -> kind.path("name").asText().equals("steadysets")

@@ -3,12 +3,14 @@ package io.steadyset.operation.deletion;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.plan.Ownership;
 import java.util.Optional;
@@ -62,9 +64,9 @@ public record OrphanMarker(Api api, Journal journal) {
                     .put("namespace", resource.namespace())
                     .set("ownerReferences", owners);
             marker.withObject("/metadata/labels").put(Keys.OWNER, resource.uid());
-            api.create(Kind.REVISION, marker);
+            Dependents.write(api, Target.created(Kind.REVISION, marker));
         } else if (found.get().owners().stream().anyMatch(owner -> !owner.has("blockOwnerDeletion"))) {
-            api.patchMetadata(Kind.REVISION, found.get(), "ownerReferences", owners);
+            Dependents.write(api, Target.metadata(Kind.REVISION, found.get(), "ownerReferences", owners));
         }
         journal.status().orphanMarker = true;
     }
@@ -87,7 +89,7 @@ public record OrphanMarker(Api api, Journal journal) {
 
     /** That of the SteadySet with this UID. */
     void remove(String uid) {
-        find(uid).ifPresent(marker -> api.delete(Kind.REVISION, marker, "Background"));
+        find(uid).ifPresent(marker -> Dependents.write(api, Target.absent(Kind.REVISION, marker)));
     }
 
     private boolean resourceStands() {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Origin;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
@@ -11,6 +12,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.Progress;
 import io.steadyset.plan.Ownership;
@@ -95,7 +97,7 @@ public record Owners(Api api, Journal journal) {
         journal.commit();
         markServices(Keys.OWNER + "=" + former, any -> true, origin);
         if (!former.equals(resource.uid())) new OrphanMarker(api, journal).remove(former);
-        api.replace(Kind.STATEFUL_SET, marked(set, origin));
+        Dependents.write(api, Target.replaced(Kind.STATEFUL_SET, marked(set, origin)));
         return Optional.of(Progress.acted("Updating", "marking the StatefulSet as the SteadySet's"));
     }
 
@@ -104,7 +106,7 @@ public record Owners(Api api, Journal journal) {
                 .map(Stored.Any::new)
                 .filter(service ->
                         ours.test(service) && !marked(service, origin).equals(service.json()))
-                .forEach(service -> api.replace(Kind.SERVICE, marked(service, origin)));
+                .forEach(service -> Dependents.write(api, Target.replaced(Kind.SERVICE, marked(service, origin))));
     }
 
     private ObjectNode marked(Stored object, Origin origin) {
@@ -127,11 +129,7 @@ public record Owners(Api api, Journal journal) {
     private boolean replacesCreatorOf(LiveSet set) {
         Stored resource = journal.resource();
         String fields = "involvedObject.kind=SteadySet,involvedObject.name=" + resource.name() + ",reason=" + ORPHANED;
-        return api.send(
-                        "GET",
-                        Kind.EVENT.path(resource.namespace()) + "?fieldSelector=" + Names.encode(fields),
-                        Api.JSON,
-                        null)
+        return api.read(Kind.EVENT.path(resource.namespace()) + "?fieldSelector=" + Names.encode(fields))
                 .path("items")
                 .valueStream()
                 .map(event -> new Stored.Any(Json.copy(event)).created())

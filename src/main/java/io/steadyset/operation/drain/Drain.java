@@ -8,6 +8,7 @@ import io.steadyset.api.DrainStatus.Phase;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
@@ -17,6 +18,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Progress;
@@ -81,7 +83,8 @@ public record Drain(Api api, Journal journal, DrainLine line) {
                 .findFirst();
         if (stopping.isPresent()) {
             // In order, the controller stops no pod while a lower one is unready. A deletion must not wait for that.
-            if (deleting && !stopping.get().terminating()) api.delete(Kind.POD, stopping.get(), "Background");
+            if (deleting && !stopping.get().terminating())
+                Dependents.write(api, Target.absent(Kind.POD, stopping.get()));
             return Optional.of(
                     Progress.waiting(REASON, "waiting for " + stopping.get().name() + " to stop"));
         }
@@ -89,7 +92,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
         int last = set.setSpec().lastOrdinal();
         String pod = set.name() + "-"
                 + (leaving.contains(last) ? last : set.setSpec().firstOrdinal());
-        api.dryRun().replace(Kind.STATEFUL_SET, without(pod, set));
+        api.dryRun(Target.replaced(Kind.STATEFUL_SET, without(pod, set)));
         journal.announce(REASON, "Draining " + pod);
         return Optional.of(
                 record(new DrainStatus(Phase.Starting, pod, "", journal.now().toString(), "not called yet", null)));
@@ -130,7 +133,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
             if (pod != null)
                 claims.forEach(
                         claim -> DrainMark.force(api.dryRun(), claim, DrainMark.drained(journal.resource(), pod)));
-            api.dryRun().replace(Kind.STATEFUL_SET, without(drain.pod(), set));
+            api.dryRun(Target.replaced(Kind.STATEFUL_SET, without(drain.pod(), set)));
         }
         claims.forEach(claim -> DrainMark.put(api, claim, DrainMark.KEEP));
         if (skipped(drain)) {
@@ -188,7 +191,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
                 .map(Pod::new)
                 .filter(now -> now.instance().equals(pod.instance()))
                 .isEmpty()) return Progress.acted(REASON, pod.name() + " has restarted");
-        api.dryRun().replace(Kind.STATEFUL_SET, without(drain.pod(), set));
+        api.dryRun(Target.replaced(Kind.STATEFUL_SET, without(drain.pod(), set)));
         claims.forEach(claim -> DrainMark.force(api, claim, DrainMark.drained(journal.resource(), pod)));
         Progress stopped = stop(drain, set, Result.SUCCESS);
         journal.announce("Drained", "Drained " + pod.name());
@@ -196,7 +199,7 @@ public record Drain(Api api, Journal journal, DrainLine line) {
     }
 
     private Progress stop(DrainStatus drain, LiveSet set, Result result) {
-        api.replace(Kind.STATEFUL_SET, without(drain.pod(), set));
+        Dependents.write(api, Target.replaced(Kind.STATEFUL_SET, without(drain.pod(), set)));
         return end(drain, result);
     }
 

@@ -1,12 +1,13 @@
 package io.steadyset.operation.drain;
 
 import io.steadyset.api.Keys;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.Claim;
-import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 
 /**
  * What a claim says of the last time that its pod was stopped: that the pod was drained, or that
@@ -37,10 +38,7 @@ public final class DrainMark {
 
     /** For a claim that this reconcile may have marked since it was read. */
     static void force(Api api, Claim claim, String value) {
-        api.patchMetadata(
-                Kind.CLAIM,
-                claim,
-                Json.object().set("annotations", Json.object().put(Keys.DRAIN, value.isEmpty() ? null : value)));
+        Dependents.write(api, Target.annotation(Kind.CLAIM, claim, Keys.DRAIN, value));
     }
 
     private static String drainedPrefix(Stored resource) {

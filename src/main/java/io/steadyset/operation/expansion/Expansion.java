@@ -12,6 +12,7 @@ import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Size;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Progress;
@@ -22,6 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Brings claims to what their templates say. The claims themselves show what is left to do, so a
@@ -114,7 +116,7 @@ public final class Expansion {
     }
 
     /** What a refused patch means to the user. */
-    public static Problem refusal(ClaimPlan plan, ApiError error) {
+    private static Problem refusal(ClaimPlan plan, ApiError error) {
         if (!error.says("must support resize"))
             return error.problem(plan.template().field());
         return Problem.of(
@@ -129,7 +131,7 @@ public final class Expansion {
     private ClaimPlan dryRun(ClaimPlan plan) {
         if (!plan.needsPatch()) return plan;
         try {
-            api.dryRun().patch(Kind.CLAIM, plan.claim(), plan.patch());
+            api.dryRun(Target.patch(Kind.CLAIM, plan.claim(), plan.patch()));
             return plan;
         } catch (ApiError e) {
             if (!e.refusedOnItsMerits()) throw e;
@@ -137,6 +139,17 @@ public final class Expansion {
             if (plan.lowers()) return dryRun(plan.keeping("resources"));
             if (plan.withdrawsAttributes()) return dryRun(plan.keeping(ClaimSpec.ATTRIBUTES_CLASS));
             throw new Refusal(refusal(plan, e));
+        }
+    }
+
+    /** Makes the patches of {@link Next}. A refusal names the claim template. */
+    public static void patch(List<ClaimPlan> patches, Consumer<Target> write) {
+        for (ClaimPlan plan : patches) {
+            try {
+                write.accept(Target.patch(Kind.CLAIM, plan.claim(), plan.patch()));
+            } catch (ApiError e) {
+                throw e.refused() ? new Refusal(refusal(plan, e)) : e;
+            }
         }
     }
 

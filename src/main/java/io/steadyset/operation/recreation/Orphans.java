@@ -3,6 +3,7 @@ package io.steadyset.operation.recreation;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.RecreationStatus.Relabel;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.Json;
@@ -13,6 +14,7 @@ import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,8 +29,9 @@ record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec o
     void stripReferencesTo(String uid) {
         forEachOwnedBy(
                 uid,
-                (kind, object) -> observer.api()
-                        .patchMetadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid))));
+                (kind, object) -> Dependents.write(
+                        observer.api(),
+                        Target.metadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid)))));
     }
 
     /** The garbage collector would try a refused patch for ever, with the set terminating. A pod's new status is no conflict here. */
@@ -36,9 +39,10 @@ record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec o
         forEachOwnedBy(
                 uid,
                 (kind, object) -> observer.api()
-                        .dryRun()
-                        .patchMetadata(
-                                kind, object, Json.object().set("ownerReferences", object.ownersWithout(Set.of(uid)))));
+                        .dryRun(Target.metadata(
+                                kind,
+                                object,
+                                Json.object().set("ownerReferences", object.ownersWithout(Set.of(uid))))));
     }
 
     private void forEachOwnedBy(String uid, BiConsumer<Kind, Stored> action) {
@@ -92,6 +96,6 @@ record Orphans(Observer observer, String namespace, Snapshot snapshot, SetSpec o
     private static void label(Api api, Kind kind, Stored object, ObjectNode labels) {
         if (Json.patched(object.metadata().path("labels"), labels)
                 .equals(object.metadata().path("labels"))) return;
-        api.patchMetadata(kind, object, Json.object().set("labels", labels));
+        Dependents.write(api, Target.metadata(kind, object, Json.object().set("labels", labels)));
     }
 }

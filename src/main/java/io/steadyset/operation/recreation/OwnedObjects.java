@@ -2,6 +2,7 @@ package io.steadyset.operation.recreation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.RecreationStatus.Dependent;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
@@ -9,6 +10,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,12 +48,15 @@ record OwnedObjects(Api api, LiveSet set) {
                 ObjectNode reference = references.get(object.uid());
                 if (reference == null || object.ownedBy(set.uid())) continue;
                 try {
-                    api.patchMetadata(
-                            kind,
-                            object,
-                            "ownerReferences",
-                            object.ownersWithout(Set.of(reference.path("uid").asText()))
-                                    .add(reference.deepCopy().put("uid", set.uid())));
+                    Dependents.write(
+                            api,
+                            Target.metadata(
+                                    kind,
+                                    object,
+                                    "ownerReferences",
+                                    object.ownersWithout(
+                                                    Set.of(reference.path("uid").asText()))
+                                            .add(reference.deepCopy().put("uid", set.uid()))));
                 } catch (ApiError e) {
                     if (!e.refused()) throw e;
                     refused.add(kind.plural() + "/" + object.name());

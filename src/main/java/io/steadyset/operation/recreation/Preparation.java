@@ -18,6 +18,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.Progress;
 import io.steadyset.plan.Difference;
@@ -69,9 +70,9 @@ public record Preparation(Observer observer, Journal journal) {
             orphans.dryRunOrphaning(set.uid());
             orphans.relabel(api.dryRun(), recreation.relabel(), target.selector());
             Recreation.guard(api.dryRun(), set, true);
-            api.dryRun().delete(Kind.STATEFUL_SET, set, "Orphan");
-            api.dryRun()
-                    .create(Kind.STATEFUL_SET, Replacement.of(set, recreation).json());
+            api.dryRun(Target.orphaning(Kind.STATEFUL_SET, set));
+            api.dryRun(Target.created(
+                    Kind.STATEFUL_SET, Replacement.of(set, recreation).json()));
             return Optional.of(Progress.acted(Recreation.REASON, "the StatefulSet has gone meanwhile"));
         } catch (ApiError e) {
             if (e.refusedOnItsMerits()) {

@@ -2,6 +2,7 @@ package io.steadyset.operation.recreation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
@@ -10,6 +11,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Ordinals;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.plan.Pruning;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +83,8 @@ record PruneGuard(Observer observer, LiveSet set) {
                         .toList());
         objects.forEach((kind, list) -> list.stream()
                 .filter(which)
-                .forEach(object -> observer.api()
-                        .patchMetadata(kind, object, Json.object().set("annotations", annotations.apply(object)))));
+                .forEach(object -> Dependents.write(
+                        observer.api(),
+                        Target.metadata(kind, object, Json.object().set("annotations", annotations.apply(object))))));
     }
 }

@@ -9,6 +9,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RecreationStatus.Phase;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.ApiError;
@@ -21,6 +22,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Progress;
@@ -159,7 +161,7 @@ public final class Recreation {
             LiveSet guarded = guard(api, set, true);
             // There is no SteadySet to make this one again from, should a kubectl replace drop the guard.
             if (!isOwned(set)) enter(recreation.saving(guarded.json()));
-            deleted = api.delete(Kind.STATEFUL_SET, guarded, "Orphan");
+            deleted = Dependents.write(api, Target.orphaning(Kind.STATEFUL_SET, guarded));
         } catch (ApiError e) {
             // A policy has changed since the dry run. Other edits must not wait for it.
             LiveSet now = e.refused() ? observer.set(set) : null;
@@ -191,7 +193,7 @@ public final class Recreation {
                                 .toList()))
                 .putObject("annotations")
                 .putNull(Keys.REPLACES);
-        api.patch(Kind.STATEFUL_SET, set, patch);
+        Dependents.write(api, Target.patch(Kind.STATEFUL_SET, set, patch));
         return Optional.of(Progress.acted("Updating", "removing the marks of an earlier recreate"));
     }
 
@@ -218,7 +220,8 @@ public final class Recreation {
         if (finalizers.contains(Keys.GUARD) == on) return set;
         if (on) finalizers.add(Keys.GUARD);
         else finalizers.remove(Keys.GUARD);
-        return new LiveSet(api.patchMetadata(Kind.STATEFUL_SET, set, "finalizers", Json.tree(finalizers)));
+        return new LiveSet(
+                Dependents.write(api, Target.metadata(Kind.STATEFUL_SET, set, "finalizers", Json.tree(finalizers))));
     }
 
     private Progress create(RecreationStatus recreation, @Nullable LiveSet set) {
@@ -235,15 +238,14 @@ public final class Recreation {
                 orphans(null, saved, recreation)
                         .relabel(
                                 api, recreation.relabel(), replacement.setSpec().selector());
-            api.create(Kind.STATEFUL_SET, replacement.json());
+            Dependents.write(api, Target.created(Kind.STATEFUL_SET, replacement.json()));
         } catch (ApiError e) {
             if (e.namespaceTerminating()) return supersede(recreation, null, "the namespace is being deleted");
             if (!e.refusedOnItsMerits() || recreation.changes().isEmpty()) throw e;
             // A policy has changed since the dry run. The pods need a set more than they need the change.
-            api.dryRun()
-                    .create(
-                            Kind.STATEFUL_SET,
-                            Replacement.of(saved, recreation.withoutChanges()).json());
+            api.dryRun(Target.created(
+                    Kind.STATEFUL_SET,
+                    Replacement.of(saved, recreation.withoutChanges()).json()));
             // Before the status forgets the new labels, by which these objects are found.
             if (recreation.relabel() != null)
                 new Orphans(
@@ -298,7 +300,7 @@ public final class Recreation {
             if (managesSelector(set))
                 metadata.set("managedFields", managers.isEmpty() ? Json.array(Stream.of(Json.object())) : managers);
             metadata.putObject("annotations").putNull(Keys.REPLACES);
-            api.patchMetadata(Kind.STATEFUL_SET, set, metadata);
+            Dependents.write(api, Target.metadata(Kind.STATEFUL_SET, set, metadata));
         }
 
         surroundings(set).release(recreation.precautions(), true);
@@ -318,8 +320,8 @@ public final class Recreation {
         List<Pod> current = snapshot.standingPods()
                 .filter(pod -> pod.revision().equals(saved.updateRevision()))
                 .toList();
-        current.forEach(pod ->
-                api.patchMetadata(Kind.POD, pod, "labels", Json.object().put(Pod.REVISION, set.updateRevision())));
+        current.forEach(pod -> Dependents.write(
+                api, Target.metadata(Kind.POD, pod, "labels", Json.object().put(Pod.REVISION, set.updateRevision()))));
         return current.isEmpty() && snapshot.revisionsAreCounted()
                 ? Optional.empty()
                 : Optional.of(Progress.waiting(REASON, "moving the pods to the new revision"));
@@ -329,7 +331,8 @@ public final class Recreation {
     private void restore(LiveSet set, SetSpec wanted, String field) {
         ObjectNode update = set.json().deepCopy();
         update.withObject("/spec").set(field, wanted.json().path(field));
-        if (new LiveSet(api.replace(Kind.STATEFUL_SET, update)).generation() > set.generation()) return;
+        if (new LiveSet(Dependents.write(api, Target.replaced(Kind.STATEFUL_SET, update))).generation()
+                > set.generation()) return;
         throw new Refusal(Problem.of(
                 Reason.RequestRefused,
                 field,

@@ -2,6 +2,7 @@ package io.steadyset.operation.recreation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -9,6 +10,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Selector;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,7 +54,7 @@ record SharedBudgets(Api api, ObjectNode owner, LiveSet set) {
             second.putObject("spec")
                     .put("maxUnavailable", 0)
                     .set("selector", budget.spec().path("selector"));
-            api.create(Kind.BUDGET, second);
+            Dependents.write(api, Target.created(Kind.BUDGET, second));
         }
     }
 
@@ -65,14 +67,8 @@ record SharedBudgets(Api api, ObjectNode owner, LiveSet set) {
                         .toList();
         // A pod's change reaches only one of its budgets, which may have been ours.
         for (Stored budget : behind) {
-            api.patchMetadata(
-                    Kind.BUDGET,
-                    budget,
-                    Json.object().set("annotations", Json.object().put(RECOUNT, "true")));
-            api.patchMetadata(
-                    Kind.BUDGET,
-                    budget,
-                    Json.object().set("annotations", Json.object().putNull(RECOUNT)));
+            Dependents.write(api, Target.annotation(Kind.BUDGET, budget, RECOUNT, "true"));
+            Dependents.write(api, Target.annotation(Kind.BUDGET, budget, RECOUNT, ""));
         }
         return behind.isEmpty();
     }
@@ -80,7 +76,7 @@ record SharedBudgets(Api api, ObjectNode owner, LiveSet set) {
     void open() {
         all().stream()
                 .filter(budget -> budget.label(Keys.STATEFUL_SET).equals(set.name()))
-                .forEach(budget -> api.delete(Kind.BUDGET, budget, "Background"));
+                .forEach(budget -> Dependents.write(api, Target.absent(Kind.BUDGET, budget)));
     }
 
     private List<Stored> all() {

@@ -1,11 +1,13 @@
 package io.steadyset.operation.retention;
 
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,7 +23,8 @@ public final class ClaimOwners {
                 .collect(Collectors.toSet());
         for (Claim claim : snapshot.claims()) {
             if (owners.stream().anyMatch(claim::ownedBy))
-                api.patchMetadata(Kind.CLAIM, claim, "ownerReferences", claim.ownersWithout(owners));
+                Dependents.write(
+                        api, Target.metadata(Kind.CLAIM, claim, "ownerReferences", claim.ownersWithout(owners)));
         }
     }
 }

@@ -4,6 +4,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.LastKnownSet;
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Claim;
@@ -16,6 +17,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.drain.Drain;
 import io.steadyset.operation.drain.DrainMark;
@@ -84,11 +86,7 @@ public record Retention(Api api, Journal journal) {
             if (policies.equals(before) || claim.terminating()) continue;
             String text = Deletable.text(resource, claim, policies);
             try {
-                api.patchMetadata(
-                        Kind.CLAIM,
-                        claim,
-                        Json.object()
-                                .set("annotations", Json.object().put(Keys.DELETABLE, text.isEmpty() ? null : text)));
+                Dependents.write(api, Target.annotation(Kind.CLAIM, claim, Keys.DELETABLE, text));
                 wrote = true;
             } catch (ApiError e) {
                 // Without its evidence the claim is kept, and nothing else has to wait. With outdated evidence it might
@@ -175,7 +173,7 @@ public record Retention(Api api, Journal journal) {
                 .toList();
         free.removeIf(claim -> pods.stream().anyMatch(pod -> pod.mounts(claim.name())));
         for (Claim claim : free) {
-            api.delete(Kind.CLAIM, claim, "Background");
+            Dependents.write(api, Target.absent(Kind.CLAIM, claim));
             journal.announce(
                     "ClaimDeleted", "Deleted " + claim.name() + ", as persistentVolumeClaimRetentionPolicy says");
         }

@@ -7,6 +7,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.RolloutStatus.Patches;
 import io.steadyset.api.RolloutStatus.Phase;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
@@ -16,6 +17,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Progress;
@@ -54,11 +56,11 @@ public record InPlaceUpdate(Api api, Journal journal) {
         ObjectNode held = update.json().deepCopy();
         held.withObject("/spec")
                 .set("updateStrategy", SetSpec.holding(plan.pods().askedStrategy(update.setSpec())));
-        api.dryRun().replace(Kind.STATEFUL_SET, held);
+        api.dryRun(Target.replaced(Kind.STATEFUL_SET, held));
         ObjectNode label = Json.object().set("labels", Json.object().put(Pod.REVISION, set.name() + "-dry-run"));
         snapshot.pods().stream()
                 .filter(pod -> InPlace.qualifies(pod, set.updateRevision(), set.setSpec()))
-                .forEach(pod -> api.dryRun().patchMetadata(Kind.POD, pod, label));
+                .forEach(pod -> api.dryRun(Target.metadata(Kind.POD, pod, label)));
 
         List<String> unpatched = plan.pods().unpatched();
         journal.status().rollout = new RolloutStatus(
@@ -119,14 +121,14 @@ public record InPlaceUpdate(Api api, Journal journal) {
         if (refused) metadata.withObject("/annotations").put(Keys.RESIZE_REFUSED, "true");
         else if (reverted) metadata.withObject("/annotations").putNull(Keys.RESIZE_REFUSED);
         metadata.withObject("/labels").put(Pod.REVISION, set.updateRevision());
-        api.patchMetadata(Kind.POD, pod, metadata);
+        Dependents.write(api, Target.metadata(Kind.POD, pod, metadata));
         return true;
     }
 
     /** Returns why it was refused, if it was. */
     private static Optional<String> resize(Api api, Pod pod, ObjectNode patch) {
         try {
-            if (!patch.isEmpty()) api.resize(pod, patch);
+            if (!patch.isEmpty()) Dependents.write(api, new Target.Resized(pod, patch));
             return Optional.empty();
         } catch (ApiError e) {
             if (e.noSuchPath()) return Optional.of("this cluster cannot resize pods");
@@ -142,7 +144,8 @@ public record InPlaceUpdate(Api api, Journal journal) {
                 return Progress.waiting(REASON, "waiting for the StatefulSet to count the pods as updated");
             ObjectNode update = set.json().deepCopy();
             update.withObject("/spec").set("updateStrategy", rollout.strategy());
-            if (!requireNonNull(rollout.inPlace()).staysHeld()) api.replace(Kind.STATEFUL_SET, update);
+            if (!requireNonNull(rollout.inPlace()).staysHeld())
+                Dependents.write(api, Target.replaced(Kind.STATEFUL_SET, update));
         }
         if (!ours) return end(rollout, Result.SUPERSEDED);
         RestartCounts.spare(journal.status(), requireNonNull(rollout.inPlace()).cause());

@@ -1,5 +1,6 @@
 package io.steadyset.operation.rollout;
 
+import io.steadyset.dependent.Dependents;
 import io.steadyset.dryrun.Successors;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
@@ -10,6 +11,7 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Progress;
 import io.steadyset.plan.PodPlan;
 import java.time.Duration;
@@ -68,7 +70,7 @@ public record PodReplacement(Api api, Instant now, BiConsumer<String, String> an
         Optional<Problem> refused = new Successors(api, set).refusal(spec, List.of(next));
         if (refused.isPresent()) throw new Refusal(refused.get());
         try {
-            api.evict(next);
+            Dependents.write(api, new Target.Evicted(next));
         } catch (ApiError e) {
             if (e.code() != 429 || !e.says("disruption budget")) throw e;
             return Progress.waiting(

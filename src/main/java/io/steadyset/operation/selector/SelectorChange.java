@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.SelectorChangeStatus;
 import io.steadyset.api.SelectorChangeStatus.Phase;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
@@ -13,6 +14,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import io.steadyset.operation.Journal;
 import io.steadyset.operation.Progress;
 import io.steadyset.plan.Ownership;
@@ -115,7 +117,7 @@ public record SelectorChange(Api api, Journal journal) {
             ObjectNode update = service.json().deepCopy();
             ObjectNode selector = update.withObject("/spec/selector").without(Keys.BRIDGE);
             set.setSpec().serviceSelector().forEach(selector::put);
-            api.replace(Kind.SERVICE, update);
+            Dependents.write(api, Target.replaced(Kind.SERVICE, update));
             return enter(Phase.Leaving, selectorChange.keys());
         }
         if (journal.now().isBefore(Instant.parse(selectorChange.since()).plus(MOMENT))) return Optional.of(SETTLING);
@@ -129,8 +131,10 @@ public record SelectorChange(Api api, Journal journal) {
     }
 
     private void label(Pod pod, @Nullable String value) {
-        api.patchMetadata(
-                Kind.POD, pod, Json.object().set("labels", Json.object().put(Keys.BRIDGE, value)));
+        Dependents.write(
+                api,
+                Target.metadata(
+                        Kind.POD, pod, Json.object().set("labels", Json.object().put(Keys.BRIDGE, value))));
     }
 
     private Optional<Progress> enter(Phase phase, Collection<String> keys) {

@@ -3,26 +3,18 @@ package io.steadyset.dependent;
 import io.javaoperatorsdk.operator.AggregatedOperatorException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.steadyset.kube.Api;
-import io.steadyset.model.LiveSet;
-import io.steadyset.plan.ClaimPlan;
-import io.steadyset.plan.ServiceWrite;
+import io.steadyset.model.Target;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** The writes that a reconcile hands to the dependent resources. */
-public record Work(
-        Api api,
-        List<ServiceWrite> services,
-        List<ClaimPlan> claims,
-        @Nullable LiveSet set) {
-
-    static Work in(Context<?> context) {
-        return context.managedWorkflowAndDependentResourceContext().getMandatory(Work.class, Work.class);
+/** The writes of one run of the workflow. They are made kind by kind, and the first that fails stops the rest. */
+public record Batch(Api api, List<Target> targets) {
+    static Batch in(Context<?> context) {
+        return context.managedWorkflowAndDependentResourceContext().getMandatory(Batch.class, Batch.class);
     }
 
     public void runIn(Context<?> context) {
         var workflow = context.managedWorkflowAndDependentResourceContext();
-        workflow.put(Work.class, this);
+        workflow.put(Batch.class, this);
         try {
             workflow.reconcileManagedWorkflow();
         } catch (AggregatedOperatorException e) {
