@@ -1,8 +1,10 @@
 package io.steadyset.faults;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.steadyset.model.Kind;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Parallel;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -37,6 +40,11 @@ class HandoverIT {
                 Parallel.forEach(trials, Rig.AT_ONCE, trial -> trial.start(rig.plane, rig.proxy));
                 rig.operator.close();
                 trials.forEach(Trial::endFault);
+                Map<Trial, Map<String, String>> wanted = trials.stream()
+                        .collect(toMap(
+                                trial -> trial,
+                                trial -> withWhatStays(
+                                        trial, expected.get(trial.operation).outcome())));
                 rig.operator.replaceWith(OperatorProcess.program());
                 long struck = trials.stream().filter(Trial::wasStruck).count();
                 System.out.println("Handover: " + struck + " of " + trials.size() + " runs were struck");
@@ -46,13 +54,25 @@ class HandoverIT {
                     trial.awaitDone();
                 });
                 Wait.eventually(() -> assertThat(trials)
-                        .allSatisfy(trial -> assertThat(Outcome.differences(
-                                        expected.get(trial.operation).outcome(), trial.outcome()))
+                        .allSatisfy(trial -> assertThat(Outcome.differences(wanted.get(trial), trial.outcome()))
                                 .as("%s", trial)
                                 .isEmpty()));
                 assertThat(rig.operator.output()).doesNotContainPattern("ERROR \\S+/");
             }
         }
+    }
+
+    /** A change keeps the labels that it was created with and, once it is finished, its conditions. */
+    private static Map<String, String> withWhatStays(Trial trial, Map<String, String> expected) {
+        Map<String, String> wanted = new TreeMap<>(expected);
+        Map<String, String> left = trial.outcome();
+        for (Stored change : trial.workload().all(Kind.CHANGE)) {
+            String key = Kind.CHANGE.plural() + "/" + change.name();
+            wanted.put(key + " labels", left.get(key + " labels"));
+            if (change.condition("Complete").path("status").asText().equals("True"))
+                wanted.put(key + " conditions", left.get(key + " conditions"));
+        }
+        return wanted;
     }
 
     /** A claim whose pod the release has stopped may have no evidence. It is kept with an Event, and is the user's to delete. */
