@@ -107,6 +107,9 @@ final class StatusJournal implements Journal {
 
     @Override
     public void commit() {
+        // With no new intent to store, only the write's answer can say whether what stalled the resource is over.
+        if (status.condition("Stalled").filter(Condition::holds).isPresent()
+                && text(status).equals(stored)) return;
         report.writeTo(status, subject, now());
         store(text(status));
     }

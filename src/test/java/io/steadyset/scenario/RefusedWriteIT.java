@@ -115,6 +115,22 @@ class RefusedWriteIT extends Scenario {
     }
 
     @Test
+    void theDeleteOfTheSetIsReportedOnceHoweverOftenItIsTried() {
+        running();
+        Runnable allow = deny(
+                "DELETE", "statefulsets", "true", () -> CLUSTER.api.dryRun(Target.absent(Kind.STATEFUL_SET, db.set())));
+        db.delete(Kind.STEADY_SET, "db", "Background");
+        Wait.eventually(() -> assertThat(db.condition("Stalled").message()).contains("not here"));
+        Status.Condition stalled = db.condition("Stalled");
+        Wait.throughout(Duration.ofSeconds(3), () -> {
+            poke();
+            assertThat(db.condition("Stalled")).isEqualTo(stalled);
+        });
+        allow.run();
+        Wait.until("it has gone", () -> db.find(Kind.STEADY_SET, "db").isEmpty());
+    }
+
+    @Test
     void theCreateForANewSelectorOnceTheOldSetHasGone() {
         var pods = running();
         String old = db.set().uid();
