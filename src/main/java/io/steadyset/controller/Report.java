@@ -66,6 +66,9 @@ final class Report {
     /** What became of the EndpointSlices for pods that have an old subdomain. */
     Publisher.Result published = Publisher.Result.NOTHING;
 
+    /** Whether a write that stalls nothing was refused. */
+    boolean retries;
+
     private boolean frozen;
 
     /** Leaves the status as it is. */
@@ -92,7 +95,7 @@ final class Report {
         return Stream.of(
                         step.revisit(),
                         postponed ? MOMENT : null,
-                        published.refusal() != null ? Duration.ofSeconds(20) : null,
+                        retries || published.refusal() != null ? Duration.ofSeconds(20) : null,
                         unready || (failures != null && !failures.isEmpty()) ? PodHealth.INTERVAL : null)
                 .flatMap(Stream::ofNullable)
                 .min(Comparator.naturalOrder());

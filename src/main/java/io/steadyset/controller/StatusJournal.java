@@ -210,6 +210,11 @@ final class StatusJournal implements Journal {
     }
 
     @Override
+    public void tryAgainLater() {
+        report.retries = true;
+    }
+
+    @Override
     public void announce(String reason, String message) {
         afterCommit.add(() -> send("Normal", reason, message));
     }

@@ -41,6 +41,9 @@ public interface Journal {
      */
     Optional<Progress> unlessRefused(String field, Supplier<Optional<Progress>> work);
 
+    /** For a refused write that stalls nothing: no event says when the policy has gone. */
+    void tryAgainLater();
+
     /** Sends an Event once the status is committed. */
     void announce(String reason, String message);
 

@@ -122,6 +122,7 @@ public record Owners(Api api, Journal journal) {
             if (!journal.resource().annotation(Keys.ORIGIN).equals(text)) journal.annotate(Keys.ORIGIN, text);
         } catch (ApiError e) {
             if (!e.refusedOnItsMerits()) throw e;
+            journal.tryAgainLater();
         }
     }
 
