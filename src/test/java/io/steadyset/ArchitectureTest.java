@@ -29,11 +29,12 @@ class ArchitectureTest {
                 .definedBy("io.steadyset.model")
                 .layer("plan")
                 .definedBy("io.steadyset.plan", "io.steadyset.pending")
+                .layer("operation")
+                .definedBy("io.steadyset.operation..")
                 .layer("kube")
                 .definedBy("io.steadyset.kube")
                 .layer("capabilities")
-                .definedBy(
-                        "io.steadyset.operation..", "..endpoints", "..health", "..metrics", "..dependent", "..dryrun")
+                .definedBy("..reconcile", "..endpoints", "..health", "..metrics", "..dependent", "..dryrun")
                 .layer("entry")
                 .definedBy("..controller", "..webhook", "..cli")
                 .whereLayer("api")
@@ -42,10 +43,12 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("api")
                 .whereLayer("plan")
                 .mayOnlyAccessLayers("api", "model")
+                .whereLayer("operation")
+                .mayOnlyAccessLayers("api", "model", "plan")
                 .whereLayer("kube")
                 .mayOnlyAccessLayers("api", "model", "plan")
                 .whereLayer("capabilities")
-                .mayOnlyAccessLayers("api", "model", "plan", "kube")
+                .mayOnlyAccessLayers("api", "model", "plan", "operation", "kube")
                 .check(SOURCE);
         slices().matching("io.steadyset.(**)").should().beFreeOfCycles().check(SOURCE);
     }
@@ -58,28 +61,21 @@ class ArchitectureTest {
                 .and()
                 .doNotBelongToAnyOf(Api.class)
                 .should()
-                .accessTargetWhere(
-                        target(owner(equivalentTo(Api.class))).and(target(nameMatching("write|create|replace|merge"))))
-                .check(SOURCE);
-        // The uninstall deletes the operator's own Deployment, roles and the like by their paths.
-        noClasses()
-                .that()
-                .doNotBelongToAnyOf(Api.class)
-                .and()
-                .doNotHaveSimpleName("UninstallCommand")
-                .should()
-                .accessTargetWhere(target(owner(equivalentTo(Api.class))).and(target(nameMatching("send"))))
+                .accessTargetWhere(target(owner(equivalentTo(Api.class)))
+                        .and(target(nameMatching("write|create|replace|merge|send"))))
                 .check(SOURCE);
     }
 
     @Test
-    void thePlannerHasNoClientAndNoClock() {
+    void plannersAndOperationsHaveNoClientAndNoClock() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.steadyset.model", "io.steadyset.plan", "io.steadyset.pending")
+                .resideInAnyPackage(
+                        "io.steadyset.model", "io.steadyset.plan", "io.steadyset.pending", "io.steadyset.operation..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.fabric8.kubernetes.client..", "io.javaoperatorsdk..")
+                .resideInAnyPackage(
+                        "io.fabric8.kubernetes.client..", "io.javaoperatorsdk..", "io.vertx..", "java.net.http..")
                 .orShould()
                 .dependOnClassesThat()
                 .areAssignableTo(Clock.class)

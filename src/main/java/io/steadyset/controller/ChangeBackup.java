@@ -1,9 +1,7 @@
 package io.steadyset.controller;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
-import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
 import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
@@ -31,7 +29,10 @@ record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
         String text = ChangeRecord.of(change).following(change).text();
         if (change.terminating() || change.annotation(Keys.RECORD).equals(text)) return;
         try {
-            journal.annotate(Keys.RECORD, text);
+            journal.wrote(Dependents.write(
+                    api,
+                    Target.metadata(
+                            Kind.CHANGE, change, "annotations", Json.object().put(Keys.RECORD, text))));
         } catch (ApiError e) {
             if (!e.refusedOnItsMerits()) throw e;
         }
@@ -67,36 +68,5 @@ record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
                 ? Optional.of(
                         Progress.waiting("Queued", "waiting for StatefulSet " + change.setName() + " to be restored"))
                 : Optional.empty();
-    }
-
-    /** Before the set is held, it is told its own update strategy. Empty if it knows. */
-    Optional<Progress> noteStrategy(LiveSet set) {
-        RolloutStatus held = journal.status().rollout;
-        String text = Json.text(Json.object()
-                .put("change", change.uid())
-                .set("strategy", held != null ? held.strategy() : set.spec().path("updateStrategy")));
-        if (set.annotation(Keys.OWN_STRATEGY).equals(text)) return Optional.empty();
-        try {
-            Dependents.write(
-                    api,
-                    Target.metadata(
-                            Kind.STATEFUL_SET, set, "annotations", Json.object().put(Keys.OWN_STRATEGY, text)));
-        } catch (ApiError e) {
-            if (!e.refusedOnItsMerits()) throw e;
-            return Optional.empty();
-        }
-        return Optional.of(Progress.acted("Applying", "noting the update strategy"));
-    }
-
-    /** A set that is still held for a change whose status is lost gets its strategy back from this one. */
-    void inheritHold(LiveSet set) {
-        ObjectNode noted = Json.parseOrEmpty(set.annotation(Keys.OWN_STRATEGY));
-        if (journal.status().rollout != null
-                || !set.setSpec().mayBeHeld()
-                || noted.path("change").asText().equals(change.uid())
-                || !(noted.get("strategy") instanceof ObjectNode strategy)) return;
-        journal.status().rollout =
-                new RolloutStatus(RolloutStatus.Phase.Replacing, journal.now().toString(), strategy, null);
-        journal.commit();
     }
 }

@@ -1,9 +1,7 @@
 package io.steadyset.controller;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.Status;
@@ -19,20 +17,17 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Target;
+import io.steadyset.operation.Goal;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Progress;
 import io.steadyset.operation.Result;
-import io.steadyset.operation.recreation.Recreation;
 import io.steadyset.operation.recreation.Replacement;
-import io.steadyset.operation.recreation.Surroundings;
-import io.steadyset.pending.FieldOwners;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.ChangeRecord;
 import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
 import io.steadyset.plan.PlanRecord;
-import io.steadyset.plan.PodPlan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -71,10 +66,7 @@ final class ChangeReconciliation {
         Optional<Progress> restored = backup.afterRestore(set);
         if (restored.isPresent()) return restored.get();
         RecreationStatus recreation = status.recreation;
-        Optional<Progress> resumed = Optional.empty();
         if (recreation != null && set != null) {
-            if (change.automatic() && pending(set).isEmpty())
-                resumed = new Recreation(engine.observer, journal).curtail(recreation, set);
             // Its owner may edit the template again before the recreate is over. What awaits approval is not in it.
             boolean whole = status.plan != null
                     && (PlanRecord.approved(status.plan, change)
@@ -83,7 +75,7 @@ final class ChangeReconciliation {
                     && !set.uid().equals(recreation.uid())
                     && recreation.changes().has("template")) noteTemplate(set, Replacement.spec(set, recreation));
         }
-        resumed = resumed.or(() -> engine.resume(set));
+        Optional<Progress> resumed = engine.resume(set);
         if (resumed.isPresent()) {
             return journal.ended(OperationKind.RECREATION, Result.SUPERSEDED)
                     ? fail(
@@ -137,11 +129,8 @@ final class ChangeReconciliation {
     }
 
     private Progress follow(LiveSet set) {
-        backup.inheritHold(set);
-        Optional<Progress> clearing =
-                set.label(Keys.OWNER).isEmpty() ? Recreation.clearMarks(api, set) : Optional.empty();
-        if (clearing.isPresent()) return clearing.get();
-        new Surroundings(engine.observer, journal, set).sweep();
+        Progress preparing = engine.run(new Goal.Prepare(), set);
+        if (!preparing.settled()) return preparing;
         if (pending(set)
                 .filter(held -> held.outstanding(set.setSpec()).contains("template"))
                 .isPresent()) status.templateLanded = null;
@@ -183,11 +172,7 @@ final class ChangeReconciliation {
                 ? new RecreateTiming(set, snapshot, wanted, change.created(), journal.now())
                         .await(status, urgent ? Duration.ZERO : engine.settings.quietPeriod())
                 : Optional.empty();
-        PodPlan pods = decision.allowed().pods();
-        boolean holds = (recreates && quiet.isEmpty()) || pods.inPlace() != null || pods.heldStrategy() != null;
-        Optional<Progress> noting = holds ? backup.noteStrategy(set) : Optional.empty();
-        if (noting.isPresent()) return noting.get();
-        Progress step = engine.begin(snapshot, decision).change(set, quiet);
+        Progress step = engine.follow(decision, set, quiet.orElse(null));
         Optional<Problem> last = journal.report.problems.stream()
                 .filter(problem -> problem.reason().isFinal())
                 .findFirst();
@@ -201,7 +186,7 @@ final class ChangeReconciliation {
                     ? Progress.waiting("Updating", "the StatefulSet does not have all the wanted values yet")
                     : step;
 
-        tidy(set, pending(set).isPresent());
+        engine.run(new Goal.Leave(true), set);
         boolean rolls = status.withRollout != null
                 || (status.plan != null && status.plan.restarts() > 0)
                 || (change.changesTemplate() && !Settling.rolledOut(set, snapshot));
@@ -245,9 +230,8 @@ final class ChangeReconciliation {
             status.templateLanded = true;
     }
 
-    /** The held edit that this change was made for, while the set still has it. */
     private Optional<PendingChange> pending(LiveSet set) {
-        return PendingChange.on(set).filter(held -> held.id().equals(change.label(Keys.AUTOMATIC)));
+        return PendingChange.behind(change, set);
     }
 
     /**
@@ -276,12 +260,12 @@ final class ChangeReconciliation {
             if (!step.settled()) return step;
             if (status.rollout == null) return Progress.SETTLED;
         }
-        tidy(set, false);
+        engine.run(new Goal.Leave(false), set);
         return Progress.SETTLED;
     }
 
     private Progress fail(@Nullable LiveSet set, Problem problem) {
-        if (set != null) tidy(set, false);
+        if (set != null) engine.run(new Goal.Leave(false), set);
         status.recreation = null;
         status.rollout = null;
         status.baseline = null;
@@ -290,28 +274,6 @@ final class ChangeReconciliation {
         journal.report.awaitedApproval = null;
         journal.report.outcome = "Failed";
         return Progress.SETTLED;
-    }
-
-    /** Takes from the set all that is ours: a hold, the pending change, and our entry among its field managers. */
-    private void tidy(LiveSet set, boolean carriedOut) {
-        LiveSet current = set;
-        if (status.rollout != null) {
-            ObjectNode update = set.json().deepCopy();
-            update.withObject("/spec").set("updateStrategy", status.rollout.strategy());
-            current = new LiveSet(Dependents.write(api, Target.replaced(Kind.STATEFUL_SET, update)));
-            status.rollout = null;
-        }
-        ObjectNode plain = current.json().deepCopy();
-        if (carriedOut) PendingChange.removeFrom(plain);
-        if (plain.at("/metadata/annotations") instanceof ObjectNode annotations) annotations.remove(Keys.OWN_STRATEGY);
-        JsonNode managers = plain.at("/metadata/managedFields");
-        ArrayNode others = FieldOwners.withoutOurs(new LiveSet(plain));
-        if (others.size() < managers.size() && set.label(Keys.OWNER).isEmpty())
-            plain.withObject("/metadata").set("managedFields", others.isEmpty() ? others.add(Json.object()) : others);
-        if (!plain.equals(current.json()))
-            Dependents.write(
-                    api,
-                    Target.patch(Kind.STATEFUL_SET, current, Json.copy(Json.deepMergePatch(current.json(), plain))));
     }
 
     /** Automatic changes that succeeded go after a while. The others stay to be seen. */

@@ -1,12 +1,9 @@
 package io.steadyset.controller;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Cause;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.RecreationStatus;
-import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.Status;
 import io.steadyset.dependent.Batch;
 import io.steadyset.dryrun.InPlaceCheck;
@@ -17,7 +14,6 @@ import io.steadyset.kube.Deselected;
 import io.steadyset.kube.Observer;
 import io.steadyset.kube.Settings;
 import io.steadyset.model.ApiError;
-import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
@@ -25,14 +21,11 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.OperationKind;
+import io.steadyset.operation.Goal;
 import io.steadyset.operation.Progress;
-import io.steadyset.operation.Result;
+import io.steadyset.operation.View;
 import io.steadyset.operation.expansion.Expansion;
-import io.steadyset.operation.recreation.Recreation;
 import io.steadyset.operation.recreation.Replacement;
-import io.steadyset.operation.rollout.InPlaceUpdate;
-import io.steadyset.operation.selector.SelectorChange;
 import io.steadyset.plan.Circumstances;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
@@ -41,8 +34,10 @@ import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.PodFailure;
 import io.steadyset.plan.RestartCounts;
+import io.steadyset.reconcile.LiveEffects;
+import io.steadyset.reconcile.LiveLookups;
+import io.steadyset.reconcile.Runner;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,18 +49,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a reconcile that both kinds share: observe, plan, record the intent in status, take one step. */
+/** The part of a reconcile that both kinds share: observe, plan, and run the list of operations for a goal. */
 final class Engine {
     final Api api;
     final Observer observer;
     final StatusJournal journal;
     final Memory memory;
     final Settings settings;
-    private final Consumer<Batch> workflow;
+    private final Runner runner;
     private final BiFunction<LiveSet, List<Pod>, Publisher.Result> publisher;
     private final Status status;
     private final Stored resource;
-    private final List<Object> storedIntent;
 
     Engine(
             Observer observer,
@@ -80,10 +74,18 @@ final class Engine {
         this.journal = journal;
         this.memory = memory;
         this.settings = settings;
-        this.workflow = workflow;
         this.status = journal.status();
         this.resource = journal.resource();
-        this.storedIntent = intent();
+        this.runner = new Runner(
+                journal,
+                new LiveEffects(api, workflow, memory.drainLine, journal::now),
+                new LiveLookups(observer),
+                new View.Recent(memory.failing(), resource.uid().equals(memory.markerRefused)));
+    }
+
+    /** Settled if no operation has acted or waits. */
+    Progress run(Goal goal, @Nullable LiveSet set) {
+        return runner.run(goal, set, journal.report.snapshot);
     }
 
     /** An edit, a pause and a deletion all wait until the pods have a set with its own update strategy again. */
@@ -93,7 +95,7 @@ final class Engine {
             journal.report.set = set;
             SetSpec[] specs = Replacement.specs(set, recreation).toArray(SetSpec[]::new);
             if (status.selectorChange != null) observe(set, specs);
-            Progress step = new Recreation(observer, journal).advance(recreation, set);
+            Progress step = run(new Goal.Finish(), set);
             // A recreate reads only what its step needs, so the rest is reported on only once it is held up.
             if (!step.hasActed()
                     && recreation.equals(status.recreation)
@@ -102,9 +104,9 @@ final class Engine {
                             .isAfter(Instant.parse(recreation.startedAt()).plus(Report.MOMENT))) observe(set, specs);
             return Optional.of(step);
         }
-        if (status.rollout != null && status.rollout.committed())
-            return Optional.of(new InPlaceUpdate(api, journal).advance(status.rollout, observe(set)));
-        return Optional.empty();
+        if (status.rollout == null || !status.rollout.committed()) return Optional.empty();
+        observe(set);
+        return Optional.of(run(new Goal.Finish(), set));
     }
 
     Snapshot observe(@Nullable LiveSet set, SetSpec... others) {
@@ -115,7 +117,7 @@ final class Engine {
                         .toList());
         journal.report.set = set;
         journal.report.snapshot = snapshot;
-        new SelectorChange(api, journal).labelPods(snapshot);
+        run(new Goal.Observe(), set);
         return snapshot;
     }
 
@@ -213,25 +215,9 @@ final class Engine {
         journal.report.published = publisher.apply(set, snapshot.pods());
     }
 
-    /** Notes what is about to be done, and returns the means to do it. */
-    Execution begin(Snapshot snapshot, Decision decision) {
-        Plan plan = decision.allowed();
-        if (!plan.changes().isEmpty() || status.baseline != null)
-            status.baseline = RestartCounts.open(
-                    status.baseline, snapshot, decision.whole().changes());
-        recordHold(plan.pods().heldStrategy(), snapshot.set(), requireNonNull(plan.target()));
-        boolean newIntent = !storedIntent.equals(intent());
-        if (newIntent && !plan.pods().replace().isEmpty()) journal.commit();
-        return new Execution(
-                observer,
-                journal,
-                settings.resizeDeadline(),
-                batch -> {
-                    if (newIntent) journal.commit();
-                    workflow.accept(batch);
-                },
-                snapshot,
-                plan);
+    /** @param notYet why the set may not be recreated yet, if so */
+    Progress follow(Decision decision, @Nullable LiveSet set, @Nullable Progress notYet) {
+        return run(new Goal.Follow(decision, settings.resizeDeadline(), notYet), set);
     }
 
     /** Whether nothing of the plan is left, the StatefulSet controller's own part aside. */
@@ -247,35 +233,5 @@ final class Engine {
         if (status.plan != null) status.plan = status.plan.finished();
         if (status.baseline != null) journal.count(RestartCounts.close(status.baseline, snapshot));
         status.baseline = null;
-    }
-
-    /** The parts of the status that must be stored before a step is taken. */
-    private List<Object> intent() {
-        return Arrays.asList(
-                status.plan,
-                status.baseline,
-                status.origin,
-                status.rollout,
-                status.lastKnown,
-                Json.tree(status.health));
-    }
-
-    /** The record of a hold stays until the set has its strategy back, so that a hand-back can restore it. */
-    private void recordHold(@Nullable ObjectNode strategy, @Nullable LiveSet set, LiveSet target) {
-        RolloutStatus before = status.rollout;
-        if (strategy != null) {
-            status.rollout = new RolloutStatus(
-                    RolloutStatus.Phase.Replacing,
-                    before == null ? journal.now().toString() : before.startedAt(),
-                    strategy,
-                    null);
-        } else if (before != null
-                && (set == null
-                        || set.spec()
-                                .path("updateStrategy")
-                                .equals(target.spec().path("updateStrategy")))) {
-            status.rollout = null;
-            journal.finished(OperationKind.REPLACEMENT, Result.SUCCESS, before.startedAt());
-        }
     }
 }

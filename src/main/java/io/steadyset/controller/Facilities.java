@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Settings;
 import io.steadyset.metrics.OperatorMetrics;
-import io.steadyset.operation.drain.DrainCaller;
+import io.steadyset.reconcile.DrainCaller;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.Set;

@@ -29,11 +29,18 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Target;
+import io.steadyset.operation.Action;
+import io.steadyset.operation.Lookups;
+import io.steadyset.operation.Next;
 import io.steadyset.operation.rollout.PodReplacement;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.PodPlan;
 import io.steadyset.plan.StuckPods;
+import io.steadyset.reconcile.DrainLine;
+import io.steadyset.reconcile.LiveEffects;
+import io.steadyset.reconcile.LiveLookups;
+import io.steadyset.reconcile.StepTaker;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
@@ -171,13 +178,21 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
         Optional<ObjectNode> strategy = StuckPods.strategyPatch(set, snapshot, stuck.replace());
         strategy.ifPresent(patch -> Dependents.write(api, Target.patch(Kind.STATEFUL_SET, set, patch)));
         if (strategy.isPresent() || stuck.replace().isEmpty()) return Optional.empty();
-        return Optional.ofNullable(new PodReplacement(
-                        api,
-                        shared.clock.instant(),
-                        (reason, message) ->
-                                tell(set, "Normal", reason, message + ", which was unready on a superseded revision"))
-                .advance(stuck, set, snapshot, Optional.empty())
-                .revisit());
+        Lookups cluster = new LiveLookups(observer);
+        Next next = StepTaker.take(
+                PodReplacement.of(stuck, snapshot, Optional.empty(), cluster, shared.clock.instant()),
+                entry -> {
+                    if (entry instanceof Action.Event event)
+                        tell(
+                                set,
+                                event.type(),
+                                event.reason(),
+                                event.message() + ", which was unready on a superseded revision");
+                },
+                new LiveEffects(api, Dependents::write, new DrainLine(shared.caller), shared.clock::instant),
+                cluster);
+        return Optional.ofNullable(
+                next instanceof Next.Wait wait ? wait.progress().revisit() : Duration.ZERO);
     }
 
     /** The webhook cannot create it, since it must have no side effects. */

@@ -11,8 +11,8 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
 import io.steadyset.operation.Progress;
-import io.steadyset.operation.drain.DrainCaller;
 import io.steadyset.plan.ChangeRequest;
+import io.steadyset.reconcile.DrainCaller;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 

@@ -2,8 +2,8 @@ package io.steadyset.controller;
 
 import io.steadyset.api.Cause;
 import io.steadyset.model.Stored;
-import io.steadyset.operation.drain.DrainCaller;
-import io.steadyset.operation.drain.DrainLine;
+import io.steadyset.reconcile.DrainCaller;
+import io.steadyset.reconcile.DrainLine;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;

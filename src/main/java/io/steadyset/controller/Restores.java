@@ -4,16 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.Status;
-import io.steadyset.dependent.Dependents;
-import io.steadyset.kube.Api;
-import io.steadyset.model.Json;
-import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
-import io.steadyset.model.Ordinals;
-import io.steadyset.model.Pod;
-import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
-import io.steadyset.model.Target;
 import org.jspecify.annotations.Nullable;
 
 /** A status that comes back from a backup speaks of objects whose UIDs have all changed. */
@@ -43,19 +35,5 @@ final class Restores {
         ObjectNode ownerless = saved.deepCopy();
         ownerless.withObject("/metadata").put("namespace", resource.namespace()).remove("ownerReferences");
         return recreation.saving(ownerless).in(RecreationStatus.Phase.Creating);
-    }
-
-    /**
-     * A backup without status that was taken while the set was absent for a new selector has pods that neither spec
-     * selects. Their temporary label shows whose they are.
-     */
-    static void relabelOrphans(Api api, Stored resource, SetSpec wanted) {
-        api.list(Kind.POD, resource.namespace(), Keys.BRIDGE).stream()
-                .map(Pod::new)
-                .filter(pod -> Ordinals.stem(pod.name()).equals(resource.name())
-                        && !pod.controlled()
-                        && !wanted.selector().matches(pod.labels()))
-                .forEach(pod ->
-                        Dependents.write(api, Target.metadata(Kind.POD, pod, "labels", Json.tree(wanted.podLabels()))));
     }
 }

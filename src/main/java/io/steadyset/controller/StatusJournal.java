@@ -7,35 +7,32 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
-import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.metrics.ResourceMetrics;
-import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
-import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
-import io.steadyset.model.Target;
-import io.steadyset.operation.Journal;
+import io.steadyset.operation.Action;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Progress;
 import io.steadyset.operation.Result;
 import io.steadyset.operation.rollout.PodReplacement;
 import io.steadyset.plan.RestartCounts;
+import io.steadyset.reconcile.Journal;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /** Writes a resource's status, and hands the Events and counts that it entails to the {@link Outbox}. */
@@ -59,8 +56,8 @@ final class StatusJournal implements Journal {
     /** The text of the status as it is stored. */
     private String stored;
 
-    /** Stays set if the write of the status fails. */
-    private boolean storing;
+    /** The parts of it that a step relies on. */
+    private List<Object> storedIntent;
 
     StatusJournal(
             Api api, Clock clock, ResourceMetrics metrics, Memory memory, Kind kind, Stored resource, Stored subject) {
@@ -73,6 +70,7 @@ final class StatusJournal implements Journal {
         this.resource = resource;
         this.status = StoredStatus.of(resource).read();
         this.stored = text(status);
+        this.storedIntent = intent();
         noteStored();
     }
 
@@ -81,18 +79,19 @@ final class StatusJournal implements Journal {
         return subject;
     }
 
-    /** The resource itself, as it was last read or written. */
-    Stored stored() {
+    @Override
+    public Kind kind() {
+        return kind;
+    }
+
+    @Override
+    public Stored stored() {
         return resource;
     }
 
     @Override
-    public ObjectNode reference() {
-        return Json.object()
-                .put("apiVersion", Keys.API_VERSION)
-                .put("kind", kind.title())
-                .put("name", resource.name())
-                .put("uid", resource.uid());
+    public void wrote(ObjectNode answer) {
+        resource = new Stored.Any(answer);
     }
 
     @Override
@@ -106,26 +105,38 @@ final class StatusJournal implements Journal {
     }
 
     @Override
-    public void commit() {
+    public void enter(Action.Entry entry) {
+        if (entry instanceof Action.Edit edit) edit.change().accept(status);
+        else if (entry instanceof Action.Report problem) report(problem.problem());
+        else if (entry instanceof Action.TryAgainLater) report.retries = true;
+        else if (entry instanceof Action.Event event)
+            afterCommit.add(() -> send(event.type(), event.reason(), event.message()));
+        else if (entry instanceof Action.Count count) {
+            ended.add(List.of(count.operation(), count.result()));
+            afterCommit.add(() -> metrics.count(
+                    count.operation(), count.result(), Duration.between(Instant.parse(count.startedAt()), now())));
+        } else if (entry instanceof Action.Store store && !(store.ifIntentIsNew() && intent().equals(storedIntent)))
+            commit(requireNonNullElse(store.progress(), report.step));
+    }
+
+    private List<Object> intent() {
+        return Arrays.asList(
+                status.plan,
+                status.baseline,
+                status.origin,
+                status.rollout,
+                status.lastKnown,
+                Json.tree(status.health));
+    }
+
+    /** Writes the status if it has changed, saying what is under way. */
+    void commit(Progress step) {
+        report.step = step;
         // With no new intent to store, only the write's answer can say whether what stalled the resource is over.
         if (status.condition("Stalled").filter(Condition::holds).isPresent()
                 && text(status).equals(stored)) return;
         report.writeTo(status, subject, now());
         store(text(status));
-    }
-
-    @Override
-    public Progress commit(Progress step) {
-        report.step = step;
-        commit();
-        return step;
-    }
-
-    @Override
-    public void annotate(String key, String value) {
-        resource = new Stored.Any(Dependents.write(
-                api,
-                Target.metadata(kind, resource, "annotations", Json.object().put(key, value))));
     }
 
     /** The last commit of a reconcile. Most steps are over before anyone could read of them, so mere progress waits for a moment. */
@@ -159,12 +170,11 @@ final class StatusJournal implements Journal {
                     .toList();
         status.conditions.forEach(condition -> newsOf(condition, before).ifPresent(news::add));
         memory.outbox.onceStored(current, news);
-        storing = true;
         if (!current.equals(stored))
             resource = new Stored.Any(
                     api.replaceStatus(kind, resource, StoredStatus.of(resource).updatedTo(status)));
-        storing = false;
         stored = current;
+        storedIntent = intent();
         noteStored();
         memory.hasReported = true;
         memory.behindSince = null;
@@ -191,43 +201,16 @@ final class StatusJournal implements Journal {
         return tree;
     }
 
-    @Override
-    public void report(Problem problem) {
+    void report(Problem problem) {
         report.problems.add(problem);
     }
 
-    @Override
-    public Optional<Progress> unlessRefused(String field, Supplier<Optional<Progress>> work) {
-        try {
-            return work.get();
-        } catch (Refusal refusal) {
-            report(refusal.problem());
-        } catch (ApiError e) {
-            if (!e.refusedOnItsMerits() || storing) throw e;
-            report(e.problem(field));
-        }
-        return Optional.empty();
+    void announce(String reason, String message) {
+        enter(new Action.Event("Normal", reason, message));
     }
 
-    @Override
-    public void tryAgainLater() {
-        report.retries = true;
-    }
-
-    @Override
-    public void announce(String reason, String message) {
-        afterCommit.add(() -> send("Normal", reason, message));
-    }
-
-    @Override
-    public void warn(String reason, String message) {
-        afterCommit.add(() -> send("Warning", reason, message));
-    }
-
-    @Override
-    public void finished(OperationKind operation, Result result, String startedAt) {
-        ended.add(List.of(operation, result));
-        afterCommit.add(() -> metrics.count(operation, result, Duration.between(Instant.parse(startedAt), now())));
+    void warn(String reason, String message) {
+        enter(new Action.Event("Warning", reason, message));
     }
 
     /** Whether an operation has ended so in this reconcile. */

@@ -5,7 +5,7 @@ import io.steadyset.kube.Api;
 import io.steadyset.model.Target;
 import java.util.List;
 
-/** The dependent resources without the SDK, for the plugin and for a write whose answer is needed at once. */
+/** The dependent resources without the SDK, for the plugin and for what has no reconciler with a workflow. */
 public final class Dependents {
     /** In the order of the reconcilers' workflow. */
     private static final List<TargetDependent<?>> ALL = List.of(
@@ -27,6 +27,13 @@ public final class Dependents {
     }
 
     public static void write(Batch batch) {
+        writeOtherKinds(batch);
         ALL.forEach(dependent -> dependent.write(batch));
+    }
+
+    static void writeOtherKinds(Batch batch) {
+        batch.targets().stream()
+                .filter(target -> ALL.stream().noneMatch(dependent -> dependent.kind() == target.kind()))
+                .forEach(target -> batch.answers().put(target, batch.api().write(target)));
     }
 }

@@ -36,7 +36,7 @@ public abstract class TargetDependent<R> implements DependentResource<R, Handle>
     }
 
     void write(Batch batch) {
-        desired(batch).forEach(target -> write(batch.api(), target));
+        desired(batch).forEach(target -> batch.answers().put(target, write(batch.api(), target)));
     }
 
     @Override

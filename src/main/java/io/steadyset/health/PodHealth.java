@@ -1,5 +1,7 @@
 package io.steadyset.health;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.HealthOptions;
 import io.steadyset.api.HealthOptions.OnFailure;
@@ -16,16 +18,18 @@ import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Snapshot;
-import io.steadyset.operation.Journal;
+import io.steadyset.model.Stored;
 import io.steadyset.plan.PodFailure;
 import io.steadyset.plan.ResourceChanges;
 import io.steadyset.plan.Rollback;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Examines a set's pods before the plan is made, and notes in status what {@code health.onFailure} makes of the result. */
@@ -38,18 +42,23 @@ public final class PodHealth {
     private static final Duration RECOVERY = Duration.ofSeconds(10);
 
     private final Api api;
-    private final Journal journal;
+    private final Stored resource;
+    private final Instant now;
+    private final Consumer<Problem> report;
     private final HealthOptions options;
     private final HealthStatus memory;
     private final LiveSet set;
     private final Snapshot snapshot;
 
-    public PodHealth(Api api, Journal journal, LiveSet set, Snapshot snapshot) {
+    public PodHealth(
+            Api api, Stored resource, HealthStatus memory, Snapshot snapshot, Instant now, Consumer<Problem> report) {
         this.api = api;
-        this.journal = journal;
-        this.options = new Options(journal.resource().spec()).health();
-        this.memory = journal.status().health;
-        this.set = set;
+        this.resource = resource;
+        this.now = now;
+        this.report = report;
+        this.options = new Options(resource.spec()).health();
+        this.memory = memory;
+        this.set = requireNonNull(snapshot.set());
         this.snapshot = snapshot;
     }
 
@@ -61,12 +70,12 @@ public final class PodHealth {
         memory.lateStarts.keySet().retainAll(unready.stream().map(Pod::instance).toList());
         searchLogs(unready);
         List<PodFailure> failures = new ArrayList<>();
-        unready.forEach(pod -> new Diagnosis(pod, options, memory, journal.now())
+        unready.forEach(pod -> new Diagnosis(pod, options, memory, now)
                 .problem()
                 .ifPresent(problem -> failures.add(new PodFailure(pod.name(), problem))));
-        new FailedCreates(api, memory, journal.now()).check(set, snapshot).ifPresent(failures::add);
+        new FailedCreates(api, memory, now).check(set, snapshot).ifPresent(failures::add);
         snapshot.pods().stream()
-                .filter(pod -> pod.failsToStop(journal.now()))
+                .filter(pod -> pod.failsToStop(now))
                 .forEach(pod -> failures.add(new PodFailure(
                         pod.name(),
                         Problem.of(
@@ -79,7 +88,7 @@ public final class PodHealth {
         contain(failures);
         failures.sort(Comparator.comparing(failure -> !failure.zombie()));
 
-        if (!new Options(journal.resource().spec()).paused()) {
+        if (!new Options(resource.spec()).paused()) {
             allowRestarts(failures);
             considerRollback(failures);
         }
@@ -120,11 +129,11 @@ public final class PodHealth {
         } else if (before == null
                 || !before.revision().equals(revision)
                 || snapshot.pod(before.pod())
-                        .filter(pod -> pod.revision().equals(revision) && pod.availableAt(journal.now(), proof))
+                        .filter(pod -> pod.revision().equals(revision) && pod.availableAt(now, proof))
                         .isPresent()) {
             memory.blamed = null;
         } else {
-            journal.report(Problem.of(
+            report.accept(Problem.of(
                     before.reason(),
                     "template",
                     "it is kept from further pods, because of this: " + before.cause(),
@@ -145,8 +154,7 @@ public final class PodHealth {
         // With more of them than one reconcile may read, they take turns.
         Collections.rotate(
                 unread,
-                (int) (journal.now().getEpochSecond() / INTERVAL.toSeconds() % Math.max(1, unread.size()))
-                        * LOGS_PER_RECONCILE);
+                (int) (now.getEpochSecond() / INTERVAL.toSeconds() % Math.max(1, unread.size())) * LOGS_PER_RECONCILE);
         unread.stream()
                 .limit(LOGS_PER_RECONCILE)
                 .forEach(pod ->
@@ -160,13 +168,13 @@ public final class PodHealth {
                 .removeIf(entry -> !enabled
                         || !set.setSpec().hasOrdinal(Ordinals.of(entry.getKey()))
                         || snapshot.pod(entry.getKey())
-                                .filter(pod -> RestartBudget.renewed(entry.getValue(), pod, journal.now()))
+                                .filter(pod -> RestartBudget.renewed(entry.getValue(), pod, now))
                                 .isPresent());
         if (!enabled) return;
         failures.replaceAll(failure -> {
             Pod pod = snapshot.pod(failure.pod()).orElse(null);
             if (pod == null || !failure.zombie()) return failure;
-            Restarts restarts = RestartBudget.spend(memory.restarts.get(pod.name()), pod, journal.now());
+            Restarts restarts = RestartBudget.spend(memory.restarts.get(pod.name()), pod, now);
             memory.restarts.put(pod.name(), restarts);
             if (restarts.count() < RestartBudget.LIMIT || restarts.uid().equals(pod.uid())) return failure;
             return new PodFailure(
@@ -177,7 +185,7 @@ public final class PodHealth {
     }
 
     private void considerRollback(List<PodFailure> failures) {
-        String written = Rollback.written(journal.resource());
+        String written = Rollback.written(resource);
         boolean enabled = options.onFailure() == OnFailure.Rollback;
         if (!enabled || (memory.failed != null && !memory.failed.written().equals(written))) memory.failed = null;
         if (!enabled || (memory.good != null && !memory.good.structure().equals(Rollback.structure(set.setSpec()))))
@@ -207,12 +215,12 @@ public final class PodHealth {
         return failure.problem().reason() == Reason.Unschedulable
                 && snapshot.pod(failure.pod())
                         .filter(pod ->
-                                pod.created().plus(options.unreadyTimeout()).isAfter(journal.now()))
+                                pod.created().plus(options.unreadyTimeout()).isAfter(now))
                         .isPresent();
     }
 
     private boolean proves(Pod pod) {
-        return pod.availableAt(journal.now(), set.setSpec().minReady())
+        return pod.availableAt(now, set.setSpec().minReady())
                 && pod.revision().equals(set.updateRevision())
                 && !pod.resizing()
                 && !ResourceChanges.missedResize(pod, set.setSpec().template());

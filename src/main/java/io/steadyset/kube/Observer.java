@@ -148,12 +148,6 @@ public record Observer(Api api, Directory directory) {
                 .toList();
     }
 
-    public List<Stored> revisions(String namespace, Selector selector) {
-        return api.list(Kind.REVISION, namespace, selector.query()).stream()
-                .<Stored>map(Stored.Any::new)
-                .toList();
-    }
-
     private List<String> strangers(Stored resource, List<SetSpec> specs) {
         Selector wanted = specs.get(specs.size() - 1).selector();
         if (wanted.equals(specs.get(0).selector())) return List.of();

@@ -1,4 +1,4 @@
-/** What the operations have in common: the status that they record in, and how a step ends. */
+/** What every operation takes and returns. The operations are in the packages below, and none has a client or a clock. */
 @NullMarked
 package io.steadyset.operation;
 

@@ -52,6 +52,11 @@ public record PendingChange(String id, ObjectNode fields, JsonNode chart) {
         return Optional.of(new PendingChange(id, fields, stored.path("chart")));
     }
 
+    /** The one that this automatic StatefulSetChange was made for, while the set still has it. */
+    public static Optional<PendingChange> behind(Stored change, LiveSet set) {
+        return on(set).filter(held -> held.id().equals(change.label(Keys.AUTOMATIC)));
+    }
+
     /** The spec that the set would have if all its fields were mutable. */
     public static SetSpec wanted(LiveSet set) {
         return on(set).map(pending -> pending.appliedTo(set.setSpec())).orElse(set.setSpec());

@@ -1,13 +1,12 @@
 package io.steadyset.operation.drain;
 
 import io.steadyset.api.Keys;
-import io.steadyset.dependent.Dependents;
-import io.steadyset.kube.Api;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
+import java.util.List;
 
 /**
  * What a claim says of the last time that its pod was stopped: that the pod was drained, or that
@@ -31,14 +30,20 @@ public final class DrainMark {
         return claim.annotation(Keys.DRAIN);
     }
 
-    /** @param value empty clears it */
-    public static void put(Api api, Claim claim, String value) {
-        if (!of(claim).equals(value)) force(api, claim, value);
+    /**
+     * The patches for those of the claims that say something else.
+     *
+     * @param value empty clears it
+     */
+    public static List<Target> where(List<Claim> claims, String value) {
+        return claims.stream()
+                .filter(claim -> !of(claim).equals(value))
+                .map(claim -> on(claim, value))
+                .toList();
     }
 
-    /** For a claim that this reconcile may have marked since it was read. */
-    static void force(Api api, Claim claim, String value) {
-        Dependents.write(api, Target.annotation(Kind.CLAIM, claim, Keys.DRAIN, value));
+    static Target on(Claim claim, String value) {
+        return Target.annotation(Kind.CLAIM, claim, Keys.DRAIN, value);
     }
 
     private static String drainedPrefix(Stored resource) {

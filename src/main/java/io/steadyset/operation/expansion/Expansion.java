@@ -1,29 +1,33 @@
 package io.steadyset.operation.expansion;
 
+import io.steadyset.api.Cause;
 import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.ExpansionStatus.Phase;
 import io.steadyset.api.ExpansionStatus.State;
 import io.steadyset.api.Reason;
-import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.ClaimSpec;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
-import io.steadyset.model.Refusal;
 import io.steadyset.model.Size;
 import io.steadyset.model.Target;
-import io.steadyset.operation.Journal;
+import io.steadyset.operation.Lock;
+import io.steadyset.operation.Lookups;
+import io.steadyset.operation.Operation;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Progress;
 import io.steadyset.operation.Result;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.View;
 import io.steadyset.plan.ClaimPlan;
+import io.steadyset.plan.RestartCounts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings claims to what their templates say. The claims themselves show what is left to do, so a
@@ -37,58 +41,41 @@ import java.util.function.Consumer;
  *
  * Failed is left as soon as its cause is gone. The pods' health plays no part.
  */
-public final class Expansion {
-    private final Api api;
-    private final Journal journal;
-    private final Duration deadline;
+public final class Expansion implements Operation {
+    @Override
+    public Step next(View view) {
+        List<ClaimPlan> claims = view.plan().claims();
+        if (claims.stream().noneMatch(ClaimPlan::needsPatch)) return watch(view, claims);
+        ExpansionStatus recorded = view.status().expansion;
+        ExpansionStatus before = isFor(recorded, claims) ? recorded : in(Phase.Validating, null, claims, view.now());
 
-    /** @param deadline how long a driver may take before the user is told */
-    public Expansion(Api api, Journal journal, Duration deadline) {
-        this.api = api;
-        this.journal = journal;
-        this.deadline = deadline;
-    }
-
-    /**
-     * @param patches for the caller to make now
-     * @param blocked whether patches are needed that the server refuses
-     */
-    public record Next(List<ClaimPlan> patches, boolean blocked, Progress step) {
-        private static final Next BLOCKED = new Next(List.of(), true, Progress.SETTLED);
-    }
-
-    public Next advance(List<ClaimPlan> claims) {
-        if (claims.stream().noneMatch(ClaimPlan::needsPatch)) return watch(claims);
-        ExpansionStatus before = journal.status().expansion;
-        if (!underWayFor(claims)) {
-            journal.status().expansion = null;
-            record(Phase.Validating, claims);
-        }
         List<ClaimPlan> accepted = new ArrayList<>();
-        try {
-            claims.forEach(claim -> accepted.add(dryRun(claim)));
-        } catch (Refusal refusal) {
-            journal.report(refusal.problem());
-            record(Phase.Failed, claims);
+        for (ClaimPlan claim : claims) {
+            Verdict verdict = dryRun(view.cluster(), claim);
+            ApiError error = verdict.error();
+            if (error == null) {
+                accepted.add(verdict.plan());
+                continue;
+            }
+            Problem problem = refusal(claim, error);
+            // The live claim template says what the claims had, so it stays until they are patched.
+            if (error.unauthorised()) return Step.begin().report(problem).blocked(Lock.RECREATE);
             // Later claims can have the size, though these cannot.
-            return new Next(List.of(), refusal.problem().reason() != Reason.ExpansionNotSupported, Progress.SETTLED);
-        } catch (ApiError e) {
-            if (!e.unauthorised()) throw e;
-            journal.report(refusal(claims.get(accepted.size()), e));
-            journal.status().expansion = before;
-            return Next.BLOCKED;
+            return enter(before, in(Phase.Failed, before, claims, view.now()), claims)
+                    .report(problem)
+                    .blocked(problem.reason() == Reason.ExpansionNotSupported ? Lock.NOTHING : Lock.RECREATE);
         }
         List<ClaimPlan> patches =
                 accepted.stream().filter(ClaimPlan::needsPatch).toList();
-        if (patches.isEmpty()) {
-            journal.status().expansion = before;
-            return watch(accepted);
-        }
-        record(Phase.Patching, claims);
-        return new Next(
-                patches,
-                false,
-                journal.commit(Progress.acted("Expanding", "updating " + Names.count(patches.size(), "claim"))));
+        if (patches.isEmpty()) return watch(view, accepted);
+
+        Progress patching = Progress.acted("Expanding", "updating " + Names.count(patches.size(), "claim"));
+        Cause spared = view.plan().sparingCause();
+        return enter(before, in(Phase.Patching, before, claims, view.now()), claims)
+                .store(patching, error -> Step.ABORT)
+                .then(Step.all(patches.stream().map(Expansion::patch)))
+                .then(view.recreates() ? Step.IDLE : Step.begin().edit(status -> RestartCounts.spare(status, spared)))
+                .acted(patching);
     }
 
     /** Settled when every claim has what its template asks for. */
@@ -128,33 +115,30 @@ public final class Expansion {
                         + plan.claim().request() + ".");
     }
 
-    private ClaimPlan dryRun(ClaimPlan plan) {
-        if (!plan.needsPatch()) return plan;
-        try {
-            api.dryRun(Target.patch(Kind.CLAIM, plan.claim(), plan.patch()));
-            return plan;
-        } catch (ApiError e) {
-            if (!e.refusedOnItsMerits()) throw e;
-            // Older clusters never take a request back. The claim then keeps it, and nothing else is held up.
-            if (plan.lowers()) return dryRun(plan.keeping("resources"));
-            if (plan.withdrawsAttributes()) return dryRun(plan.keeping(ClaimSpec.ATTRIBUTES_CLASS));
-            throw new Refusal(refusal(plan, e));
-        }
+    /** @param plan as much of it as the server accepts */
+    private record Verdict(ClaimPlan plan, @Nullable ApiError error) {}
+
+    private static Verdict dryRun(Lookups cluster, ClaimPlan plan) {
+        ApiError error = plan.needsPatch() ? cluster.dryRun(target(plan)).orElse(null) : null;
+        if (error == null || error.unauthorised()) return new Verdict(plan, error);
+        if (!error.refused()) throw error;
+        // Older clusters never take a request back. The claim then keeps it, and nothing else is held up.
+        if (plan.lowers()) return dryRun(cluster, plan.keeping("resources"));
+        if (plan.withdrawsAttributes()) return dryRun(cluster, plan.keeping(ClaimSpec.ATTRIBUTES_CLASS));
+        return new Verdict(plan, error);
     }
 
-    /** Makes the patches of {@link Next}. A refusal names the claim template. */
-    public static void patch(List<ClaimPlan> patches, Consumer<Target> write) {
-        for (ClaimPlan plan : patches) {
-            try {
-                write.accept(Target.patch(Kind.CLAIM, plan.claim(), plan.patch()));
-            } catch (ApiError e) {
-                throw e.refused() ? new Refusal(refusal(plan, e)) : e;
-            }
-        }
+    private static Target target(ClaimPlan plan) {
+        return Target.patch(Kind.CLAIM, plan.claim(), plan.patch());
     }
 
-    private boolean underWayFor(List<ClaimPlan> claims) {
-        ExpansionStatus recorded = journal.status().expansion;
+    private static Step patch(ClaimPlan plan) {
+        return Step.begin()
+                .write(target(plan))
+                .ifFailed(ApiError::refused, error -> Step.begin().abort(refusal(plan, error)));
+    }
+
+    private static boolean isFor(@Nullable ExpansionStatus recorded, List<ClaimPlan> claims) {
         return recorded != null
                 && recorded.phase() != Phase.Done
                 && claims.stream()
@@ -164,55 +148,58 @@ public final class Expansion {
                                                 && !Size.of(claim.requested()).same(plan.size())));
     }
 
-    private Next watch(List<ClaimPlan> claims) {
+    private static Step watch(View view, List<ClaimPlan> claims) {
+        ExpansionStatus before = view.status().expansion;
         List<ClaimProgress> open = claims.stream()
                 .map(ClaimProgress::new)
                 .filter(claim -> claim.state() != State.Done)
                 .toList();
-        if (open.isEmpty()) {
-            if (journal.status().expansion != null) record(Phase.Done, claims);
-            return new Next(List.of(), false, Progress.SETTLED);
-        }
-        Optional<ClaimProgress> failed =
-                open.stream().filter(claim -> claim.state() == State.Failed).findFirst();
-        failed.ifPresent(claim -> journal.report(claim.failure()));
-        ExpansionStatus status = record(failed.isPresent() ? Phase.Failed : Phase.Resizing, claims);
-        if (failed.isEmpty()) {
-            open.stream()
-                    .filter(claim ->
-                            claim.isOverdue(Instant.parse(status.since()).plus(deadline), deadline, journal.now()))
-                    .findFirst()
-                    .ifPresent(claim -> journal.report(claim.overdue(deadline)));
-        }
-        return new Next(List.of(), false, progress(claims));
+        if (open.isEmpty())
+            return before == null ? Step.IDLE : enter(before, in(Phase.Done, before, claims, view.now()), claims);
+
+        Optional<Problem> failure = open.stream()
+                .filter(claim -> claim.state() == State.Failed)
+                .findFirst()
+                .map(ClaimProgress::failure);
+        ExpansionStatus after = in(failure.isPresent() ? Phase.Failed : Phase.Resizing, before, claims, view.now());
+        Duration deadline = view.follow().resizeDeadline();
+        Optional<Problem> problem = failure.or(() -> open.stream()
+                .filter(claim -> claim.isOverdue(Instant.parse(after.since()).plus(deadline), deadline, view.now()))
+                .findFirst()
+                .map(claim -> claim.overdue(deadline)));
+        return enter(before, after, claims)
+                .then(problem.map(Step.begin()::report).orElse(Step.IDLE))
+                .watching(progress(claims));
     }
 
-    private ExpansionStatus record(Phase phase, List<ClaimPlan> claims) {
-        ExpansionStatus before = journal.status().expansion;
-        String now = journal.now().toString();
+    private static ExpansionStatus in(
+            Phase phase, @Nullable ExpansionStatus before, List<ClaimPlan> claims, Instant now) {
         boolean entering = before == null || before.phase() != phase;
-        String startedAt = before == null || (entering && before.phase() == Phase.Done) ? now : before.startedAt();
-        ExpansionStatus status = new ExpansionStatus(
+        return new ExpansionStatus(
                 phase,
-                startedAt,
-                before == null || entering ? now : before.since(),
+                before == null || (entering && before.phase() == Phase.Done) ? now.toString() : before.startedAt(),
+                before == null || entering ? now.toString() : before.since(),
                 claims.stream().map(plan -> new ClaimProgress(plan).status()).toList());
-        journal.status().expansion = status;
-        if (entering && phase == Phase.Patching) {
-            journal.announce(
-                    "Expanding",
-                    "Updating "
-                            + Names.count(
-                                    claims.stream()
-                                            .filter(ClaimPlan::needsPatch)
-                                            .count(),
-                                    "claim"));
-        } else if (entering && phase == Phase.Done) {
-            journal.announce("Expanded", "Every claim has what its template asks for");
-            journal.finished(OperationKind.EXPANSION, Result.SUCCESS, startedAt);
-        } else if (entering && phase == Phase.Failed) {
-            journal.finished(OperationKind.EXPANSION, Result.FAILURE, startedAt);
-        }
-        return status;
+    }
+
+    private static Step enter(@Nullable ExpansionStatus before, ExpansionStatus after, List<ClaimPlan> claims) {
+        Step step = Step.begin().edit(status -> status.expansion = after);
+        if (before != null && before.phase() == after.phase()) return step;
+        return switch (after.phase()) {
+            case Patching ->
+                step.announce(
+                        "Expanding",
+                        "Updating "
+                                + Names.count(
+                                        claims.stream()
+                                                .filter(ClaimPlan::needsPatch)
+                                                .count(),
+                                        "claim"));
+            case Done ->
+                step.announce("Expanded", "Every claim has what its template asks for")
+                        .count(OperationKind.EXPANSION, Result.SUCCESS, after.startedAt());
+            case Failed -> step.count(OperationKind.EXPANSION, Result.FAILURE, after.startedAt());
+            case Validating, Resizing -> step;
+        };
     }
 }

@@ -37,7 +37,7 @@ enum Hold {
     /** Those that are neither ours nor the garbage collector's. */
     static List<String> ownFinalizers(LiveSet set) {
         return set.finalizers().stream()
-                .filter(name -> !name.equals(Keys.GUARD) && !Recreation.COLLECTORS_FINALIZERS.contains(name))
+                .filter(name -> !name.equals(Keys.GUARD) && !Orphaning.COLLECTORS_FINALIZERS.contains(name))
                 .toList();
     }
 

@@ -1,16 +1,18 @@
 package io.steadyset.operation.recreation;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.RecreationStatus.Dependent;
-import io.steadyset.dependent.Dependents;
-import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
+import io.steadyset.operation.Lookups;
+import io.steadyset.operation.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +20,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Orphaning takes the owner from everything that a set owns, and the new set adopts only its pods, their claims and its revisions. */
-record OwnedObjects(Api api, LiveSet set) {
+record OwnedObjects(Lookups cluster, LiveSet set) {
     private static final List<Kind> KINDS = List.of(Kind.CONFIG_MAP, Kind.SERVICE, Kind.CLAIM);
 
     List<Dependent> find(Snapshot snapshot) {
@@ -28,7 +30,7 @@ record OwnedObjects(Api api, LiveSet set) {
                     ? snapshot.claims().stream()
                             .filter(claim -> snapshot.podMounting(claim).isEmpty())
                             .toList()
-                    : api.metadataIfAllowed(kind, set.namespace());
+                    : cluster.metadataIfAllowed(kind, set.namespace());
             objects.forEach(object -> object.owners().stream()
                     .filter(owner -> owner.path("uid").asText().equals(set.uid()))
                     .forEach(owner -> found.add(new Dependent(kind.plural(), object.uid(), Json.copy(owner)))));
@@ -36,33 +38,38 @@ record OwnedObjects(Api api, LiveSet set) {
         return found;
     }
 
-    /** Makes the set their owner again, and returns those for which that is refused. */
-    List<String> adopt(List<Dependent> dependents) {
-        List<String> refused = new ArrayList<>();
+    /** Makes the set their owner again, and warns of those for which that is refused. */
+    Step adopt(List<Dependent> dependents) {
+        List<Target> patches = new ArrayList<>();
         for (Kind kind : KINDS) {
             Map<String, ObjectNode> references = dependents.stream()
                     .filter(dependent -> dependent.resource().equals(kind.plural()))
                     .collect(Collectors.toMap(Dependent::uid, Dependent::reference, (first, second) -> first));
             if (references.isEmpty()) continue;
-            for (Stored object : api.metadataIfAllowed(kind, set.namespace())) {
+            for (Stored object : cluster.metadataIfAllowed(kind, set.namespace())) {
                 ObjectNode reference = references.get(object.uid());
                 if (reference == null || object.ownedBy(set.uid())) continue;
-                try {
-                    Dependents.write(
-                            api,
-                            Target.metadata(
-                                    kind,
-                                    object,
-                                    "ownerReferences",
-                                    object.ownersWithout(
-                                                    Set.of(reference.path("uid").asText()))
-                                            .add(reference.deepCopy().put("uid", set.uid()))));
-                } catch (ApiError e) {
-                    if (!e.refused()) throw e;
-                    refused.add(kind.plural() + "/" + object.name());
-                }
+                ArrayNode owners = object.ownersWithout(
+                                Set.of(reference.path("uid").asText()))
+                        .add(reference.deepCopy().put("uid", set.uid()));
+                patches.add(Target.metadata(kind, object, "ownerReferences", owners));
             }
         }
-        return refused;
+        return Step.all(patches.stream().map(Step.begin()::write))
+                .ifFailed(ApiError::refused, error -> Step.IDLE)
+                .onAnswers(answers -> warn(patches.stream()
+                        .filter(answers.refused()::contains)
+                        .map(patch ->
+                                patch.kind().plural() + "/" + patch.object().name())
+                        .toList()));
+    }
+
+    private static Step warn(List<String> ownerless) {
+        if (ownerless.isEmpty()) return Step.IDLE;
+        return Step.begin()
+                .warn(
+                        "OwnerLost",
+                        Names.few(ownerless)
+                                + " could not be given the new StatefulSet as their owner, and will outlive it.");
     }
 }

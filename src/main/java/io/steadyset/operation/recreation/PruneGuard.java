@@ -2,8 +2,6 @@ package io.steadyset.operation.recreation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.dependent.Dependents;
-import io.steadyset.kube.Observer;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -12,15 +10,16 @@ import io.steadyset.model.Ordinals;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
+import io.steadyset.operation.Lookups;
 import io.steadyset.plan.Pruning;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Where Argo CD tracks by label, it takes a pod, claim or revision that has the label and no owner for one that has left Git. */
-record PruneGuard(Observer observer, LiveSet set) {
+record PruneGuard(Lookups cluster, LiveSet set) {
     private static final List<String> TRACKING = List.of("app.kubernetes.io/instance", "argocd.argoproj.io/instance");
 
     static boolean isNeeded(Snapshot snapshot) {
@@ -32,16 +31,16 @@ record PruneGuard(Observer observer, LiveSet set) {
         return TRACKING.stream().anyMatch(object.labels()::containsKey);
     }
 
-    void raise() {
-        annotate(
+    List<Target> raise() {
+        return annotate(
                 object -> isTracked(object) && !isGuarded(object),
                 object -> Json.object()
                         .put(Pruning.ARGO_CD.annotation, Pruning.ARGO_CD.keeping(object))
                         .put(Keys.SYNC_OPTIONS, object.annotation(Pruning.ARGO_CD.annotation)));
     }
 
-    void lower() {
-        annotate(
+    List<Target> lower() {
+        return annotate(
                 PruneGuard::isGuarded,
                 object -> Json.object()
                         .put(
@@ -56,35 +55,26 @@ record PruneGuard(Observer observer, LiveSet set) {
         return object.metadata().path("annotations").has(Keys.SYNC_OPTIONS);
     }
 
-    private void annotate(Predicate<Stored> which, Function<Stored, ObjectNode> annotations) {
-        Snapshot snapshot = observer.podsAndClaims(set, set, List.of(set.setSpec()));
+    private List<Target> annotate(Predicate<Stored> which, Function<Stored, ObjectNode> annotations) {
+        Snapshot snapshot = cluster.podsAndClaims(set, set, List.of(set.setSpec()));
+        String labels = set.setSpec().selector().query();
         // By label too, for those of a claim template that the recreate has removed.
-        List<Claim> claims = Stream.concat(
+        Stream<Claim> claims = Stream.concat(
                         snapshot.claimsOf(set.setSpec()).stream(),
-                        observer
-                                .api()
-                                .list(
-                                        Kind.CLAIM,
-                                        set.namespace(),
-                                        set.setSpec().selector().query())
-                                .stream()
-                                .map(Claim::new)
+                        cluster.list(Kind.CLAIM, set.namespace(), labels).stream()
+                                .map(claim -> new Claim(claim.json()))
                                 .filter(claim -> Ordinals.stem(claim.name()).endsWith("-" + set.name())))
-                .distinct()
+                .distinct();
+        Stream<Stored> revisions = cluster.list(Kind.REVISION, set.namespace(), labels).stream()
+                .filter(revision -> Ordinals.isRevisionOf(set.name(), revision.name()));
+        BiFunction<Kind, Stream<? extends Stored>, Stream<Target>> patches = (kind, objects) -> objects.filter(which)
+                .map(object ->
+                        Target.metadata(kind, object, Json.object().set("annotations", annotations.apply(object))));
+        return Stream.of(
+                        patches.apply(Kind.CLAIM, claims),
+                        patches.apply(Kind.POD, snapshot.pods().stream()),
+                        patches.apply(Kind.REVISION, revisions))
+                .flatMap(Function.identity())
                 .toList();
-        Map<Kind, List<? extends Stored>> objects = Map.of(
-                Kind.POD,
-                snapshot.pods(),
-                Kind.CLAIM,
-                claims,
-                Kind.REVISION,
-                observer.revisions(set.namespace(), set.setSpec().selector()).stream()
-                        .filter(revision -> Ordinals.isRevisionOf(set.name(), revision.name()))
-                        .toList());
-        objects.forEach((kind, list) -> list.stream()
-                .filter(which)
-                .forEach(object -> Dependents.write(
-                        observer.api(),
-                        Target.metadata(kind, object, Json.object().set("annotations", annotations.apply(object))))));
     }
 }

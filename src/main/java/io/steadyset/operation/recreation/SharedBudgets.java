@@ -2,8 +2,6 @@ package io.steadyset.operation.recreation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.dependent.Dependents;
-import io.steadyset.kube.Api;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
@@ -11,17 +9,20 @@ import io.steadyset.model.Selector;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
+import io.steadyset.operation.Lookups;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A PodDisruptionBudget with {@code maxUnavailable} or a percentage expects as many pods as their controllers ask for.
  * While a set is absent its pods still count as healthy but are not expected, so a budget that also covers other pods
  * allows too many evictions. Kubernetes evicts no pod that two budgets cover, so a second one stands beside it meanwhile.
  */
-record SharedBudgets(Api api, ObjectNode owner, LiveSet set) {
+record SharedBudgets(Lookups cluster, ObjectNode owner, LiveSet set) {
     private static final String RECOUNT = Keys.GROUP + "/recount";
 
     /** How many pods each such budget expects. */
@@ -36,8 +37,9 @@ record SharedBudgets(Api api, ObjectNode owner, LiveSet set) {
                 .collect(Collectors.toMap(Stored::name, SharedBudgets::expected));
     }
 
-    void close(Set<String> names) {
-        if (names.isEmpty()) return;
+    List<Target> close(Set<String> names) {
+        if (names.isEmpty()) return List.of();
+        List<Target> seconds = new ArrayList<>();
         List<Stored> all = all();
         for (Stored budget : all) {
             String name = budget.name() + "-" + Json.digest(set.name());
@@ -54,33 +56,30 @@ record SharedBudgets(Api api, ObjectNode owner, LiveSet set) {
             second.putObject("spec")
                     .put("maxUnavailable", 0)
                     .set("selector", budget.spec().path("selector"));
-            Dependents.write(api, Target.created(Kind.BUDGET, second));
+            seconds.add(Target.created(Kind.BUDGET, second));
         }
+        return seconds;
     }
 
-    /** Whether each budget expects as many pods as it did. The others are made to count again. */
-    boolean recounted(Map<String, Integer> budgets) {
-        List<Stored> behind = budgets.isEmpty()
-                ? List.of()
-                : all().stream()
-                        .filter(budget -> expected(budget) < budgets.getOrDefault(budget.name(), 0))
-                        .toList();
-        // A pod's change reaches only one of its budgets, which may have been ours.
-        for (Stored budget : behind) {
-            Dependents.write(api, Target.annotation(Kind.BUDGET, budget, RECOUNT, "true"));
-            Dependents.write(api, Target.annotation(Kind.BUDGET, budget, RECOUNT, ""));
-        }
-        return behind.isEmpty();
+    /** Makes each budget count again that expects fewer pods than it did. A pod's change reaches only one of its budgets, which may have been ours. */
+    List<Target> recount(Map<String, Integer> budgets) {
+        if (budgets.isEmpty()) return List.of();
+        return all().stream()
+                .filter(budget -> expected(budget) < budgets.getOrDefault(budget.name(), 0))
+                .flatMap(budget ->
+                        Stream.of("true", "").map(value -> Target.annotation(Kind.BUDGET, budget, RECOUNT, value)))
+                .toList();
     }
 
-    void open() {
-        all().stream()
+    List<Target> open() {
+        return all().stream()
                 .filter(budget -> budget.label(Keys.STATEFUL_SET).equals(set.name()))
-                .forEach(budget -> Dependents.write(api, Target.absent(Kind.BUDGET, budget)));
+                .map(budget -> Target.absent(Kind.BUDGET, budget))
+                .toList();
     }
 
     private List<Stored> all() {
-        return api.listIfAllowed(Kind.BUDGET, set.namespace());
+        return cluster.listIfAllowed(Kind.BUDGET, set.namespace());
     }
 
     private static int expected(Stored budget) {

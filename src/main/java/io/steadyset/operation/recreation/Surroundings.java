@@ -2,100 +2,103 @@ package io.steadyset.operation.recreation;
 
 import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus.Precautions;
-import io.steadyset.kube.Observer;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.LiveSet;
-import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Snapshot;
-import io.steadyset.operation.Journal;
+import io.steadyset.model.Target;
+import io.steadyset.operation.Lock;
+import io.steadyset.operation.Progress;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.View;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Looks after the objects around a set while it is absent. None of this is worth holding a recreate up for, so a write
  * that is refused is only reported.
  */
-public record Surroundings(Observer observer, Journal journal, LiveSet set) {
+record Surroundings(View view, LiveSet set) {
     /** How long a budget may take to count the new set. Another set that it covers may have shrunk meanwhile. */
     private static final Duration RECOUNT = Duration.ofSeconds(10);
+
+    private static final Progress COUNTING = new Progress(
+            Recreate.REASON,
+            "waiting for the PodDisruptionBudgets to count the new StatefulSet",
+            Duration.ofMillis(250));
 
     /** Null if none are needed. */
     @Nullable
     Precautions survey(Snapshot snapshot) {
         Precautions found = new Precautions(
-                new OwnedObjects(observer.api(), set).find(snapshot),
+                new OwnedObjects(view.cluster(), set).find(snapshot),
                 budgets().find(snapshot),
                 PruneGuard.isNeeded(snapshot));
         return found.equals(new Precautions(List.of(), Map.of(), false)) ? null : found;
     }
 
-    void protect(@Nullable Precautions precautions) {
-        if (precautions == null) return;
-        attempt(() -> budgets().close(precautions.budgets().keySet()));
-        if (precautions.prunable()) attempt(new PruneGuard(observer, set)::raise);
+    Step protect(@Nullable Precautions precautions) {
+        if (precautions == null) return Step.IDLE;
+        return Step.later(() -> Step.begin()
+                        .write(budgets().close(precautions.budgets().keySet()))
+                        .write(precautions.prunable() ? pruneGuard().raise() : List.of()))
+                .ifFailed(
+                        ApiError::refused,
+                        error -> Step.begin()
+                                .warn(
+                                        "PrecautionRefused",
+                                        "The recreate goes on, though this write was refused: " + error.brief()));
     }
 
-    boolean awaitsBudgets(@Nullable Precautions precautions) {
-        if (precautions == null || !journal.now().isBefore(set.created().plus(RECOUNT))) return false;
-        try {
-            return !budgets().recounted(precautions.budgets());
-        } catch (ApiError e) {
-            if (!e.refused()) throw e;
-            return true;
-        }
+    /** Idle once each budget expects as many pods as it did, or has had its time. */
+    Step awaitBudgets(@Nullable Precautions precautions) {
+        if (precautions == null || !view.now().isBefore(set.created().plus(RECOUNT))) return Step.IDLE;
+        List<Target> recount = budgets().recount(precautions.budgets());
+        if (recount.isEmpty()) return Step.IDLE;
+        return Step.begin()
+                .write(recount)
+                .ifFailed(ApiError::refused, error -> Step.IDLE)
+                .waiting(COUNTING, Lock.EVERYTHING);
     }
 
     /** Undoes {@link #protect}, and gives the set back what the old one owned, if it is a new one. */
-    void release(@Nullable Precautions precautions, boolean adopts) {
-        if (precautions == null) return;
-        List<String> ownerless =
-                adopts ? new OwnedObjects(observer.api(), set).adopt(precautions.dependents()) : List.of();
-        if (!ownerless.isEmpty())
-            journal.warn(
-                    "OwnerLost",
-                    Names.few(ownerless)
-                            + " could not be given the new StatefulSet as their owner, and will outlive it.");
-        if (!precautions.budgets().isEmpty()) remove(budgets()::open);
-        if (precautions.prunable()) remove(new PruneGuard(observer, set)::lower);
+    Step release(@Nullable Precautions precautions, boolean adopts) {
+        if (precautions == null) return Step.IDLE;
+        return Step.later(() ->
+                        adopts ? new OwnedObjects(view.cluster(), set).adopt(precautions.dependents()) : Step.IDLE)
+                .then(precautions.budgets().isEmpty() ? Step.IDLE : remove(budgets()::open))
+                .then(precautions.prunable() ? remove(pruneGuard()::lower) : Step.IDLE);
     }
 
     /** Removes what {@link #release} could not, and what a backup has brought back. */
-    public void sweep() {
-        if (journal.status().leftovers == null) return;
-        journal.status().leftovers = null;
-        remove(budgets()::open);
-        remove(new PruneGuard(observer, set)::lower);
+    Step sweep() {
+        return remove(budgets()::open)
+                .then(remove(pruneGuard()::lower))
+                .onAnswers(answers ->
+                        answers.refused().isEmpty() ? Step.begin().edit(status -> status.leftovers = null) : Step.IDLE);
     }
 
-    private void remove(Runnable writes) {
-        Boolean before = journal.status().leftovers;
-        journal.status().leftovers = true;
-        try {
-            writes.run();
-            journal.status().leftovers = before;
-        } catch (ApiError e) {
-            if (!e.refused()) throw e;
-            journal.report(Problem.of(
-                    Reason.RequestRefused,
-                    "spec",
-                    "what a recreate put on other objects cannot be removed: " + e.brief(),
-                    "Remove the cause; the operator keeps trying."));
-        }
+    private static Step remove(Supplier<List<Target>> writes) {
+        return Step.later(() -> Step.begin().write(writes.get()))
+                .ifFailed(
+                        ApiError::refused,
+                        error -> Step.begin()
+                                .edit(status -> status.leftovers = true)
+                                .report(Problem.of(
+                                        Reason.RequestRefused,
+                                        "spec",
+                                        "what a recreate put on other objects cannot be removed: " + error.brief(),
+                                        "Remove the cause; the operator keeps trying.")));
     }
 
     private SharedBudgets budgets() {
-        return new SharedBudgets(observer.api(), journal.reference(), set);
+        return new SharedBudgets(view.cluster(), view.reference(), set);
     }
 
-    private void attempt(Runnable writes) {
-        try {
-            writes.run();
-        } catch (ApiError e) {
-            if (!e.refused()) throw e;
-            journal.warn("PrecautionRefused", "The recreate goes on, though this write was refused: " + e.brief());
-        }
+    private PruneGuard pruneGuard() {
+        return new PruneGuard(view.cluster(), set);
     }
 }

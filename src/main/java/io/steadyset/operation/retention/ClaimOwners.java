@@ -1,30 +1,38 @@
 package io.steadyset.operation.retention;
 
-import io.steadyset.dependent.Dependents;
-import io.steadyset.kube.Api;
-import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
-import io.steadyset.model.Snapshot;
+import io.steadyset.model.SetSpec;
 import io.steadyset.model.Target;
+import io.steadyset.operation.Goal;
+import io.steadyset.operation.Operation;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.View;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A set that had a retention policy of Delete leaves owner references through which the garbage collector would take its claims. */
-public final class ClaimOwners {
-    private ClaimOwners() {}
-
-    /** Call only once the set says Retain, or its controller puts them back. */
-    public static void strip(Api api, Snapshot snapshot, LiveSet set) {
+public final class ClaimOwners implements Operation {
+    @Override
+    public Step next(View view) {
+        LiveSet set = view.set();
+        if (set == null) return Step.IDLE;
+        // Until the set says Retain, its controller would put them back.
+        if (view.goal() instanceof Goal.Follow
+                && !(set.observed()
+                        && set.spec()
+                                .path(SetSpec.RETENTION)
+                                .equals(view.target().spec().path(SetSpec.RETENTION)))) return Step.IDLE;
         Set<String> owners = Stream.concat(
-                        Stream.of(set.uid()), snapshot.pods().stream().map(Pod::uid))
+                        Stream.of(set.uid()), view.snapshot().pods().stream().map(Pod::uid))
                 .collect(Collectors.toSet());
-        for (Claim claim : snapshot.claims()) {
-            if (owners.stream().anyMatch(claim::ownedBy))
-                Dependents.write(
-                        api, Target.metadata(Kind.CLAIM, claim, "ownerReferences", claim.ownersWithout(owners)));
-        }
+        return Step.begin()
+                .write(view.snapshot().claims().stream()
+                        .filter(claim -> owners.stream().anyMatch(claim::ownedBy))
+                        .map(claim ->
+                                Target.metadata(Kind.CLAIM, claim, "ownerReferences", claim.ownersWithout(owners)))
+                        .toList());
     }
 }

@@ -1,18 +1,19 @@
 package io.steadyset.operation.rollout;
 
-import io.steadyset.dependent.Dependents;
-import io.steadyset.dryrun.Successors;
-import io.steadyset.kube.Api;
-import io.steadyset.model.ApiError;
+import static java.util.Objects.requireNonNull;
+
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
-import io.steadyset.model.Problem;
-import io.steadyset.model.Refusal;
 import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Target;
+import io.steadyset.operation.Lock;
+import io.steadyset.operation.Lookups;
+import io.steadyset.operation.Operation;
 import io.steadyset.operation.Progress;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.View;
 import io.steadyset.plan.PodPlan;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,19 +21,33 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
  * The one way in which the operator replaces pods: one at a time, by eviction so that disruption
  * budgets hold, and each available before the next goes. The choice is made afresh in each reconcile.
  */
-public record PodReplacement(Api api, Instant now, BiConsumer<String, String> announce) {
+public final class PodReplacement implements Operation {
     public static final String BUDGET = "DisruptionBudget";
     private static final String REASON = "ReplacingPods";
 
-    /** @param last selects the pods to take last */
-    public Progress advance(PodPlan plan, LiveSet set, Snapshot snapshot, Optional<Selector> last) {
+    @Override
+    public Step next(View view) {
+        LiveSet set = view.presentSet();
+        PodPlan pods = view.plan().pods();
+        if (pods.replace().isEmpty()
+                || !set.observed()
+                || !set.setSpec().sameStructure(view.target().setSpec())) return Step.IDLE;
+        return of(pods, view.snapshot(), view.options().lastPods().map(Selector::new), view.cluster(), view.now());
+    }
+
+    /**
+     * Also for a labelled set, which has no status to view.
+     *
+     * @param last selects the pods to take last
+     */
+    public static Step of(PodPlan plan, Snapshot snapshot, Optional<Selector> last, Lookups cluster, Instant now) {
+        LiveSet set = requireNonNull(snapshot.set());
         List<String> names = plan.replace();
         SetSpec spec = set.setSpec();
         List<Pod> due = snapshot.pods().stream()
@@ -63,21 +78,28 @@ public record PodReplacement(Api api, Instant now, BiConsumer<String, String> an
                                     && !plan.excused().contains(name)
                                     && !other.availableAt(now, spec.minReady()));
             if (awaited)
-                return new Progress(
-                        REASON, "waiting for " + name + " before replacing " + next.name(), Duration.ofSeconds(1));
+                return Step.begin()
+                        .waiting(
+                                new Progress(
+                                        REASON,
+                                        "waiting for " + name + " before replacing " + next.name(),
+                                        Duration.ofSeconds(1)),
+                                Lock.EVERYTHING);
         }
+        return cluster.successorRefused(set, next).map(Step.begin()::abort).orElseGet(() -> evict(next));
+    }
 
-        Optional<Problem> refused = new Successors(api, set).refusal(spec, List.of(next));
-        if (refused.isPresent()) throw new Refusal(refused.get());
-        try {
-            Dependents.write(api, new Target.Evicted(next));
-        } catch (ApiError e) {
-            if (e.code() != 429 || !e.says("disruption budget")) throw e;
-            return Progress.waiting(
-                    BUDGET,
-                    "a PodDisruptionBudget does not let " + next.name() + " go yet; if it never will, loosen it");
-        }
-        announce.accept("ReplacingPod", "Evicted " + next.name());
-        return Progress.acted(REASON, "replacing " + next.name());
+    private static Step evict(Pod pod) {
+        return Step.begin()
+                .write(new Target.Evicted(pod))
+                .ifFailed(
+                        error -> error.code() == 429 && error.says("disruption budget"),
+                        error -> Step.begin()
+                                .waiting(
+                                        BUDGET,
+                                        "a PodDisruptionBudget does not let " + pod.name()
+                                                + " go yet; if it never will, loosen it"))
+                .announce("ReplacingPod", "Evicted " + pod.name())
+                .acted(REASON, "replacing " + pod.name());
     }
 }

@@ -1,9 +1,10 @@
-package io.steadyset.operation.drain;
+package io.steadyset.reconcile;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.model.Json;
 import io.steadyset.model.Pod;
+import io.steadyset.operation.Reply;
 import io.steadyset.plan.DrainTarget;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -27,9 +28,6 @@ public final class DrainCaller {
     private static final Duration LONGEST_CALL = Duration.ofSeconds(10);
     private static final int LONGEST_ANSWER = 1 << 20;
 
-    /** @param outcome in our own words, since an answer may hold anything */
-    record Answer(boolean success, String outcome) {}
-
     private final Vertx vertx;
     private final HttpClient client;
 
@@ -42,12 +40,12 @@ public final class DrainCaller {
                 .setConnectTimeout((int) LONGEST_CALL.toMillis()));
     }
 
-    CompletableFuture<Answer> call(Pod pod, JsonNode call, String defaultMethod) {
+    CompletableFuture<Reply> call(Pod pod, JsonNode call, String defaultMethod) {
         OptionalInt port = DrainTarget.port(pod.spec(), call);
         String address = pod.status().path("podIP").asText();
         if (port.isEmpty() || address.isEmpty())
             return CompletableFuture.completedFuture(
-                    new Answer(false, "the pod has no address with that port declared"));
+                    new Reply(false, "the pod has no address with that port declared"));
         RequestOptions options = new RequestOptions()
                 .setServer(SocketAddress.inetSocketAddress(port.getAsInt(), address))
                 .setHost(address.contains(":") ? "[" + address + "]" : address)
@@ -60,33 +58,33 @@ public final class DrainCaller {
                 .forEach(header -> options.addHeader(
                         header.path("name").asText(), header.path("value").asText()));
 
-        Promise<Answer> answer = Promise.promise();
+        Promise<Reply> answer = Promise.promise();
         long timer = vertx.setTimer(
                 LONGEST_CALL.toMillis(),
-                expired -> answer.tryComplete(new Answer(false, "no answer in " + LONGEST_CALL.toSeconds() + "s")));
+                expired -> answer.tryComplete(new Reply(false, "no answer in " + LONGEST_CALL.toSeconds() + "s")));
         client.request(options)
                 .compose(request -> {
                     answer.future().onComplete(any -> request.connection().close());
                     return request.send().compose(response -> read(response, call));
                 })
                 .onComplete(result -> answer.tryComplete(
-                        result.succeeded() ? result.result() : new Answer(false, "the pod cannot be reached")));
+                        result.succeeded() ? result.result() : new Reply(false, "the pod cannot be reached")));
         return answer.future()
                 .onComplete(any -> vertx.cancelTimer(timer))
                 .toCompletionStage()
                 .toCompletableFuture();
     }
 
-    private static Future<Answer> read(HttpClientResponse response, JsonNode call) {
-        Promise<Answer> answer = Promise.promise();
+    private static Future<Reply> read(HttpClientResponse response, JsonNode call) {
+        Promise<Reply> answer = Promise.promise();
         response.exceptionHandler(answer::tryFail);
         boolean success = response.statusCode() / 100 == 2;
         if (!success || !call.has("jsonPointer"))
-            return Future.succeededFuture(new Answer(success, "it answers " + response.statusCode()));
+            return Future.succeededFuture(new Reply(success, "it answers " + response.statusCode()));
         Buffer body = Buffer.buffer();
         response.handler(chunk -> {
             if (body.length() + chunk.length() > LONGEST_ANSWER)
-                answer.tryComplete(new Answer(false, "the answer is longer than 1 MiB"));
+                answer.tryComplete(new Reply(false, "the answer is longer than 1 MiB"));
             else body.appendBuffer(chunk);
         });
         response.endHandler(end -> answer.tryComplete(judge(
@@ -96,7 +94,7 @@ public final class DrainCaller {
         return answer.future();
     }
 
-    static Answer judge(byte[] body, String pointer, String wanted) {
+    static Reply judge(byte[] body, String pointer, String wanted) {
         JsonNode value;
         try {
             value = Json.MAPPER
@@ -105,11 +103,11 @@ public final class DrainCaller {
                     .readTree(body)
                     .at(pointer);
         } catch (IOException e) {
-            return new Answer(false, "the answer is not JSON");
+            return new Reply(false, "the answer is not JSON");
         }
-        if (!value.isValueNode() || value.isNull()) return new Answer(false, "the answer has no value at " + pointer);
+        if (!value.isValueNode() || value.isNull()) return new Reply(false, "the answer has no value at " + pointer);
         boolean equal = value.asText().equals(wanted)
                 || (value.isFloatingPointNumber() && value.asText().equals(wanted + ".0"));
-        return new Answer(equal, pointer + (equal ? " is " : " is not yet ") + wanted);
+        return new Reply(equal, pointer + (equal ? " is " : " is not yet ") + wanted);
     }
 }

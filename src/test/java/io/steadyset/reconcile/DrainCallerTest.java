@@ -1,4 +1,4 @@
-package io.steadyset.operation.drain;
+package io.steadyset.reconcile;
 
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;

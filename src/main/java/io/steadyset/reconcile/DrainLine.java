@@ -1,8 +1,8 @@
-package io.steadyset.operation.drain;
+package io.steadyset.reconcile;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.model.Pod;
-import io.steadyset.operation.drain.DrainCaller.Answer;
+import io.steadyset.operation.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -16,7 +16,7 @@ public final class DrainLine {
     private static final Duration FRESH = Duration.ofSeconds(20);
 
     private final DrainCaller caller;
-    private @Nullable CompletableFuture<Answer> pending;
+    private @Nullable CompletableFuture<Reply> pending;
     private String subject = "";
     private Instant placed = Instant.EPOCH;
 
@@ -25,10 +25,10 @@ public final class DrainLine {
     }
 
     /** Empty until this very instance of the pod has answered this call. */
-    Optional<Answer> ask(Pod pod, JsonNode call, String defaultMethod, Instant now) {
+    Optional<Reply> ask(Pod pod, JsonNode call, String defaultMethod, Instant now) {
         String question = pod.instance() + defaultMethod + call;
         if (pending != null && !pending.isDone()) return Optional.empty();
-        Answer answer = pending == null ? null : pending.join();
+        Reply answer = pending == null ? null : pending.join();
         pending = null;
         if (answer != null && subject.equals(question) && now.isBefore(placed.plus(FRESH))) return Optional.of(answer);
         if (!subject.equals(question) || !now.isBefore(placed.plus(BETWEEN_CALLS))) {

@@ -1,0 +1,5 @@
+/** Creates, takes over and updates the StatefulSet. */
+@NullMarked
+package io.steadyset.operation.statefulset;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package io.steadyset.reconcile;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.dryrun.Successors;
+import io.steadyset.kube.Observer;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
+import io.steadyset.operation.Lookups;
+import io.steadyset.plan.ChangeRequest;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Lookups that go to the API server each time. */
+public record LiveLookups(Observer observer) implements Lookups {
+    @Override
+    public Optional<Stored> get(Kind kind, String namespace, String name) {
+        return observer.api().get(kind, namespace, name).map(Stored.Any::new);
+    }
+
+    @Override
+    public List<Stored> list(Kind kind, String namespace, String labelSelector) {
+        return observer.api().list(kind, namespace, labelSelector).stream()
+                .<Stored>map(Stored.Any::new)
+                .toList();
+    }
+
+    @Override
+    public List<Stored> listIfAllowed(Kind kind, String namespace) {
+        return observer.api().listIfAllowed(kind, namespace);
+    }
+
+    @Override
+    public List<Stored> metadataIfAllowed(Kind kind, String namespace) {
+        return observer.api().metadataIfAllowed(kind, namespace);
+    }
+
+    @Override
+    public ObjectNode read(String path) {
+        return observer.api().read(path);
+    }
+
+    @Override
+    public boolean seen(Kind kind, String namespace, String name) {
+        return observer.directory().startingWith(kind, namespace, name).contains(name);
+    }
+
+    @Override
+    public List<ChangeRequest> changesOf(Stored set) {
+        return observer.changesOf(set);
+    }
+
+    @Override
+    public Snapshot pods(Stored resource, @Nullable LiveSet set, List<SetSpec> specs) {
+        return observer.pods(resource, set, specs);
+    }
+
+    @Override
+    public Snapshot podsAndClaims(Stored resource, @Nullable LiveSet set, List<SetSpec> specs) {
+        return observer.podsAndClaims(resource, set, specs);
+    }
+
+    @Override
+    public Optional<ApiError> dryRun(Target target) {
+        try {
+            observer.api().dryRun(target);
+            return Optional.empty();
+        } catch (ApiError e) {
+            return Optional.of(e);
+        }
+    }
+
+    @Override
+    public Optional<Problem> successorRefused(LiveSet set, Pod pod) {
+        return new Successors(observer.api(), set).refusal(set.setSpec(), List.of(pod));
+    }
+}
