@@ -21,8 +21,10 @@
     <it.classes>concurrent</it.classes>
     <surefire.version>3.5.4</surefire.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone>
-    <!-- The tests that run on a given cluster are left out unless the e2e profile asks for them. -->
-    <it.excludes>**/e2e/*</it.excludes>
+    <!-- These, and the tests that run on a given cluster, are left out unless a profile or -Dit.test asks for them. -->
+    <it.long>**/faults/*IT,BackToBackIT,ConcurrencyLimitIT,DrainIT,InstallIT,PendingChangeIT,PluginIT,PublishedManifestsIT,RefusedWriteIT,RestoreIT,RetentionTwinIT,SecondWriterIT,UnattendedIT,WebhookIT,WritersIT</it.long>
+    <it.includes>**/*IT</it.includes>
+    <it.excludes>**/e2e/*,${it.long}</it.excludes>
   </properties>
 
   <dependencyManagement>
@@ -190,6 +192,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
+          <includes>
+            <include>${it.includes}</include>
+          </includes>
           <excludes>
             <exclude>${it.excludes}</exclude>
           </excludes>
@@ -257,6 +262,13 @@
       </activation>
       <properties>
         <quarkus.native.enabled>true</quarkus.native.enabled>
+      </properties>
+    </profile>
+    <profile>
+      <id>long</id>
+      <properties>
+        <it.includes>${it.long}</it.includes>
+        <it.excludes>**/e2e/*</it.excludes>
       </properties>
     </profile>
     <profile>

@@ -11,10 +11,10 @@ import org.junit.jupiter.api.Test;
 
 @org.junit.jupiter.api.Order(1)
 class BackToBackIT extends Scenario {
-    private static final int RECREATES = 200;
+    private static final int RECREATES = Integer.getInteger("recreates", 200);
 
     @Test
-    void losesNoPodInTwoHundredRecreates() {
+    void losesNoPodInRecreatesBackToBack() {
         var pods = running(Manifests.replicas(3));
         Set<String> sets = new HashSet<>(Set.of(db.set().uid()));
         for (int round = 0; round < RECREATES; round++) {
