@@ -31,8 +31,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Order(0)
 @Execution(ExecutionMode.SAME_THREAD)
 class FaultIT {
-    /** Each fault is tried at one write in this many, a kill at four; a kill and a lost answer at every write of one operation. */
+    /** Each fault is tried at one write in this many; a kill and a lost answer at every write of one operation. */
     private static final int STRIDE = Integer.getInteger("faults.stride", 24);
+
+    private static final int KILL_STRIDE = Integer.getInteger("kills.stride", Math.max(1, STRIDE / 4));
 
     /** A control plane slows down with what earlier trials have left on it. */
     private static final int TRIALS_PER_PLANE = 450;
@@ -106,7 +108,7 @@ class FaultIT {
         List<Trial> every = operations.stream()
                 .flatMap(operation -> expected.get(operation).trials(operation, fault))
                 .toList();
-        int stride = fault == Fault.KILL ? Math.max(1, STRIDE / 4) : STRIDE;
+        int stride = fault == Fault.KILL ? KILL_STRIDE : STRIDE;
         List<Trial> trials = IntStream.range(0, every.size())
                 .filter(index -> Math.floorMod(index + fault.name().hashCode(), stride) == 0
                         || (Set.of(Fault.KILL, Fault.LOST_ANSWER).contains(fault)
