@@ -11,8 +11,12 @@ EXPAND:
   dry-runs every patch before it makes one:
     from: [grown]
     steps: dry-run change data-db-0 resources, dry-run change data-db-1 resources, event Expanding, store Patching,
-      change data-db-0 resources, change data-db-1 resources, acted Expanding
+      change data-db-0 resources, change data-db-1 resources, watch Expanding
     then: {data-db-1/spec/resources/requests/storage: 2Gi}
+  reads again after the patches, if no recreate follows:
+    from: [grown]
+    given: {set/spec/volumeClaimTemplates/0/spec/resources/requests/storage: 2Gi, data-db-0/spec/resources/requests/storage: 2Gi}
+    steps: dry-run change data-db-1 resources, event Expanding, store Patching, change data-db-1 resources, acted Expanding
   patches none if one is refused, and keeps the claim template:
     from: [grown, resizing]
     given: {status/expansion/phase: Validating}
@@ -36,7 +40,7 @@ EXPAND:
   Patching resumes with the claims that are left:
     from: [grown, resizing]
     given: {status/expansion/phase: Patching, data-db-0/spec/resources/requests/storage: 2Gi}
-    steps: dry-run change data-db-1 resources, store Patching, change data-db-1 resources, acted Expanding
+    steps: dry-run change data-db-1 resources, store Patching, change data-db-1 resources, watch Expanding
   Patching stops at a patch that is refused after all:
     from: [grown]
     refuse: {change data-db-0: policy}

@@ -18,6 +18,7 @@ final class Memory {
 
     final SpecCache specs = new SpecCache();
     final Outbox outbox = new Outbox();
+    final OwnWrites ownWrites = new OwnWrites();
     final DrainLine drainLine;
     int failures;
     int conflicts;

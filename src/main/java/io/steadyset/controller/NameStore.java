@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.fabric8.kubernetes.client.informers.cache.ItemStore;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -23,6 +24,10 @@ final class NameStore<T extends HasMetadata> implements ItemStore<T> {
         String from = namespace + "/" + prefix;
         return versions.subMap(from, from + Character.MAX_VALUE).keySet().stream()
                 .map(key -> key.substring(namespace.length() + 1));
+    }
+
+    Optional<String> version(String namespace, String name) {
+        return Optional.ofNullable(versions.get(namespace + "/" + name));
     }
 
     @Override

@@ -146,6 +146,11 @@ public abstract class ResourceReconciler<P extends Handle> {
             triggers.follow(id, new Topic(Kind.REVISION, stored.namespace(), OrphanMarker.name(stored)));
         ServicePlanner.names(subject)
                 .forEach(name -> triggers.follow(id, new Topic(Kind.SERVICE, subject.namespace(), name)));
+        if (memory.recreating != null
+                && memory.failures + memory.conflicts + memory.steps == 0
+                && memory.ownWrites.areAllThatHappened(shared.watches.version(set), shared.clock.instant()))
+            return Optional.of(OwnWrites.TRUSTED);
+        memory.ownWrites.clear();
         if (!shared.busy.add(set)) return Optional.of(Duration.ofMillis(100));
         try {
             ResourceMetrics numbers = shared.metrics.of(kind, stored.namespace(), stored.name());
@@ -181,7 +186,10 @@ public abstract class ResourceReconciler<P extends Handle> {
                             journal,
                             memory,
                             shared.settings,
-                            batch -> batch.runIn(context),
+                            batch -> {
+                                batch.runIn(context);
+                                memory.ownWrites.note(batch, shared.clock.instant());
+                            },
                             shared.slices::publish),
                     stored);
             if (stored.terminating() && report.step.settled())

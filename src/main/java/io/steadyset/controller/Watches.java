@@ -17,8 +17,11 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.Ordinals;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -30,6 +33,7 @@ import java.util.function.Supplier;
 @Singleton
 public final class Watches implements Directory {
     private static final long PAGE = 200;
+    private static final long PROGRESS_SECONDS = 5;
 
     /** A StatefulSet, standing for its pods and claims too, a Service, or a {@link OrphanMarker}. */
     record Topic(Kind kind, String namespace, String name) {
@@ -43,6 +47,8 @@ public final class Watches implements Directory {
 
     private final List<Watch> watches = new CopyOnWriteArrayList<>();
     private final List<Consumer<Topic>> listeners = new CopyOnWriteArrayList<>();
+    private final Map<Topic, Object> postponed = new ConcurrentHashMap<>();
+    private final ResizeEvents resizes = new ResizeEvents();
     private final KubernetesClient client;
     private final Settings settings;
 
@@ -57,6 +63,15 @@ public final class Watches implements Directory {
                 .filter(watch -> watch.kind() == kind)
                 .flatMap(watch -> watch.names().startingWith(namespace, prefix))
                 .toList();
+    }
+
+    /** The resource version that was last seen; empty for an absent object. */
+    String version(Topic topic) {
+        return watches.stream()
+                .filter(watch -> watch.kind() == topic.kind())
+                .flatMap(watch -> watch.names().version(topic.namespace(), topic.name()).stream())
+                .findFirst()
+                .orElse("");
     }
 
     /** The first listener starts the informers. Returns once they have listed everything. */
@@ -102,26 +117,48 @@ public final class Watches implements Directory {
                 .addEventHandler(new ResourceEventHandler<Object>() {
                     @Override
                     public void onAdd(Object object) {
+                        changed(object, false);
+                    }
+
+                    @Override
+                    public void onUpdate(Object before, Object object) {
+                        changed(object, false);
+                    }
+
+                    @Override
+                    public void onDelete(Object object, boolean finalStateUnknown) {
+                        changed(object, true);
+                    }
+
+                    private void changed(Object object, boolean deleted) {
                         ObjectMeta metadata = type.cast(object).getMetadata();
+                        boolean canWait =
+                                object instanceof PersistentVolumeClaim claim && resizes.isMereProgress(claim, deleted);
                         for (String name : concerned.apply(metadata.getName())) {
                             Topic topic = new Topic(
                                     kind == Kind.POD || kind == Kind.CLAIM ? Kind.STATEFUL_SET : kind,
                                     metadata.getNamespace(),
                                     name);
-                            listeners.forEach(listener -> listener.accept(topic));
+                            if (canWait) tellLater(topic);
+                            else tell(topic);
                         }
-                    }
-
-                    @Override
-                    public void onUpdate(Object before, Object object) {
-                        onAdd(object);
-                    }
-
-                    @Override
-                    public void onDelete(Object object, boolean finalStateUnknown) {
-                        onAdd(object);
                     }
                 });
         watches.add(new Watch(kind, names, informer));
+    }
+
+    private void tell(Topic topic) {
+        postponed.remove(topic);
+        listeners.forEach(listener -> listener.accept(topic));
+    }
+
+    /** Once for all such events meanwhile, and not at all if another has been told of by then. */
+    private void tellLater(Topic topic) {
+        Object ticket = new Object();
+        if (postponed.putIfAbsent(topic, ticket) != null) return;
+        CompletableFuture.delayedExecutor(PROGRESS_SECONDS, TimeUnit.SECONDS, Runnable::run)
+                .execute(() -> {
+                    if (postponed.remove(topic, ticket)) tell(topic);
+                });
     }
 }

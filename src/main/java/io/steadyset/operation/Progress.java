@@ -18,6 +18,11 @@ public record Progress(
         return new Progress(reason, message, Duration.ofSeconds(5));
     }
 
+    /** At least a second from now. */
+    public Progress revisitedAfter(Duration pause) {
+        return new Progress(reason, message, Duration.ofSeconds(Math.max(1, pause.toSeconds())));
+    }
+
     public boolean settled() {
         return revisit == null;
     }

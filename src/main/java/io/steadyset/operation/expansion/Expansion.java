@@ -42,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  * Failed is left as soon as its cause is gone. The pods' health plays no part.
  */
 public final class Expansion implements Operation {
+    private static final int CHECKS_PER_DEADLINE = 10;
+
     @Override
     public Step next(View view) {
         List<ClaimPlan> claims = view.plan().claims();
@@ -71,11 +73,13 @@ public final class Expansion implements Operation {
 
         Progress patching = Progress.acted("Expanding", "updating " + Names.count(patches.size(), "claim"));
         Cause spared = view.plan().sparingCause();
-        return enter(before, in(Phase.Patching, before, claims, view.now()), claims)
+        Step patched = enter(before, in(Phase.Patching, before, claims, view.now()), claims)
                 .store(patching, error -> Step.ABORT)
-                .then(Step.all(patches.stream().map(Expansion::patch)))
-                .then(view.recreates() ? Step.IDLE : Step.begin().edit(status -> RestartCounts.spare(status, spared)))
-                .acted(patching);
+                .then(Step.all(patches.stream().map(Expansion::patch)));
+        // The recreate goes by nothing that the patches have changed, so it may start on the same reads.
+        return view.recreates()
+                ? patched.watching(patching)
+                : patched.edit(status -> RestartCounts.spare(status, spared)).acted(patching);
     }
 
     /** Settled when every claim has what its template asks for. */
@@ -169,7 +173,8 @@ public final class Expansion implements Operation {
                 .map(claim -> claim.overdue(deadline)));
         return enter(before, after, claims)
                 .then(problem.map(Step.begin()::report).orElse(Step.IDLE))
-                .watching(progress(claims));
+                // Watches report the claims. The timer is for the deadlines alone.
+                .watching(progress(claims).revisitedAfter(deadline.dividedBy(CHECKS_PER_DEADLINE)));
     }
 
     private static ExpansionStatus in(

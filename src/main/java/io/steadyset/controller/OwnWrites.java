@@ -1,0 +1,41 @@
+package io.steadyset.controller;
+
+import io.steadyset.dependent.Batch;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * The versions that a reconcile has given its StatefulSet. After a recreate's delete and after its create, the next step
+ * waits for a controller to write the set, so the watch can show that there is nothing to read yet.
+ */
+final class OwnWrites {
+    /** A watch that is broken holds a recreate up for about this long. */
+    static final Duration TRUSTED = Duration.ofSeconds(1);
+
+    private final Set<String> versions = new HashSet<>();
+    private Instant until = Instant.EPOCH;
+
+    void note(Batch batch, Instant now) {
+        batch.answers().forEach((target, answer) -> {
+            if (target.kind() != Kind.STATEFUL_SET) return;
+            boolean created = target instanceof Target.Created;
+            versions.add(created ? "" : target.object().resourceVersion());
+            versions.add(new Stored.Any(answer).resourceVersion());
+            until = created || target instanceof Target.Absent ? now.plus(TRUSTED) : Instant.EPOCH;
+        });
+    }
+
+    /** @param seen the set's version in the watch, or empty */
+    boolean areAllThatHappened(String seen, Instant now) {
+        return now.isBefore(until) && versions.contains(seen);
+    }
+
+    void clear() {
+        versions.clear();
+    }
+}
