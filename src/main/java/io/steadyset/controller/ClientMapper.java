@@ -3,7 +3,6 @@ package io.steadyset.controller;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -19,7 +18,7 @@ import jakarta.inject.Singleton;
 import java.util.List;
 
 /**
- * The informers need metadata alone, and one deeply nested resource must not stop the one that carries
+ * Claims aside, the informers need metadata alone, and one deeply nested resource must not stop the one that carries
  * all the others. The SDK's leader election asks for its permissions with a model that
  * application.properties otherwise keeps out of the native binary.
  */
@@ -40,7 +39,7 @@ public final class ClientMapper implements KubernetesClientObjectMapperCustomize
         // Field ownership mirrors the spec's depth, and no informer needs it.
         mapper.configOverride(ObjectMeta.class)
                 .setIgnorals(JsonIgnoreProperties.Value.forIgnoredProperties("managedFields"));
-        for (Class<?> watched : List.of(StatefulSet.class, Pod.class, PersistentVolumeClaim.class, Service.class))
+        for (Class<?> watched : List.of(StatefulSet.class, Pod.class, Service.class))
             mapper.configOverride(watched)
                     .setIgnorals(JsonIgnoreProperties.Value.forIgnoredProperties("spec", "status"));
     }

@@ -30,12 +30,12 @@ final class OwnWrites {
         });
     }
 
-    /** @param seen the set's version in the watch, or empty */
-    boolean areAllThatHappened(String seen, Instant now) {
-        return now.isBefore(until) && versions.contains(seen);
+    boolean awaitController(Watches watches, Watches.Topic set, Instant now) {
+        return now.isBefore(until) && (versions.contains(watches.version(set)) || watches.isOrphaning(set));
     }
 
     void clear() {
         versions.clear();
+        until = Instant.EPOCH;
     }
 }

@@ -99,7 +99,9 @@ public abstract class ResourceReconciler<P extends Handle> {
                 keepsSlot = true;
                 return Optional.of(ConcurrencyLimit.LONGEST.multipliedBy(6));
             }
-            Optional<Duration> next = read(primary, memory).flatMap(stored -> alone(id, stored, memory, context));
+            Optional<Duration> next = awaitsController(memory)
+                    ? Optional.of(OwnWrites.TRUSTED)
+                    : read(primary, memory).flatMap(stored -> alone(id, stored, memory, context));
             keepsSlot = memory.recreating != null;
             return next;
         } catch (ApiError e) {
@@ -125,6 +127,13 @@ public abstract class ResourceReconciler<P extends Handle> {
         return memory.underWay;
     }
 
+    private boolean awaitsController(Memory memory) {
+        return memory.recreating != null
+                && memory.failures + memory.conflicts + memory.steps == 0
+                && memory.ownWrites.awaitController(
+                        shared.watches, Topic.set(subject(memory.recreating)), shared.clock.instant());
+    }
+
     /** No edit bears on a recreate, so its many reconciles need not read back what the last one wrote and the watch confirms. */
     private Optional<Stored> read(P primary, Memory memory) {
         ObjectMeta seen = primary.getMetadata();
@@ -140,16 +149,12 @@ public abstract class ResourceReconciler<P extends Handle> {
 
     private Optional<Duration> alone(ResourceID id, Stored stored, Memory memory, Context<P> context) {
         Stored subject = subject(stored);
-        Topic set = new Topic(Kind.STATEFUL_SET, subject.namespace(), subject.name());
+        Topic set = Topic.set(subject);
         triggers.follow(id, set);
         if (kind == Kind.STEADY_SET)
             triggers.follow(id, new Topic(Kind.REVISION, stored.namespace(), OrphanMarker.name(stored)));
         ServicePlanner.names(subject)
                 .forEach(name -> triggers.follow(id, new Topic(Kind.SERVICE, subject.namespace(), name)));
-        if (memory.recreating != null
-                && memory.failures + memory.conflicts + memory.steps == 0
-                && memory.ownWrites.areAllThatHappened(shared.watches.version(set), shared.clock.instant()))
-            return Optional.of(OwnWrites.TRUSTED);
         memory.ownWrites.clear();
         if (!shared.busy.add(set)) return Optional.of(Duration.ofMillis(100));
         try {

@@ -15,9 +15,11 @@ import io.steadyset.kube.Directory;
 import io.steadyset.kube.Settings;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Ordinals;
+import io.steadyset.model.Stored;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -33,10 +35,14 @@ import java.util.function.Supplier;
 @Singleton
 public final class Watches implements Directory {
     private static final long PAGE = 200;
-    private static final long PROGRESS_SECONDS = 5;
+    private static final long PROGRESS_SECONDS = 10;
 
     /** A StatefulSet, standing for its pods and claims too, a Service, or a {@link OrphanMarker}. */
     record Topic(Kind kind, String namespace, String name) {
+        static Topic set(Stored named) {
+            return new Topic(Kind.STATEFUL_SET, named.namespace(), named.name());
+        }
+
         /** Any of a namespace's Services. */
         static Topic servicesIn(String namespace) {
             return new Topic(Kind.SERVICE, namespace, "");
@@ -48,6 +54,7 @@ public final class Watches implements Directory {
     private final List<Watch> watches = new CopyOnWriteArrayList<>();
     private final List<Consumer<Topic>> listeners = new CopyOnWriteArrayList<>();
     private final Map<Topic, Object> postponed = new ConcurrentHashMap<>();
+    private final Set<Topic> orphaning = ConcurrentHashMap.newKeySet();
     private final ResizeEvents resizes = new ResizeEvents();
     private final KubernetesClient client;
     private final Settings settings;
@@ -72,6 +79,11 @@ public final class Watches implements Directory {
                 .flatMap(watch -> watch.names().version(topic.namespace(), topic.name()).stream())
                 .findFirst()
                 .orElse("");
+    }
+
+    /** Whether the garbage collector was last seen still to be orphaning this set's pods. */
+    boolean isOrphaning(Topic set) {
+        return orphaning.contains(set);
     }
 
     /** The first listener starts the informers. Returns once they have listed everything. */
@@ -139,6 +151,10 @@ public final class Watches implements Directory {
                                     kind == Kind.POD || kind == Kind.CLAIM ? Kind.STATEFUL_SET : kind,
                                     metadata.getNamespace(),
                                     name);
+                            if (kind == Kind.STATEFUL_SET) {
+                                if (!deleted && metadata.getFinalizers().contains("orphan")) orphaning.add(topic);
+                                else orphaning.remove(topic);
+                            }
                             if (canWait) tellLater(topic);
                             else tell(topic);
                         }

@@ -18,12 +18,14 @@ import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
+import io.steadyset.kube.Api;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Wait;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,6 +132,33 @@ class ExpansionIT extends Scenario {
         db.edit(replicas(0)).awaitReady();
         db.edit(replicas(2)).awaitReady();
         assertThat(db.capacities()).containsOnly("2Gi");
+    }
+
+    @Test
+    void reportsADriversProgressWithoutAReconcileForEachStep() {
+        running(storageClass("offline"));
+        db.edit(size("2Gi"))
+                .await(
+                        "resizing",
+                        status -> status.recreation == null
+                                && status.expansion != null
+                                && status.expansion.phase() == ExpansionStatus.Phase.Resizing);
+        int before = PLANE.audit.writes(db).size();
+        long start = System.nanoTime();
+        for (int step = 1; step <= 30; step++) {
+            CLUSTER.api.send(
+                    "PATCH",
+                    Kind.CLAIM.path(db.namespace(), "data-db-0") + "/status",
+                    Api.MERGE_PATCH,
+                    yaml("status: {conditions: [{type: ControllerResizeError, status: 'True', message: try " + step
+                            + "}]}"));
+            Wait.throughout(Duration.ofMillis(100), () -> {});
+        }
+        db.await("reported", status -> Json.text(status.expansion).contains("try 30"));
+
+        // Each reconcile would store the latest message. The timer for the deadline starts one every 2 s.
+        long timed = Duration.ofNanos(System.nanoTime() - start).toSeconds();
+        assertThat(PLANE.audit.writes(db).size() - before).isBetween(1, (int) timed + 5);
     }
 
     @Test
