@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
 
 /** Memory as sets are added, beside the StatefulSet controller of the same cluster; then idleness, and other people's objects. */
 public final class Scale {
-    /** Long enough for every resource to get its timed reconcile. */
-    private static final Duration IDLE = Duration.ofMinutes(10);
+    private static final Duration IDLE = Duration.ofMinutes(1);
+    private static final int READS_IN_A_RECONCILE = 5;
 
     private static final int STRANGERS = 10_000;
 
@@ -43,7 +43,7 @@ public final class Scale {
                 OperatorProcess operator =
                         LocalWebhook.start(plane.cluster, Map.of()).operator()) {
             Scale scale = new Scale(plane, operator);
-            try (Scrapes scrapes = new Scrapes(Duration.ofSeconds(30), List.of(operator))) {
+            try (Scrapes scrapes = new Scrapes(Duration.ofSeconds(30), operator)) {
                 scale.grow();
             }
             scale.strangers();
@@ -54,16 +54,18 @@ public final class Scale {
         try (Sight sight = new Sight(plane.cluster)) {
             addUpTo(100, sight);
             // The peak goes on rising for a while.
-            for (int run = 0; run < 10; run++) sight.timeGrowth(sets, nextSize());
+            long fewMillis = Table.median(IntStream.range(0, 5)
+                    .mapToObj(run -> sight.timeGrowth(sets, nextSize()))
+                    .toList());
             long fewMebibytes = peak();
             long fewAbsence = sight.longestAbsence();
             addUpTo(200, sight);
             besideController();
-            addUpTo(1000, sight);
-            sight.timeGrowth(sets, nextSize());
+            long manyMillis = addUpTo(1000, sight);
             besideController();
+            Table.ratio("Growing 1,000 sets, beside the median for 100", manyMillis, fewMillis, "ms", 0);
             Table.ratio(
-                    "The longest that a set is away as 1,000 grow, beside 100",
+                    "The longest that a set is absent as 1,000 grow, beside 100",
                     sight.longestAbsence(),
                     fewAbsence,
                     "ms",
@@ -83,8 +85,8 @@ public final class Scale {
         return ++gibibytes + "Gi";
     }
 
-    /** All are then grown once. For the new ones that is a leap, past the default growth factor. */
-    private void addUpTo(int count, Sight sight) {
+    /** Returns how long it then takes to grow all. For the new ones that is a leap, past the default growth factor. */
+    private long addUpTo(int count, Sight sight) {
         sets.addAll(Fleet.create(
                 plane.cluster,
                 "load",
@@ -92,7 +94,7 @@ public final class Scale {
                 count,
                 name -> steadySet(name, replicas(1), with("/expansion", "{maxGrowthFactor: 100}"))));
         sets.forEach(Workload::awaitReady);
-        sight.timeGrowth(sets, nextSize());
+        return sight.timeGrowth(sets, nextSize());
     }
 
     private void besideController() {
@@ -101,21 +103,33 @@ public final class Scale {
                 peak(),
                 Usage.mebibytes(plane.process("statefulset"), "VmHWM"),
                 "MiB",
-                1.5);
+                1.6);
     }
 
     private void idle() {
         Wait.throughout(Duration.ofSeconds(5), () -> {});
         int writes = plane.audit.writes("").size();
+        long cpu = Usage.cpuMillis(operator.handle());
+        long millis = Table.millis(() -> Wait.throughout(IDLE, () -> {}));
+        long millicores = 1000 * (Usage.cpuMillis(operator.handle()) - cpu) / millis;
+        Table.row("The operator's CPU with 1,000 idle sets", Table.amount(millicores, "millicores"), "", "", "");
+
+        // An annotation starts the reconcile that each would get every ten minutes.
         long requests = plane.audit.count();
-        long millicores = Usage.of(plane, operator).idle(IDLE).get(Usage.OPERATOR);
+        Parallel.forEach(
+                sets,
+                4,
+                db -> db.modify(Kind.STEADY_SET, db.name(), with("/metadata/annotations", "{example.com/poke: a}")));
+        Wait.eventually(() -> {
+            Wait.throughout(Duration.ofSeconds(5), () -> {});
+            assertThat(plane.audit.count() - requests).isGreaterThanOrEqualTo((long) READS_IN_A_RECONCILE * sets.size());
+        });
         Table.row(
-                "Writes in " + IDLE.toMinutes() + " idle minutes with 1,000 sets",
+                "Writes meanwhile and in a reconcile of each, beside the reads",
                 "" + (plane.audit.writes("").size() - writes),
                 Table.amount(plane.audit.count() - requests, "requests"),
                 "",
                 "0");
-        Table.row("The operator's CPU meanwhile", Table.amount(millicores, "millicores"), "", "", "");
     }
 
     /** One process sees them arrive, and the next one lists them at its start. */

@@ -3,7 +3,6 @@ package io.steadyset.benchmark;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Programs;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,9 +13,9 @@ final class Scrapes implements AutoCloseable {
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Future<?> repeating;
 
-    Scrapes(Duration period, List<OperatorProcess> operators) {
+    Scrapes(Duration period, OperatorProcess operator) {
         repeating = timer.scheduleAtFixedRate(
-                () -> operators.forEach(Scrapes::once), period.toSeconds(), period.toSeconds(), TimeUnit.SECONDS);
+                () -> once(operator), period.toSeconds(), period.toSeconds(), TimeUnit.SECONDS);
     }
 
     static void once(OperatorProcess operator) {

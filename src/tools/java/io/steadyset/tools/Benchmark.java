@@ -1,6 +1,5 @@
 package io.steadyset.tools;
 
-import io.steadyset.benchmark.Linearity;
 import io.steadyset.benchmark.Operations;
 import io.steadyset.benchmark.Responses;
 import io.steadyset.benchmark.Scale;
@@ -13,22 +12,11 @@ public final class Benchmark {
     private Benchmark() {}
 
     public static void main(String[] arguments) {
-        Map<String, Runnable> parts = Map.of(
-                "responses",
-                Responses::measure,
-                "operations",
-                Operations::measure,
-                "scale",
-                Scale::measure,
-                "linear",
-                Linearity::ofTheOperator,
-                "floor",
-                Linearity::ofBareCalls);
-        List<String> wanted = arguments.length > 0
-                ? List.of(arguments)
-                : List.of("responses", "operations", "scale", "linear", "floor");
+        Map<String, Runnable> parts =
+                Map.of("responses", Responses::measure, "operations", Operations::measure, "scale", Scale::measure);
+        List<String> wanted = arguments.length > 0 ? List.of(arguments) : List.of("responses", "operations", "scale");
         if (!parts.keySet().containsAll(wanted)) {
-            System.err.println("The parts are responses, operations, scale, linear and floor.");
+            System.err.println("The parts are responses, operations and scale.");
             System.exit(2);
         }
         Table.head();
