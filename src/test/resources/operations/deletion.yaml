@@ -37,7 +37,7 @@ REQUIRE_MARKER:
     from: [unmarked]
     given: {spec/persistentVolumeClaimRetentionPolicy/whenDeleted: Delete}
     refuse: {create marker: policy}
-    steps: create marker!, abort
+    steps: create marker!, problem RequestRefused, blocked ALL_BUT_EXPANSION
 
 OWNERS:
   has nothing to do:

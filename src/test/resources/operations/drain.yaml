@@ -74,12 +74,17 @@ DRAIN:
   Draining stops the pod at its timeout if asked, and keeps the claims:
     from: [configured, scaled, starting, draining]
     given: {status/drain/startedAt: $now-1800, spec/drain/onTimeout: KeepVolumes}
-    steps: call db-1 /check, warning DrainTimedOut, change set replicas, count DRAIN FAILURE, acted Draining
+    steps: call db-1 /check, change set replicas, warning DrainTimedOut, count DRAIN FAILURE, acted Draining
     then: {data-db-1/metadata/annotations: {steadyset.io/drain: keep}}
   Draining is skipped on request:
     from: [configured, scaled, starting, draining]
     given: {resource/metadata/annotations: {steadyset.io/skip-drain: db-1}}
-    steps: warning DrainSkipped, change set replicas, count DRAIN FAILURE, acted Draining
+    steps: change set replicas, warning DrainSkipped, count DRAIN FAILURE, acted Draining
+  Draining announces no stop that is refused:
+    from: [configured, scaled, starting, draining]
+    given: {resource/metadata/annotations: {steadyset.io/skip-drain: db-1}}
+    refuse: {change set: policy}
+    steps: change set replicas!, problem RequestRefused, blocked NOTHING
   Draining is cancelled if the pod is to stay:
     from: [configured, starting, draining]
     steps: acted Draining

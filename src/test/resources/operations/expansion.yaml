@@ -17,6 +17,9 @@ EXPAND:
     from: [grown]
     given: {set/spec/volumeClaimTemplates/0/spec/resources/requests/storage: 2Gi, data-db-0/spec/resources/requests/storage: 2Gi}
     steps: dry-run change data-db-1 resources, event Expanding, store Patching, change data-db-1 resources, acted Expanding
+  has a recreate read the claims again, if their labels change:
+    given: {spec/volumeClaimTemplates/0/metadata/labels/tier: a, data-db-0/metadata/labels/tier: a}
+    steps: dry-run change data-db-1 labels, event Expanding, store Patching, change data-db-1 labels, acted Expanding
   patches none if one is refused, and keeps the claim template:
     from: [grown, resizing]
     given: {status/expansion/phase: Validating}

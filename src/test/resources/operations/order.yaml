@@ -9,6 +9,12 @@ states:
 ALL:
   a settled set gets no write:
     steps: settled
+  a claim that keeps its drain mark holds a scale-up back, but not a growth:
+    from: [grown]
+    given: {spec/replicas: 3, data-db-1/metadata/annotations: {steadyset.io/drain: keep}, data-db-1/spec/resources/requests/storage: 2Gi}
+    refuse: {change data-db-1: policy}
+    steps: change data-db-1 annotations!, problem RequestRefused, dry-run change data-db-0 resources, event Expanding, store Patching,
+      change data-db-0 resources, acted Expanding
   a Service comes before the set that names it:
     given: {set: null, db-0: null, db-1: null, svc-db: null}
     steps: store intent, create svc-db, store intent, create set, event Created, acted Creating

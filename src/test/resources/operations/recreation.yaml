@@ -322,5 +322,5 @@ LEFTOVERS:
     from: [second-budget]
     given: {status/leftovers: true}
     refuse: {delete pdb: policy}
-    steps: delete pdb-all-second!, problem RequestRefused, idle
+    steps: delete pdb-all-second!, problem RequestRefused, blocked NOTHING
     then: {status/leftovers: true}

@@ -31,7 +31,7 @@ REUSE_CLAIMS:
   scales nothing up while that is refused:
     from: [drained]
     refuse: {change data: policy}
-    steps: change data-db-1 annotations!, abort
+    steps: change data-db-1 annotations!, problem RequestRefused, blocked ALL_BUT_EXPANSION
 
 CLAIM_OWNERS:
   strips the set's reference and no other:
@@ -46,7 +46,7 @@ CLAIM_OWNERS:
     goal: Delete
     from: [owned]
     refuse: {change data: policy}
-    steps: change data-db-0 ownerReferences!, abort
+    steps: change data-db-0 ownerReferences!, problem RequestRefused, blocked ALL_BUT_EXPANSION
 
 CLAIM_EVIDENCE:
   marks the claims that the set's pods mount:
@@ -94,7 +94,7 @@ OUTDATED_DRAINS:
     from: [drained, deleted]
     given: {db-1/metadata/uid: successor}
     refuse: {change data: policy}
-    steps: change data-db-1 annotations!, abort
+    steps: change data-db-1 annotations!, problem RequestRefused, blocked ALL_BUT_EXPANSION
 
 WHEN_SCALED:
   deletes a claim on its own evidence:

@@ -47,6 +47,11 @@ CHANGE_SELECTOR:
     then: {status/bridge/phase: Labelling}
 
 TEMPORARY_LABEL:
+  starts the pause after the last write, however slow:
+    given: {status/bridge: {phase: Labelling, since: $now, keys: [app]}}
+    secondsPerLine: 3
+    steps: change db-0 labels, change db-1 labels, idle
+    then: {status/bridge/since: $now+6}
   labels a pod that has started meanwhile:
     from: [labelling, bridged]
     given: {db-0/metadata/labels: {steadyset.io/bridge: u}}

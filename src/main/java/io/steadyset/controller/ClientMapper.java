@@ -18,8 +18,8 @@ import jakarta.inject.Singleton;
 import java.util.List;
 
 /**
- * Claims aside, the informers need metadata alone, and one deeply nested resource must not stop the one that carries
- * all the others. The SDK's leader election asks for its permissions with a model that
+ * Claims aside, the informers need metadata alone, and one deeply nested resource must not break the watch
+ * that all share. The SDK's leader election asks for its permissions with a model that
  * application.properties otherwise keeps out of the native binary.
  */
 @RegisterForReflection(

@@ -190,7 +190,8 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
                                 event.message() + ", which was unready on a superseded revision");
                 },
                 new LiveEffects(api, Dependents::write, new DrainLine(shared.caller), shared.clock::instant),
-                cluster);
+                cluster,
+                shared.clock::instant);
         return Optional.ofNullable(
                 next instanceof Next.Wait wait ? wait.progress().revisit() : Duration.ZERO);
     }

@@ -11,7 +11,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** Tells the events that only show a storage driver's progress, and leave a set's claims still growing. Those need no haste. */
+/** Recognises the events that can wait: a storage driver's progress, while a claim of the same template is still growing. */
 final class ResizeEvents {
     private static final String RESIZERS_PREFIX = "volume.kubernetes.io/";
 

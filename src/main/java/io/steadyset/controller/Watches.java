@@ -168,7 +168,7 @@ public final class Watches implements Directory {
         listeners.forEach(listener -> listener.accept(topic));
     }
 
-    /** Once for all such events meanwhile, and not at all if another has been told of by then. */
+    /** One notice for all events in the meantime. An urgent event cancels it. */
     private void tellLater(Topic topic) {
         Object ticket = new Object();
         if (postponed.putIfAbsent(topic, ticket) != null) return;

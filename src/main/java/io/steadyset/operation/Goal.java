@@ -13,7 +13,7 @@ public sealed interface Goal {
     /** End a committed recreate or in-place update. An edit, a pause and a deletion all wait for that. */
     record Finish() implements Goal {}
 
-    /** Put the marks in order that a plan and a deletion go by. */
+    /** Repair the owner references, markers and leftovers on which a plan or a deletion relies. */
     record Prepare() implements Goal {}
 
     /** Find the pods of an absent set, after a restore without status. */

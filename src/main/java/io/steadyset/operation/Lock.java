@@ -5,6 +5,8 @@ public enum Lock {
     NOTHING,
     RECREATE,
     SELECTOR_CHANGE,
+    /** Claims may still grow. */
+    ALL_BUT_EXPANSION,
     EVERYTHING;
 
     public boolean includes(Lock other) {

@@ -6,6 +6,6 @@ public interface Operation {
 
     /** The narrowest lock of an earlier operation that keeps this one from running. */
     default Lock heldBy() {
-        return Lock.EVERYTHING;
+        return Lock.ALL_BUT_EXPANSION;
     }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What an operation has decided: actions, in order, and how it ends. An action is reached only if the writes before it
- * have landed or their failure was provided for, so no Event or count can announce a write that was refused.
+ * have landed or their failure was provided for, so an Event or count that follows a write cannot announce a refused one.
  */
 public record Step(List<Action> actions, Next next) {
     public static final Step IDLE = ending(new Next.Idle());
@@ -90,7 +90,7 @@ public record Step(List<Action> actions, Next next) {
     }
 
     /**
-     * Provides for these errors in each write and dry run so far, unless it has an answer of its own. If the step that is
+     * Provides for these errors in each write, dry run and later lookup so far, unless it has an answer of its own. If the step that is
      * taken instead is idle at its end, the rest of this one goes on.
      */
     public Step ifFailed(Predicate<ApiError> which, Function<ApiError, Step> instead) {
@@ -103,7 +103,14 @@ public record Step(List<Action> actions, Next next) {
 
     private static Action providingFor(Action action, Predicate<ApiError> which, Function<ApiError, Step> instead) {
         if (action instanceof Action.Decide decide)
-            return new Action.Decide(answers -> decide.next().apply(answers).ifFailed(which, instead));
+            return new Action.Decide(answers -> {
+                try {
+                    return decide.next().apply(answers).ifFailed(which, instead);
+                } catch (ApiError lookup) {
+                    if (!which.test(lookup)) throw lookup;
+                    return instead.apply(lookup);
+                }
+            });
         if (!(action instanceof Action.Write write)) return action;
         return new Action.Write(write.targets(), write.dryRun(), error -> {
             Step own = write.failed().apply(error);

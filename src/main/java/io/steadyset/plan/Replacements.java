@@ -7,6 +7,7 @@ import io.steadyset.api.Change.Method;
 import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.HealthStatus;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.api.PodBaseline;
 import io.steadyset.model.Claim;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
@@ -116,9 +117,14 @@ record Replacements(Snapshot snapshot, Desired desired, Circumstances circumstan
                 || set == null
                 || !set.setSpec().hasOrdinal(claim.ordinal())
                 || snapshot.pod(pod).isPresent()) return false;
+        // A driver's progress is recorded late, so a pod that was there at the start counts too.
+        PodBaseline baseline = desired.status().baseline;
+        boolean ran = baseline != null
+                && baseline.pods().stream().anyMatch(entry -> entry.name().equals(pod));
         boolean wasPending = expansion.claims().stream()
                 .anyMatch(recorded -> recorded.name().equals(claim.name())
-                        && recorded.state() == ExpansionStatus.State.FileSystemResizePending);
+                        && (recorded.state() == ExpansionStatus.State.FileSystemResizePending
+                                || (ran && recorded.state() != ExpansionStatus.State.Done)));
         PlanStatus plan = desired.status().plan;
         boolean remounting = plan != null
                 && !plan.done()

@@ -45,7 +45,7 @@ public record Runner(Journal journal, Effects effects, Lookups cluster, View.Rec
                     cluster,
                     recent,
                     journal.now());
-            Next next = StepTaker.take(work.operation().next(view), journal::enter, this, cluster);
+            Next next = StepTaker.take(work.operation().next(view), journal::enter, this, cluster, journal::now);
             if (next instanceof Next.Acted acted) return acted.progress();
             if (next instanceof Next.Watch watch) lastWatch = watch.progress();
             if (next instanceof Next.Blocked blocked) lock = Collections.max(List.of(lock, blocked.lock()));

@@ -12,6 +12,7 @@ import io.steadyset.operation.Lookups;
 import io.steadyset.operation.Next;
 import io.steadyset.operation.Reply;
 import io.steadyset.operation.Step;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -19,26 +20,30 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Takes one {@link Step}, action by action. Every failed write goes through here, to the answer that the step has for it. */
 public final class StepTaker {
     private final Consumer<Action.Entry> journal;
     private final Effects effects;
     private final Lookups cluster;
+    private final Supplier<Instant> clock;
 
     private final Map<Target, ObjectNode> landed = new HashMap<>();
     private final Set<Target> refused = new HashSet<>();
     private Optional<Reply> reply = Optional.empty();
 
-    private StepTaker(Consumer<Action.Entry> journal, Effects effects, Lookups cluster) {
+    private StepTaker(Consumer<Action.Entry> journal, Effects effects, Lookups cluster, Supplier<Instant> clock) {
         this.journal = journal;
         this.effects = effects;
         this.cluster = cluster;
+        this.clock = clock;
     }
 
     /** Throws where the step aborts. */
-    public static Next take(Step step, Consumer<Action.Entry> journal, Effects effects, Lookups cluster) {
-        Next next = new StepTaker(journal, effects, cluster).take(step);
+    public static Next take(
+            Step step, Consumer<Action.Entry> journal, Effects effects, Lookups cluster, Supplier<Instant> clock) {
+        Next next = new StepTaker(journal, effects, cluster, clock).take(step);
         if (next instanceof Next.Abort abort) throw new Refusal(requireNonNull(abort.problem()));
         return next;
     }
@@ -53,7 +58,7 @@ public final class StepTaker {
 
     private Next take(Action action) {
         if (action instanceof Action.Decide decide)
-            return take(decide.next().apply(new Answers(landed, refused, reply)));
+            return take(decide.next().apply(new Answers(landed, refused, reply, clock.get())));
         if (action instanceof Action.Write write) return attempt(() -> write(write), write.failed());
         if (action instanceof Action.Store store) return attempt(() -> journal.accept(store), store.failed());
         if (action instanceof Action.Call call) reply = effects.call(call);

@@ -52,7 +52,7 @@ import io.steadyset.operation.statefulset.Update;
 import java.util.List;
 
 /**
- * Every operation, in the order in which they run, with the kinds and the goals that each serves. The order is what keeps
+ * Every operation, with the kinds and the goals that it serves. For one goal they run in this order, which keeps
  * pods and claims safe: claims are marked before a pod can go, Services exist before the set refers to them, claims are
  * patched before the set is recreated, and a pod is replaced last.
  */

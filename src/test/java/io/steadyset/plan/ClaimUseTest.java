@@ -14,6 +14,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.ExpansionStatus.State;
+import io.steadyset.api.PodBaseline;
 import io.steadyset.api.Status;
 import io.steadyset.model.Claim;
 import io.steadyset.model.LiveSet;
@@ -46,6 +47,8 @@ class ClaimUseTest {
             FileSystemResizePending, 1,        0,       Remount,          True,       false
             Resizing,                2,        0,       -,                True,       false
             Done,                    2,        0,       Remount,          True,       false
+            Resizing,                2,        0,       VolumeSize,       True,       true
+            Resizing,                2,        60,      VolumeSize,       True,       false
             """)
     void waitsOnlyForAPodThatLeftItsFileSystemPending(
             State recorded, int replicas, int seconds, String planned, String ready, boolean waitedFor) {
@@ -72,6 +75,10 @@ class ClaimUseTest {
                 .map(cause -> Change.of("template", Change.Method.Replace, Cause.valueOf(cause))
                         .restarting(List.of("db-1")))
                 .toList();
+        // The pod ran when this growth began.
+        if (planned.equals("VolumeSize"))
+            status.baseline =
+                    new PodBaseline(List.of(new PodBaseline.Entry("db-1", "p", 0, null)), null, List.of(), "");
         status.plan = PlanRecord.status("p1", 1, "", changes);
 
         Plan plan = Planner.plan(

@@ -126,7 +126,7 @@ class OperationsTest {
         assertThat(Json.text(List.of(given.objects, transcript.status())))
                 .as("what %s was shown", work)
                 .isEqualTo(before);
-        return describe(StepTaker.take(step, transcript::enter, transcript, given));
+        return describe(StepTaker.take(step, transcript::enter, transcript, given, transcript::now));
     }
 
     private static String runList(Row row, Transcript transcript) {

@@ -75,7 +75,7 @@ final class Transcript implements Journal, Effects {
 
     @Override
     public Instant now() {
-        return Given.NOW;
+        return Given.NOW.plusSeconds(lines.size() * row.path("secondsPerLine").asLong());
     }
 
     @Override

@@ -122,7 +122,8 @@ public final class Scale {
                 db -> db.modify(Kind.STEADY_SET, db.name(), with("/metadata/annotations", "{example.com/poke: a}")));
         Wait.eventually(() -> {
             Wait.throughout(Duration.ofSeconds(5), () -> {});
-            assertThat(plane.audit.count() - requests).isGreaterThanOrEqualTo((long) READS_IN_A_RECONCILE * sets.size());
+            assertThat(plane.audit.count() - requests)
+                    .isGreaterThanOrEqualTo((long) READS_IN_A_RECONCILE * sets.size());
         });
         Table.row(
                 "Writes meanwhile and in a reconcile of each, beside the reads",

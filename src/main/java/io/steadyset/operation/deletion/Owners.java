@@ -98,7 +98,7 @@ public final class Owners implements Operation {
             return takeoverNote().then(marks).ifFailed(any -> true, this::failed);
         }
 
-        /** The plan has the marks too, and reports the error without holding up the rest. */
+        /** The plan's update of the set carries the same marks, so a lasting error is reported there. */
         private Step failed(ApiError error) {
             return error.refusedOnItsMerits() || (view.recent().failing() && !error.outdated())
                     ? Step.begin().blocked(Lock.NOTHING)

@@ -38,17 +38,22 @@ record PodDrain(View view, LiveSet set, DrainStatus drain) {
                         .pod(drain.pod())
                         .filter(pod -> pod.status().has("startTime"))
                         .isEmpty();
-        if (neverRan) return Step.begin().write(DrainMark.where(claims(), "")).then(stop(Result.SUCCESS));
+        if (neverRan)
+            return Step.begin()
+                    .write(DrainMark.where(claims(), ""))
+                    .then(stop())
+                    .then(end(Result.SUCCESS));
 
         Step kept = retryRefused().write(DrainMark.where(claims(), DrainMark.KEEP));
         if (!skipped()) return kept.then(call(options));
-        return kept.warn(
+        return kept.then(stop())
+                .warn(
                         "DrainSkipped",
                         drain.pod() + " is stopped undrained, as " + Keys.SKIP_DRAIN + " asks; its claims are kept")
-                .then(stop(Result.FAILURE));
+                .then(end(Result.FAILURE));
     }
 
-    /** Else a refusal of the last writes would be reported only in the reconciles that get a check's answer. */
+    /** Dry-runs the last writes again while one is refused, so that Stalled does not flap between a check's answers. */
     private Step retryRefused() {
         if (view.status()
                 .condition("Stalled")
@@ -108,8 +113,9 @@ record PodDrain(View view, LiveSet set, DrainStatus drain) {
         String cause =
                 drain.pod() + " is not drained after " + options.timeout().toSeconds() + "s (" + outcome + ")";
         if (options.stopsOnTimeout())
-            return step.warn(Reason.DrainTimedOut.name(), cause + ", so it is stopped and its claims are kept")
-                    .then(stop(Result.FAILURE));
+            return step.then(stop())
+                    .warn(Reason.DrainTimedOut.name(), cause + ", so it is stopped and its claims are kept")
+                    .then(end(Result.FAILURE));
         return step.report(Problem.of(
                         Reason.DrainTimedOut,
                         "drain.timeout",
@@ -196,8 +202,8 @@ record PodDrain(View view, LiveSet set, DrainStatus drain) {
         return Step.begin().edit(status -> status.drain = drain).acted(Drain.REASON, "draining " + drain.pod());
     }
 
-    private Step stop(Result result) {
-        return Step.begin().write(without(drain.pod(), set)).then(end(result));
+    private Step stop() {
+        return Step.begin().write(without(drain.pod(), set));
     }
 
     Step end(Result result) {

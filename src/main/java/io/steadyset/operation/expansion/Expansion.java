@@ -45,6 +45,11 @@ public final class Expansion implements Operation {
     private static final int CHECKS_PER_DEADLINE = 10;
 
     @Override
+    public Lock heldBy() {
+        return Lock.EVERYTHING;
+    }
+
+    @Override
     public Step next(View view) {
         List<ClaimPlan> claims = view.plan().claims();
         if (claims.stream().noneMatch(ClaimPlan::needsPatch)) return watch(view, claims);
@@ -62,7 +67,7 @@ public final class Expansion implements Operation {
             Problem problem = refusal(claim, error);
             // The live claim template says what the claims had, so it stays until they are patched.
             if (error.unauthorised()) return Step.begin().report(problem).blocked(Lock.RECREATE);
-            // Later claims can have the size, though these cannot.
+            // Where only the class cannot expand, the template still changes, for later claims.
             return enter(before, in(Phase.Failed, before, claims, view.now()), claims)
                     .report(problem)
                     .blocked(problem.reason() == Reason.ExpansionNotSupported ? Lock.NOTHING : Lock.RECREATE);
@@ -76,10 +81,12 @@ public final class Expansion implements Operation {
         Step patched = enter(before, in(Phase.Patching, before, claims, view.now()), claims)
                 .store(patching, error -> Step.ABORT)
                 .then(Step.all(patches.stream().map(Expansion::patch)));
-        // The recreate goes by nothing that the patches have changed, so it may start on the same reads.
-        return view.recreates()
-                ? patched.watching(patching)
-                : patched.edit(status -> RestartCounts.spare(status, spared)).acted(patching);
+        if (!view.recreates())
+            return patched.edit(status -> RestartCounts.spare(status, spared)).acted(patching);
+        // Of a claim, the recreate needs only the metadata. If that is unchanged, it may start on the same reads.
+        return patches.stream().anyMatch(claim -> claim.patch().has("metadata"))
+                ? patched.acted(patching)
+                : patched.watching(patching);
     }
 
     /** Settled when every claim has what its template asks for. */

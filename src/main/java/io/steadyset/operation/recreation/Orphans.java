@@ -32,7 +32,7 @@ record Orphans(Lookups cluster, String namespace, Snapshot snapshot, SetSpec old
                 (kind, object) -> Target.metadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid))));
     }
 
-    /** For a dry run: the garbage collector would try a refused patch for ever, with the set terminating. A pod's new status is no conflict here. */
+    /** For a dry run: the garbage collector would try a refused patch for ever, with the set terminating. They name no resource version, which a pod's status may change at any time. */
     List<Target> orphaningPatches(String uid) {
         return ownedBy(
                 uid,

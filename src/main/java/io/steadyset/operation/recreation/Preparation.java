@@ -32,7 +32,7 @@ public final class Preparation implements Operation {
         return Lock.RECREATE;
     }
 
-    /** Where the recreate has to wait for something other than time, other changes go on. */
+    /** While a rollout, a finalizer or a refusal holds the recreate, other changes go on. */
     @Override
     public Step next(View view) {
         if (!view.recreates()) return Step.IDLE;

@@ -75,23 +75,24 @@ record Surroundings(View view, LiveSet set) {
 
     /** Removes what {@link #release} could not, and what a backup has brought back. */
     Step sweep() {
-        return remove(budgets()::open)
-                .then(remove(pruneGuard()::lower))
-                .onAnswers(answers ->
-                        answers.refused().isEmpty() ? Step.begin().edit(status -> status.leftovers = null) : Step.IDLE);
+        return Step.later(() -> Step.begin().write(budgets().open()))
+                .then(Step.later(() -> Step.begin().write(pruneGuard().lower())))
+                .edit(status -> status.leftovers = null)
+                .ifFailed(ApiError::refused, error -> left(error).blocked(Lock.NOTHING));
     }
 
     private static Step remove(Supplier<List<Target>> writes) {
-        return Step.later(() -> Step.begin().write(writes.get()))
-                .ifFailed(
-                        ApiError::refused,
-                        error -> Step.begin()
-                                .edit(status -> status.leftovers = true)
-                                .report(Problem.of(
-                                        Reason.RequestRefused,
-                                        "spec",
-                                        "what a recreate put on other objects cannot be removed: " + error.brief(),
-                                        "Remove the cause; the operator keeps trying.")));
+        return Step.later(() -> Step.begin().write(writes.get())).ifFailed(ApiError::refused, Surroundings::left);
+    }
+
+    private static Step left(ApiError error) {
+        return Step.begin()
+                .edit(status -> status.leftovers = true)
+                .report(Problem.of(
+                        Reason.RequestRefused,
+                        "spec",
+                        "what a recreate put on other objects cannot be removed: " + error.brief(),
+                        "Remove the cause; the operator keeps trying."));
     }
 
     private SharedBudgets budgets() {

@@ -6,6 +6,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Target;
 import io.steadyset.operation.Goal;
+import io.steadyset.operation.Lock;
 import io.steadyset.operation.Operation;
 import io.steadyset.operation.Step;
 import io.steadyset.operation.View;
@@ -33,6 +34,7 @@ public final class ClaimOwners implements Operation {
                         .filter(claim -> owners.stream().anyMatch(claim::ownedBy))
                         .map(claim ->
                                 Target.metadata(Kind.CLAIM, claim, "ownerReferences", claim.ownersWithout(owners)))
-                        .toList());
+                        .toList())
+                .ifRefused(Step.stall("spec", Lock.ALL_BUT_EXPANSION));
     }
 }

@@ -5,6 +5,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
 import io.steadyset.operation.Goal;
+import io.steadyset.operation.Lock;
 import io.steadyset.operation.Operation;
 import io.steadyset.operation.Step;
 import io.steadyset.operation.View;
@@ -28,12 +29,14 @@ public final class OutdatedDrains implements Operation {
     private static Step keep(View view, SetSpec spec, boolean lingers) {
         Stored resource = view.resource();
         return Step.all(view.snapshot().claimsOf(spec).stream()
-                .filter(claim -> DrainMark.isDrained(claim, resource)
-                        && view.snapshot()
-                                .podMounting(claim)
-                                .filter(pod -> !DrainMark.drained(resource, pod).equals(DrainMark.of(claim))
-                                        || (lingers && !pod.terminating() && !spec.hasOrdinal(pod.ordinal())))
-                                .isPresent())
-                .map(claim -> ClaimDeletion.keep(claim, ClaimDeletion.UNDRAINED)));
+                        .filter(claim -> DrainMark.isDrained(claim, resource)
+                                && view.snapshot()
+                                        .podMounting(claim)
+                                        .filter(pod -> !DrainMark.drained(resource, pod)
+                                                        .equals(DrainMark.of(claim))
+                                                || (lingers && !pod.terminating() && !spec.hasOrdinal(pod.ordinal())))
+                                        .isPresent())
+                        .map(claim -> ClaimDeletion.keep(claim, ClaimDeletion.UNDRAINED)))
+                .ifRefused(Step.stall("spec", Lock.ALL_BUT_EXPANSION));
     }
 }

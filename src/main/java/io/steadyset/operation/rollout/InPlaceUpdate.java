@@ -54,18 +54,15 @@ public final class InPlaceUpdate implements Operation {
         ObjectNode held = update.json().deepCopy();
         held.withObject("/spec").set("updateStrategy", SetSpec.holding(pods.askedStrategy(update.setSpec())));
         ObjectNode label = Json.object().set("labels", Json.object().put(Pod.REVISION, set.name() + "-dry-run"));
-        RolloutStatus rollout = new RolloutStatus(
-                Phase.Holding,
-                view.now().toString(),
-                Json.copy(pods.askedStrategy(update.setSpec())),
-                new Patches(
-                        view.plan().sparingCause(),
-                        set.updateRevision(),
-                        Json.digest(update.setSpec().template()),
-                        inPlace.metadata(),
-                        inPlace.resize(),
-                        pods.unpatched(),
-                        view.status().rollout != null || !pods.unpatched().isEmpty()));
+        Patches patches = new Patches(
+                view.plan().sparingCause(),
+                set.updateRevision(),
+                Json.digest(update.setSpec().template()),
+                inPlace.metadata(),
+                inPlace.resize(),
+                pods.unpatched(),
+                view.status().rollout != null || !pods.unpatched().isEmpty());
+        ObjectNode strategy = Json.copy(pods.askedStrategy(update.setSpec()));
         Target write = Target.replaced(Kind.STATEFUL_SET, held);
         return Step.begin()
                 .dryRun(write)
@@ -73,7 +70,9 @@ public final class InPlaceUpdate implements Operation {
                         .filter(pod -> InPlace.qualifies(pod, set.updateRevision(), set.setSpec()))
                         .map(pod -> Target.metadata(Kind.POD, pod, label))
                         .toList())
-                .edit(status -> status.rollout = rollout)
+                .onAnswers(answers -> Step.begin()
+                        .edit(status -> status.rollout =
+                                new RolloutStatus(Phase.Holding, answers.at().toString(), strategy, patches)))
                 .store()
                 .write(write);
     }

@@ -28,6 +28,6 @@ public final class AbandonedSelector implements Operation {
         set.setSpec().serviceSelector().forEach(selector::put);
         return Step.begin()
                 .write(Target.replaced(Kind.SERVICE, update))
-                .then(SelectorChange.enter(view, SelectorChangeStatus.Phase.Leaving, current.keys()));
+                .then(SelectorChange.enter(SelectorChangeStatus.Phase.Leaving, current.keys()));
     }
 }

@@ -56,24 +56,23 @@ public final class SelectorChange implements Operation {
             if (!changing) return end(view);
             boolean hasService =
                     view.snapshot().services().stream().anyMatch(service -> Ownership.owns(view.resource(), service));
-            return hasService && !keys.isEmpty() ? enter(view, Phase.Labelling, keys) : Step.IDLE;
+            return hasService && !keys.isEmpty() ? enter(Phase.Labelling, keys) : Step.IDLE;
         }
         if (changing && (current.phase() == Phase.Leaving || !current.keys().containsAll(keys))) {
             keys.addAll(current.keys());
-            return enter(view, current.phase() == Phase.Leaving ? Phase.Labelling : current.phase(), keys);
+            return enter(current.phase() == Phase.Leaving ? Phase.Labelling : current.phase(), keys);
         }
         Step settled = settle(view, current);
         if (!changing)
-            return settled.then(
-                    current.phase() == Phase.Leaving ? end(view) : enter(view, Phase.Leaving, current.keys()));
+            return settled.then(current.phase() == Phase.Leaving ? end(view) : enter(Phase.Leaving, current.keys()));
         return settled.then(TemporaryLabel.give(view))
-                .then(current.phase() == Phase.Bridged ? Step.IDLE : enter(view, Phase.Bridged, current.keys()));
+                .then(current.phase() == Phase.Bridged ? Step.IDLE : enter(Phase.Bridged, current.keys()));
     }
 
     /** Follows each write that the endpoints controller has to see. */
     public static Step touch(View view) {
         SelectorChangeStatus current = view.status().selectorChange;
-        return current == null ? Step.IDLE : record(view, current.phase(), current.keys());
+        return current == null ? Step.IDLE : record(current.phase(), current.keys());
     }
 
     /** Idle once the endpoints controller has had its moment. */
@@ -83,17 +82,18 @@ public final class SelectorChange implements Operation {
                 : Step.IDLE;
     }
 
-    static Step enter(View view, Phase phase, Collection<String> keys) {
-        return record(view, phase, keys).acted(SETTLING.reason(), SETTLING.message());
+    static Step enter(Phase phase, Collection<String> keys) {
+        return record(phase, keys).acted(SETTLING.reason(), SETTLING.message());
     }
 
     static Step end(View view) {
         return TemporaryLabel.remove(view).edit(status -> status.selectorChange = null);
     }
 
-    private static Step record(View view, Phase phase, Collection<String> keys) {
-        SelectorChangeStatus entered =
-                new SelectorChangeStatus(phase, view.now().toString(), List.copyOf(keys));
-        return Step.begin().edit(status -> status.selectorChange = entered);
+    private static Step record(Phase phase, Collection<String> keys) {
+        return Step.begin()
+                .onAnswers(answers -> Step.begin()
+                        .edit(status -> status.selectorChange =
+                                new SelectorChangeStatus(phase, answers.at().toString(), List.copyOf(keys))));
     }
 }
