@@ -672,6 +672,22 @@ spec:
                 type: "object"
                 x-kubernetes-map-type: "atomic"
                 x-kubernetes-preserve-unknown-fields: true
+              refusedRecreation:
+                description: "A recreate that was undone, because its new StatefulSet was refused after a good dry run."
+                properties:
+                  attempts:
+                    description: "How often in a row it was refused."
+                    type: "integer"
+                  cause:
+                    description: "The API server's answer."
+                    type: "string"
+                  changes:
+                    description: "A digest of what was to change."
+                    type: "string"
+                  retryAt:
+                    description: "When it is tried again."
+                    type: "string"
+                type: "object"
               replicas:
                 description: "The pods that exist."
                 format: "int32"

@@ -363,6 +363,14 @@ spec:
                 uid: {type: string, description: The SteadySet that this status was written for. It differs after a restore.}
                 namespaceUid: {type: string, description: 'The Namespace, which is the second owner of the StatefulSet and the Services.'}
                 orphanMarker: {type: boolean, description: Whether the ControllerRevision exists that shows the cascade of a deletion.}
+                refusedRecreation:
+                  description: A recreate that was undone, because its new StatefulSet was refused after a good dry run.
+                  type: object
+                  properties:
+                    changes: {type: string, description: A digest of what was to change.}
+                    cause: {type: string, description: The API server's answer.}
+                    attempts: {type: integer, description: How often in a row it was refused.}
+                    retryAt: {type: string, description: When it is tried again.}
                 leftovers: {type: boolean, description: Whether what a recreate put on other objects is still to be removed.}
                 restartsAvoided:
                   description: Pods kept running through changes that a plain StatefulSet needs new pods for.

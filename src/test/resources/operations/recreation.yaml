@@ -188,7 +188,7 @@ RECREATE:
     from: [orphaning, creating]
     refuse: {create set: policy}
     steps: create set!, dry-run create set, warning RecreateRefused, store Creating, acted Recreating
-    then: {status/recreation/changes: {}}
+    then: {status/recreation/changes: {}, status/refusedRecreation/attempts: 1, status/refusedRecreation/retryAt: $now+30}
   Creating gives the old labels back if a revision refuses the new ones:
     from: [orphaning, relabelling, creating, orphaned]
     refuse: {change revision: policy}

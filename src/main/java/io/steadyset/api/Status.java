@@ -36,6 +36,7 @@ public final class Status {
 
     public @Nullable ExpansionStatus expansion;
     public @Nullable RecreationStatus recreation;
+    public @Nullable RefusedRecreation refusedRecreation;
     /** Set while what a recreate put on other objects may still be there: its removal was refused, or it was restored. */
     public @Nullable Boolean leftovers;
 

@@ -3,6 +3,7 @@ package io.steadyset.cli;
 import io.steadyset.api.Keys;
 import io.steadyset.controller.LocalFinish;
 import io.steadyset.dependent.Dependents;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
@@ -24,15 +25,26 @@ record Release(Connection connection, LocalFinish finish, Screen screen, boolean
         String title = kind.title() + " " + resource.namespace() + "/" + resource.name();
         if (dryRun) {
             screen.line("Would remove " + title + " and leave its StatefulSet running"
-                    + (resource.status().has("recreation") ? ", after finishing its recreate." : "."));
+                    + (resource.status().at("/recreation/phase").asText().matches("Orphaning|Creating|Adopting")
+                            ? ", after finishing its recreate."
+                            : "."));
             return;
         }
-        if (kind == Kind.STEADY_SET)
-            connection.patch(
-                    kind, resource, Json.object().set("spec", Json.object().put("deletionPolicy", "Orphan")));
-        Dependents.write(
-                connection.api(),
-                new Target.Absent(kind, resource, kind == Kind.STEADY_SET ? "Orphan" : "Background", false));
+        try {
+            if (kind == Kind.STEADY_SET)
+                connection.patch(
+                        kind, resource, Json.object().set("spec", Json.object().put("deletionPolicy", "Orphan")));
+            Dependents.write(
+                    connection.api(),
+                    new Target.Absent(kind, resource, kind == Kind.STEADY_SET ? "Orphan" : "Background", false));
+        } catch (ApiError e) {
+            // The operator removes an automatic change by itself, once nothing is pending.
+            if (e.code() != 404
+                    || connection
+                            .api()
+                            .get(kind, resource.namespace(), resource.name())
+                            .isPresent()) throw e;
+        }
 
         Instant ourTurn = Instant.now()
                 .plus(

@@ -79,7 +79,8 @@ record StatusView(Connection connection) {
                     "The operator has not seen this spec yet. If that lasts, check that it runs and watches this namespace.");
         for (String operation : List.of("expansion", "recreation", "rollout", "bridge", "drain")) {
             String phase = resource.status().path(operation).path("phase").asText();
-            if (!phase.isEmpty() && !phase.equals("Done")) lines.add("Under way: " + operation + ", " + phase);
+            if (!phase.isEmpty() && !phase.equals("Done"))
+                lines.add("Under way: " + (operation.equals("bridge") ? "selector change" : operation) + ", " + phase);
         }
         JsonNode ready = resource.anyCondition("Ready");
         if (ready.path("status").asText().equals("False"))

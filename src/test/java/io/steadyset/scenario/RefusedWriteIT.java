@@ -5,6 +5,7 @@ import static io.steadyset.testing.Manifests.asStatefulSet;
 import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.retention;
+import static io.steadyset.testing.Manifests.serviceName;
 import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.storageClass;
@@ -153,6 +154,38 @@ class RefusedWriteIT extends Scenario {
         assertThat(db.claims()).allMatch(claim -> claim.label("app").equals("db"));
         assertThat(db.endpoints("db")).hasSize(2);
         db.edit(app("db")).awaitReady();
+        assertKept(db, pods);
+    }
+
+    @Test
+    void theCreateButNotItsDryRun() {
+        var pods = running();
+        String old = db.set().uid();
+        ObjectNode probe = asStatefulSet(steadySet("probe", replicas(0), serviceName("peers")));
+        probe.withObject("/metadata")
+                .put("namespace", db.namespace())
+                .put("generateName", "probe-")
+                .remove("name");
+        Runnable allow = deny(
+                "CREATE",
+                "statefulsets",
+                "!request.dryRun && object.spec.serviceName == 'peers'",
+                () -> CLUSTER.api.create(Kind.STATEFUL_SET, probe));
+        assertThat(db.edit(serviceName("peers")).awaitStalled(Reason.RequestRefused))
+                .contains("not here", "The next attempt");
+        assertThat(db.set().uid()).isNotEqualTo(old);
+
+        db.edit(replicas(3));
+        Wait.until("the set is scaled up", () -> db.pods().size() == 3);
+        Wait.throughout(Duration.ofSeconds(5), this::poke);
+        assertThat(PLANE.audit.writes(db))
+                .filteredOn(write -> write.matches("create \\S+/statefulsets\\?\\S+ 422"))
+                .hasSizeBetween(1, 2);
+
+        allow.run();
+        Wait.until("it is tried again", () -> db.status().refusedRecreation == null);
+        db.awaitReady();
+        assertThat(db.set().setSpec().serviceName()).isEqualTo("peers");
         assertKept(db, pods);
     }
 

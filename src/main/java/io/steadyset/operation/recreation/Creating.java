@@ -47,6 +47,7 @@ record Creating(Recreate recreate) {
                 // Before the status forgets the new labels, by which these objects are found.
                 .then(Step.later(() -> oldLabels(saved, replacement)))
                 .warn("RecreateRefused", error.problem("spec").message() + " The StatefulSet is restored as it was.")
+                .then(new Retry(recreate.view(), state).note(error))
                 .then(Recreate.store(state.withoutChanges()))
                 .acted(Recreate.UNDER_WAY);
     }

@@ -35,7 +35,7 @@ public final class Preparation implements Operation {
     /** While a rollout, a finalizer or a refusal holds the recreate, other changes go on. */
     @Override
     public Step next(View view) {
-        if (!view.recreates()) return Step.IDLE;
+        if (!view.recreates()) return forgetRefusal();
         Progress notYet = view.follow().notYet();
         if (notYet != null) return Step.begin().waiting(notYet, Lock.EVERYTHING);
         LiveSet set = view.presentSet();
@@ -48,6 +48,10 @@ public final class Preparation implements Operation {
                 .then(Hold.on(set, view.snapshot())
                         .map(hold -> held(view, hold, fields))
                         .orElseGet(() -> dryRun(view, state, fields)));
+    }
+
+    private static Step forgetRefusal() {
+        return Step.begin().edit(status -> status.refusedRecreation = null);
     }
 
     private static Step held(View view, Hold hold, String fields) {
@@ -89,9 +93,15 @@ public final class Preparation implements Operation {
                 .dryRun(Target.orphaning(Kind.STATEFUL_SET, set))
                 .dryRun(Target.created(
                         Kind.STATEFUL_SET, Replacement.of(set, state).json()))
-                .ifRefused(Step.stall(fields, Lock.NOTHING))
+                // A dry run will also show when this refusal is over.
+                .ifRefused(error ->
+                        forgetRefusal().then(Step.stall(fields, Lock.NOTHING).apply(error)))
                 // The name is the last thing checked, so this is how a good replacement is answered.
-                .ifFailed(ApiError::alreadyExists, error -> commit(view, state, fields))
+                .ifFailed(
+                        ApiError::alreadyExists,
+                        error -> new Retry(view, state)
+                                .await(fields)
+                                .then(Step.later(() -> commit(view, state, fields))))
                 .acted(Recreate.REASON, "the StatefulSet has gone meanwhile");
     }
 
