@@ -36,6 +36,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -291,7 +292,18 @@ class PluginIT extends Scenario {
             assertThat(db.set().owners()).isEmpty();
             assertThat(db.set().setSpec().onDelete()).isFalse();
 
+            // It is listed with the other one, and gone before its turn.
+            Workload vanishing = db.sibling("vanishing").create(steadySet("vanishing"));
+            CompletableFuture<Void> removal = CompletableFuture.runAsync(() -> {
+                Wait.until(
+                        "the other one is being released",
+                        () -> other.find(Kind.STEADY_SET, "other")
+                                .map(Stored::terminating)
+                                .orElse(true));
+                vanishing.deleteAndWait("Background");
+            });
             plugin("uninstall");
+            removal.join();
             Wait.eventually(() -> assertThat(own.cluster
                             .kubectl("", "get", "-k", "src/main/kubernetes", "--ignore-not-found", "-o", "name")
                             .orThrow())
