@@ -114,12 +114,12 @@ public final class Scale {
         long millicores = 1000 * (Usage.cpuMillis(operator.handle()) - cpu) / millis;
         Table.row("The operator's CPU with 1,000 idle sets", Table.amount(millicores, "millicores"), "", "", "");
 
-        // An annotation starts the reconcile that each would get every ten minutes.
+        // An annotation that the set does not inherit starts the reconcile that each would get every ten minutes.
         long requests = plane.audit.count();
         Parallel.forEach(
                 sets,
                 4,
-                db -> db.modify(Kind.STEADY_SET, db.name(), with("/metadata/annotations", "{example.com/poke: a}")));
+                db -> db.modify(Kind.STEADY_SET, db.name(), with("/metadata/annotations", "{steadyset.io/poke: a}")));
         Wait.eventually(() -> {
             Wait.throughout(Duration.ofSeconds(5), () -> {});
             assertThat(plane.audit.count() - requests)
