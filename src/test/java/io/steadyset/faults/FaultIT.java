@@ -77,6 +77,7 @@ class FaultIT {
 
     /** The kills come last, since they leave the most behind. */
     static Stream<Fault> faults() {
+        assertThat(Fault.values()).anyMatch(fault -> fault.name().matches(System.getProperty("faults.only", ".*")));
         return Stream.of(Fault.values())
                 .filter(fault ->
                         fault != Fault.REFUSED && fault.name().matches(System.getProperty("faults.only", ".*")))
@@ -128,7 +129,7 @@ class FaultIT {
         });
     }
 
-    @ParameterizedTest
+    @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("faults")
     void reachesTheSameEndWhicheverWriteItStrikes(Fault fault) {
         List<Trial> trials = sample(fault);
