@@ -34,7 +34,7 @@ class ArchitectureTest {
                 .layer("kube")
                 .definedBy("io.steadyset.kube")
                 .layer("capabilities")
-                .definedBy("..reconcile", "..endpoints", "..health", "..metrics", "..dependent", "..dryrun")
+                .definedBy("..reconcile", "..endpoints", "..health", "..metrics", "..dependent", "..dryrun", "..copy")
                 .layer("entry")
                 .definedBy("..controller", "..webhook", "..cli")
                 .whereLayer("api")

@@ -3,6 +3,7 @@ package io.steadyset.model;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Names and other users' text in messages. */
@@ -20,6 +21,14 @@ public final class Names {
 
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** Such as 1.5 GiB. */
+    public static String bytes(long amount) {
+        int power = Math.min(5, (63 - Long.numberOfLeadingZeros(Math.max(1, amount))) / 10);
+        return power == 0
+                ? amount + " B"
+                : String.format(Locale.ROOT, "%.1f %ciB", amount / Math.pow(1024, power), "KMGTP".charAt(power - 1));
     }
 
     /** Messages quote users' text, and end up in terminals. */

@@ -1,0 +1,44 @@
+package io.steadyset.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A line of a Job's log, and its termination message. It never holds a file's contents, or what a tool has printed. */
+@JsonInclude(JsonInclude.Include.NON_DEFAULT)
+@RegisterForReflection
+public final class CopyReport {
+    public List<Volume> volumes = List.of();
+    public boolean done;
+    public @Nullable Fault fault;
+
+    /** The index of the volume with the fault. */
+    public int volume;
+
+    /** The file with the fault, as in a URL; or rsync's exit code. */
+    public String detail = "";
+
+    public enum Fault {
+        Unreadable,
+        NotPermitted,
+        Unsupported,
+        Full,
+        DoesNotFit,
+        Differs,
+        NoProgress,
+        InputOutput,
+        Rsync
+    }
+
+    @RegisterForReflection
+    public static final class Volume {
+        public volatile long bytesUsed;
+        public volatile long inodesUsed;
+        public volatile long bytesCopied;
+        public volatile long bytesTotal;
+
+        /** From the start until the first comparison. */
+        public volatile long firstCopyMillis;
+    }
+}

@@ -1,0 +1,13 @@
+package io.steadyset.api;
+
+/** What one Job of a migration does. */
+public enum CopyStage {
+    /** Counts the bytes and inodes of the old volumes. */
+    measure,
+    /** Only mounts the new volumes, so that they are provisioned where the pod can use them. */
+    provision,
+    /** Copies and compares beside the running pod. */
+    bulk,
+    /** Copies and compares the rest, with no writer left. */
+    sync
+}
