@@ -84,6 +84,16 @@ metadata:
             "data" : "20Gi"
           }
         }
+      }, {
+        "apiVersion" : "steadyset.io/v1alpha1",
+        "kind" : "VolumeMigration",
+        "metadata" : {
+          "name" : "web-move"
+        },
+        "spec" : {
+          "statefulSetName" : "web",
+          "keepPrevious" : "168h"
+        }
       } ]
 spec:
   displayName: "SteadySet"
@@ -243,6 +253,40 @@ spec:
         - "urn:alm:descriptor:io.kubernetes.conditions"
         description: "Complete or Failed once it has ended, and those of a SteadySet."
       description: "A one-off change of immutable fields on a StatefulSet that belongs to someone else. It takes no ownership and leaves nothing behind."
+    - name: "volumemigrations.steadyset.io"
+      version: "v1alpha1"
+      kind: "VolumeMigration"
+      displayName: "Volume migration"
+      resources:
+      - kind: "PersistentVolumeClaim"
+        version: "v1"
+        name: ""
+      - kind: "Job"
+        version: "v1"
+        name: ""
+      specDescriptors:
+      - path: "statefulSetName"
+        displayName: "StatefulSet"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes:StatefulSet"
+        description: "The StatefulSet, in the same namespace. It may be a SteadySet's."
+      - path: "allowRestarts"
+        displayName: "Allow restarts"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
+        description: "Unless this is true, a migration that stops pods waits for approval."
+      statusDescriptors:
+      - path: "phase"
+        displayName: "Phase"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.phase"
+        description: "Ready, Progressing, AwaitingApproval, Stalled or Terminating."
+      - path: "conditions"
+        displayName: "Conditions"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.conditions"
+        description: "Complete or Failed once it has ended, and Ready, Reconciling and Stalled."
+      description: "Brings a StatefulSet's claims in line with their claim templates, one pod at a time and under the same names. The old volumes stay."
   icon:
   - mediatype: "image/svg+xml"
     base64data: "PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+PHJlY3Qgd2lkdGg9IjY0IiBoZWlnaHQ9IjY0IiByeD0iMTIiIGZpbGw9IiMxNzQ0NWMiLz48ZyBmaWxsPSIjN2ZkNmMyIj48cmVjdCB4PSIxMiIgeT0iMzIiIHdpZHRoPSIxMCIgaGVpZ2h0PSIxNCIgcng9IjIiLz48cmVjdCB4PSIyNyIgeT0iMjQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIyMiIgcng9IjIiLz48cmVjdCB4PSI0MiIgeT0iMTQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIzMiIgcng9IjIiLz48L2c+PHJlY3QgeD0iOSIgeT0iNDkiIHdpZHRoPSI0NiIgaGVpZ2h0PSI0IiByeD0iMiIgZmlsbD0iI2ZmZiIvPjwvc3ZnPgo="
@@ -259,6 +303,7 @@ spec:
           - "steadyset.io"
           resources:
           - "steadysets"
+          - "volumemigrations"
           verbs:
           - "get"
           - "list"
@@ -280,6 +325,7 @@ spec:
           resources:
           - "steadysets/status"
           - "statefulsetchanges/status"
+          - "volumemigrations/status"
           verbs:
           - "patch"
         - apiGroups:
@@ -423,6 +469,21 @@ spec:
           - "patch"
           - "delete"
         - apiGroups:
+          - "batch"
+          resources:
+          - "jobs"
+          verbs:
+          - "list"
+          - "create"
+          - "delete"
+        - apiGroups:
+          - ""
+          resources:
+          - "pods"
+          - "persistentvolumeclaims"
+          verbs:
+          - "create"
+        - apiGroups:
           - "coordination.k8s.io"
           resources:
           - "leases"
@@ -448,6 +509,13 @@ spec:
           - "customresourcedefinitions"
           verbs:
           - "get"
+        - apiGroups:
+          - ""
+          resources:
+          - "persistentvolumes"
+          verbs:
+          - "get"
+          - "patch"
       deployments:
       - name: "steadyset"
         label:

@@ -6,6 +6,7 @@ labels:
 resources:
   - crd.yaml
   - crd-change.yaml
+  - crd-migration.yaml
   - namespace.yaml
   - rbac.yaml
   - user-roles.yaml

@@ -12,13 +12,13 @@ metadata:
 rules:
   # patch is for the finalizer.
   - apiGroups: [steadyset.io]
-    resources: [steadysets]
+    resources: [steadysets, volumemigrations]
     verbs: [get, list, watch, patch]
   - apiGroups: [steadyset.io]
     resources: [statefulsetchanges]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [steadyset.io]
-    resources: [steadysets/status, statefulsetchanges/status]
+    resources: [steadysets/status, statefulsetchanges/status, volumemigrations/status]
     verbs: [patch]
   # Where owner references are enforced, blockOwnerDeletion needs it.
   - apiGroups: [steadyset.io]
@@ -43,7 +43,7 @@ rules:
   - apiGroups: [""]
     resources: [pods, persistentvolumeclaims]
     verbs: [get, list, watch, patch, delete]
-  # Read only for unready pods, and only where health.failureLogLines is set.
+  # Read only for a migration's Jobs, and for unready pods where health.failureLogLines is set.
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
@@ -111,7 +111,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyse
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---
-# To see what a change would harm before it is made. Pods and claims are only ever created in dry runs.
+# To see what a change would harm before it is made. These creates are dry runs.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -158,6 +158,31 @@ kind: ClusterRoleBinding
 metadata:
   name: steadyset-recreate
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-recreate}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
+---
+# To move volumes. Without it, only VolumeMigrations stall.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: steadyset-migration
+rules:
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [get, patch]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [list, create, delete]
+  # The pod is a placeholder for an ordinal that is scaled away, and never runs.
+  - apiGroups: [""]
+    resources: [pods, persistentvolumeclaims]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: steadyset-migration
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-migration}
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---

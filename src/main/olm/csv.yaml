@@ -102,3 +102,16 @@ spec:
         statusDescriptors:
           - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
           - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}
+      - name: volumemigrations.steadyset.io
+        version: v1alpha1
+        kind: VolumeMigration
+        displayName: Volume migration
+        resources:
+          - {kind: PersistentVolumeClaim, version: v1, name: ""}
+          - {kind: Job, version: v1, name: ""}
+        specDescriptors:
+          - {path: statefulSetName, displayName: StatefulSet, x-descriptors: ["urn:alm:descriptor:io.kubernetes:StatefulSet"]}
+          - {path: allowRestarts, displayName: Allow restarts, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]}
+        statusDescriptors:
+          - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
+          - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}

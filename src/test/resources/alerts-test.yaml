@@ -59,3 +59,15 @@ tests:
           - exp_labels: {severity: critical, kind: SteadySet, resource_namespace: a, name: db}
             exp_annotations: {summary: SteadySet a/db has pods that run but are dead inside.}
       - {eval_time: 4m, alertname: SteadySetZombiePods}
+  - name: a pod that a migration has had down for ten minutes
+    interval: 1m
+    input_series:
+      - {series: 'steadyset_migration_pod_down_seconds{kind="VolumeMigration",resource_namespace="a",name="move"}', values: 0+60x12 0}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: SteadySetMigrationHoldsPod}
+      - eval_time: 11m
+        alertname: SteadySetMigrationHoldsPod
+        exp_alerts:
+          - exp_labels: {severity: critical, kind: VolumeMigration, resource_namespace: a, name: move}
+            exp_annotations: {summary: VolumeMigration a/move has had a pod down for over ten minutes.}
+      - {eval_time: 13m, alertname: SteadySetMigrationHoldsPod}

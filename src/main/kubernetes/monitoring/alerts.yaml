@@ -29,6 +29,11 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.name }} has pods that run but are dead inside."
+        - alert: SteadySetMigrationHoldsPod
+          expr: max by (kind, resource_namespace, name) (steadyset_migration_pod_down_seconds) > 600
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.name }} has had a pod down for over ten minutes."
         - alert: SteadySetOperatorDown
           expr: absent(steadyset_operator_healthy == 1)
           for: 5m

@@ -35,7 +35,8 @@ public record Change(
         Recreate,
         InPlace,
         RollingUpdate,
-        Replace
+        Replace,
+        Migrate
     }
 
     public static Change of(String field, Method method, Cause cause) {

@@ -68,6 +68,27 @@ public final class Keys {
     /** Label on the StatefulSetChange that was made for a held edit: the edit's id. */
     public static final String AUTOMATIC = GROUP + "/automatic";
 
+    /** Label on a migration's Jobs, their pods, and the PersistentVolumes in a swap: its UID. Also the finalizer that holds a pod's name. */
+    public static final String MIGRATION = GROUP + "/migration";
+
+    /** Annotation on a claim while it is moved, and on a placeholder pod: the migration's name. Other work leaves the claim and its pod alone. */
+    public static final String MIGRATING = GROUP + "/migrating";
+
+    /** Annotation on a PersistentVolume in a swap: all that is needed to finish it. */
+    public static final String SWAP = GROUP + "/swap";
+
+    /** Annotation on the claim of a volume that was moved out: the claim that it had before. */
+    public static final String PREVIOUS_OF = GROUP + "/previous-of";
+
+    /** Annotation on a claim that a migration has made smaller: what it asked for before. */
+    public static final String SHRUNK_FROM = GROUP + "/shrunk-from";
+
+    /** Annotation on a claim that is slow to bind. Any change has the binder look at it again. */
+    public static final String TOUCHED = GROUP + "/touched";
+
+    /** Where a migration's Job mounts the volumes. */
+    public static final String MOUNTS = "/volumes";
+
     public static final String FINALIZER = GROUP + "/finalizer";
     /** Finalizer that keeps an orphaned StatefulSet until nothing refers to it and it is saved. */
     public static final String GUARD = GROUP + "/recreate-guard";

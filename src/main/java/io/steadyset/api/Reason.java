@@ -28,6 +28,10 @@ public enum Reason {
     StatefulSetNotFound,
     Superseded,
     HeldByFinalizer,
+    DoesNotFit,
+    CopyFailed,
+    MigrationInterrupted,
+    PodNotReadyAfterMove,
     UnknownStatus,
     InternalError;
 

@@ -66,6 +66,9 @@ public final class Status {
     /** Set once the set has all of a change, and only the pods' rollout is left. The next change then has its turn. */
     public @Nullable Boolean applied;
 
+    public @Nullable List<MigratedClaim> claims;
+    public @Nullable MigrationStatus migration;
+
     /** Since when the set has been settled at this generation. */
     public record Quiet(long generation, String since) {}
 
@@ -109,7 +112,10 @@ public final class Status {
 
     /** Whether pods are waiting for the operator's next step: without a set, closed for a drain, or held back. */
     public boolean underWay() {
-        return (recreation != null && recreation.committed()) || drain != null || rollout != null;
+        return (recreation != null && recreation.committed())
+                || drain != null
+                || rollout != null
+                || (migration != null && migration.move != null);
     }
 
     public Optional<Condition> condition(String type) {

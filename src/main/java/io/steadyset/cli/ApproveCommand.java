@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 final class ApproveCommand extends PluginCommand {
     @Parameters(
             paramLabel = "NAME",
-            description = "A SteadySet, a StatefulSetChange, or the StatefulSet that one is changing.")
+            description = "A SteadySet, a StatefulSetChange, a VolumeMigration, or the StatefulSet that one is for.")
     String name = "";
 
     static boolean awaits(Stored resource) {
@@ -29,21 +29,36 @@ final class ApproveCommand extends PluginCommand {
                 && plan.changes().stream().anyMatch(change -> change.approval() != null);
     }
 
+    private Stored find(Connection connection) {
+        Stored named = StatusCommand.find(connection, name);
+        return awaits(named)
+                ? named
+                : StatusCommand.migrationsOf(connection, name).stream()
+                        .filter(ApproveCommand::awaits)
+                        .map(Stored.class::cast)
+                        .findFirst()
+                        .orElse(named);
+    }
+
     @Override
     public Integer call() {
         Connection connection = connect();
         await(
                 "the operator to plan the latest spec",
                 Duration.ofSeconds(20),
-                () -> StatusView.isObserved(StatusCommand.find(connection, name)));
-        Stored resource = StatusCommand.find(connection, name);
+                () -> StatusView.isObserved(find(connection)));
+        Stored resource = find(connection);
         if (!awaits(resource)) throw new Failure("nothing of " + name + " waits for approval");
         PlanStatus plan = requireNonNull(statusOf(resource).plan);
         screen().plan(plan);
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/annotations").put(Keys.APPROVE, plan.id());
         connection.patch(
-                resource.json().path("kind").asText().equals(Kind.CHANGE.title()) ? Kind.CHANGE : Kind.STEADY_SET,
+                Kind.OURS.stream()
+                        .filter(kind ->
+                                kind.title().equals(resource.json().path("kind").asText()))
+                        .findFirst()
+                        .orElseThrow(),
                 resource,
                 patch);
         screen().line("Approved plan " + plan.id() + ".");

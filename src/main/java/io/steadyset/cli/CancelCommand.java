@@ -14,6 +14,7 @@ import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
 import io.steadyset.plan.ChangeRequest;
+import io.steadyset.plan.MigrationRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -25,12 +26,15 @@ import picocli.CommandLine.Parameters;
 final class CancelCommand extends PluginCommand {
     private static final String MANIFEST = " If a manifest asks for it, take it out there too.";
 
-    @Parameters(paramLabel = "NAME", description = "A StatefulSet, a SteadySet or a StatefulSetChange.")
+    @Parameters(
+            paramLabel = "NAME",
+            description = "A StatefulSet, a SteadySet, a StatefulSetChange or a VolumeMigration.")
     String name = "";
 
     @Override
     public Integer call() {
         Connection connection = connect();
+        if (withdrawMigrations(connection)) return 0;
         if (connection.find(Kind.STEADY_SET, name).isPresent()) {
             await("the operator to plan the latest spec", Duration.ofSeconds(20), () -> revert(connection));
             return 0;
@@ -56,6 +60,22 @@ final class CancelCommand extends PluginCommand {
         if (held.isEmpty() && waiting.isEmpty()) throw nothingWaits();
         if (!held.isEmpty()) sayWhatStays(connection, withdrawal.setName(), held);
         return 0;
+    }
+
+    private boolean withdrawMigrations(Connection connection) {
+        List<MigrationRequest> waiting = connection.list(Kind.MIGRATION, connection.namespace()).stream()
+                .map(found -> new MigrationRequest(found.json()))
+                .filter(migration ->
+                        (migration.name().equals(name) || migration.setName().equals(name))
+                                && !migration.finished()
+                                && !migration.terminating())
+                .filter(migration -> !migration.status().has("startedAt") || ApproveCommand.awaits(migration))
+                .toList();
+        for (MigrationRequest migration : waiting) {
+            connection.write(new Target.Absent(Kind.MIGRATION, migration, "Background", false));
+            screen().line("Withdrew VolumeMigration " + migration.name() + ".");
+        }
+        return !waiting.isEmpty();
     }
 
     private void sayWhatStays(Connection connection, String set, List<String> withdrawn) {
@@ -115,6 +135,10 @@ final class CancelCommand extends PluginCommand {
     }
 
     private Failure nothingWaits() {
-        return new Failure("nothing of " + name + " waits for approval or in line");
+        return new Failure("nothing of " + name + " waits for approval or in line"
+                + StatusCommand.migrationsOf(connect(), name).stream()
+                        .map(migration -> ". To stop its migration: kubectl delete volmig " + migration.name())
+                        .findFirst()
+                        .orElse(""));
     }
 }

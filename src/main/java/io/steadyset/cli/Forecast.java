@@ -13,6 +13,7 @@ import io.steadyset.kube.Deselected;
 import io.steadyset.kube.Observer;
 import io.steadyset.kube.Preview;
 import io.steadyset.model.ApiError;
+import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
@@ -23,6 +24,8 @@ import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.ChangeRequest;
+import io.steadyset.plan.MigrationPlan;
+import io.steadyset.plan.MigrationRequest;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.PlanRecord;
@@ -52,6 +55,49 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
                         .filter(object -> !alongside.contains(object))
                         .toList();
         return new Forecast(forecast.plan.deselecting(deselected), forecast.problems, forecast.notes);
+    }
+
+    /** @param all the documents that are applied with it, of which one may bring its set's new claim templates */
+    static Forecast ofMigration(Connection connection, Document document, List<Document> all) {
+        MigrationRequest request = new MigrationRequest(document.json());
+        if (connection
+                .find(Kind.MIGRATION, document.name())
+                .filter(found -> new MigrationRequest(found.json()).finished())
+                .isPresent())
+            return new Forecast(
+                    PlanRecord.status("", 0, "", List.of()),
+                    List.of(),
+                    List.of("It has ended, and does not run again."));
+        try {
+            connection
+                    .asUser()
+                    .dryRun(Target.created(
+                            Kind.MIGRATION,
+                            request.json()
+                                    .deepCopy()
+                                    .<ObjectNode>without("status")
+                                    .set(
+                                            "metadata",
+                                            Json.copy(request.metadata()).retain("name", "namespace"))));
+        } catch (ApiError e) {
+            if (e.invalid()) throw new Refusal(e.problem("spec"));
+            if (!e.alreadyExists()) throw e;
+        }
+        ObjectNode wanted =
+                connection.require(Kind.STATEFUL_SET, request.setName()).json();
+        all.stream()
+                .filter(other -> (other.isStatefulSet() || other.isOurs(Kind.STEADY_SET))
+                        && other.name().equals(request.setName()))
+                .filter(other -> other.namespace().equals(document.namespace())
+                        && other.spec().has(SetSpec.CLAIM_TEMPLATES))
+                .filter(other ->
+                        new SetSpec(other.spec()).claimTemplates().stream().allMatch(ClaimTemplate::hasSize))
+                .forEach(other -> wanted.withObject("/spec")
+                        .set(SetSpec.CLAIM_TEMPLATES, other.spec().path(SetSpec.CLAIM_TEMPLATES)));
+        LiveSet set = new LiveSet(wanted);
+        MigrationPlan plan = MigrationPreview.plan(
+                connection, request, connection.observer().podsAndClaims(set, set, List.of(set.setSpec())));
+        return new Forecast(PlanRecord.status("", 0, "", plan.changes()), plan.problems(), List.of());
     }
 
     public static Forecast of(Connection connection, Document document) {

@@ -39,7 +39,7 @@ public final class Main implements QuarkusApplication {
     public int run(String... args) {
         CommandLine program = new CommandLine(RootCommand.class, factory)
                 .setExpandAtFiles(false)
-                .registerConverter(Duration.class, Options::duration)
+                .registerConverter(Duration.class, Main::duration)
                 .setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
                 .setErr(new PrintWriter(System.err, true, StandardCharsets.UTF_8))
                 .setParameterExceptionHandler((mistake, all) -> fail(
@@ -50,6 +50,14 @@ public final class Main implements QuarkusApplication {
         if (args.length == 0 || !args[0].equals("__complete")) return program.execute(args);
         CompletionCommand.complete(program, Arrays.copyOfRange(args, 1, args.length));
         return 0;
+    }
+
+    private static Duration duration(String text) {
+        try {
+            return Options.duration(text);
+        } catch (java.time.format.DateTimeParseException e) {
+            throw new CommandLine.TypeConversionException(text + " is not a time; write it like 90s, 30m or 168h");
+        }
     }
 
     private static String explain(Exception fault) {

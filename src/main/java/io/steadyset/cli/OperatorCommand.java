@@ -61,7 +61,7 @@ final class OperatorCommand implements Runnable {
             if (access.get().probe(webhook.get()::maintain) && !started) {
                 operator.start();
                 started = true;
-                LOG.info("Watching SteadySets and StatefulSetChanges.");
+                LOG.info("Watching SteadySets, StatefulSetChanges and VolumeMigrations.");
             }
         } catch (RuntimeException e) {
             LOG.error("The operator cannot start", e);

@@ -5,6 +5,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Refusal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -38,16 +39,18 @@ final class PlanCommand extends PluginCommand {
                 .collect(Collectors.toSet());
         List<Document> documents = all.stream()
                 .filter(document ->
-                        document.isStatefulSet() || document.isOurs(Kind.STEADY_SET) || document.isOurs(Kind.CHANGE))
+                        document.isStatefulSet() || Kind.OURS.stream().anyMatch(document::isOurs))
+                // A migration follows the edit of its set, wherever that stands.
+                .sorted(Comparator.comparing(document -> document.isOurs(Kind.MIGRATION)))
                 .toList();
         if (documents.isEmpty())
-            throw new Failure(
-                    String.join(", ", files) + ": no apps/v1 StatefulSet, SteadySet or StatefulSetChange in it");
+            throw new Failure(String.join(", ", files)
+                    + ": no apps/v1 StatefulSet, SteadySet, StatefulSetChange or VolumeMigration in it");
         Connection connection = connect();
         List<String> refused = new ArrayList<>();
         int restarts = 0;
         for (Document document : documents) {
-            Forecast forecast = forecast(connection, document, alongside);
+            Forecast forecast = forecast(connection, document, alongside, documents);
             forecast.problems().forEach(problem -> refused.add(document.place() + ": " + problem.message()));
             restarts += forecast.plan().restarts();
             if (forecast.plan().changes().isEmpty() && !forecast.problems().isEmpty()) continue;
@@ -58,7 +61,7 @@ final class PlanCommand extends PluginCommand {
         return restarts > 0 ? 1 : 0;
     }
 
-    private Forecast forecast(Connection connection, Document document, Set<String> alongside) {
+    private Forecast forecast(Connection connection, Document document, Set<String> alongside, List<Document> all) {
         if (document.name().isEmpty() || !document.spec().isObject())
             throw new Failure(document.place() + ": the " + document.kind() + " needs metadata.name and spec");
         String namespace = document.namespace().isEmpty()
@@ -69,7 +72,10 @@ final class PlanCommand extends PluginCommand {
             throw new Failure(document.place() + ": its namespace is " + namespace + ", not " + root().namespace);
         document.json().withObject("/metadata").put("namespace", namespace);
         try {
-            return Forecast.of(new Connection(connection.api(), namespace), document, alongside);
+            Connection there = new Connection(connection.api(), namespace);
+            return document.isOurs(Kind.MIGRATION)
+                    ? Forecast.ofMigration(there, document, all)
+                    : Forecast.of(there, document, alongside);
         } catch (Refusal refusal) {
             throw new Failure(document.place() + ": " + refusal.problem().message());
         }

@@ -27,7 +27,9 @@ record Release(Connection connection, LocalFinish finish, Screen screen, boolean
             screen.line("Would remove " + title + " and leave its StatefulSet running"
                     + (resource.status().at("/recreation/phase").asText().matches("Orphaning|Creating|Adopting")
                             ? ", after finishing its recreate."
-                            : "."));
+                            : resource.status().at("/migration/move").isObject()
+                                    ? ", after finishing or taking back its move."
+                                    : "."));
             return;
         }
         try {
@@ -67,7 +69,8 @@ record Release(Connection connection, LocalFinish finish, Screen screen, boolean
                         false);
             return finish.step(connection.observer(), kind, now).settled();
         });
-        screen.line("Removed " + title + "; its StatefulSet goes on as a plain one.");
+        screen.line("Removed " + title
+                + (kind == Kind.MIGRATION ? "; the old volumes stay." : "; its StatefulSet goes on as a plain one."));
     }
 
     /** A create or a takeover that is in flight would land after our hand-back, which finds nothing to write. */

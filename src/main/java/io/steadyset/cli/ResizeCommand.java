@@ -5,12 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.ExpansionStatus;
-import io.steadyset.api.Keys;
-import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Status;
 import io.steadyset.model.Claim;
-import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
@@ -21,8 +18,6 @@ import io.steadyset.model.Size;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
 import io.steadyset.plan.ChangeRequest;
-import io.steadyset.plan.DataVolume;
-import io.steadyset.plan.Ownership;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -75,15 +70,14 @@ final class ResizeCommand extends PluginCommand {
 
     @Override
     public Integer call() {
-        // A bare number is bytes, which nobody means here.
-        if (!Size.isQuantity(size) || !size.matches(".*[0-9.]([KMGTPE]i|[kMGTPE])"))
-            throw new Failure(size + " is not a size; write it like 20Gi or 500G");
+        requireSize(size);
         Connection connection = connect();
         LiveSet set = new LiveSet(connection.require(Kind.STATEFUL_SET, name).json());
-        String template = template(set);
+        String template = template(set, volume);
         refuseToShrink(connection, set, template);
         Kind kind = connection.find(Kind.STEADY_SET, name).isPresent() ? Kind.STEADY_SET : Kind.CHANGE;
-        String resource = kind == Kind.STEADY_SET ? edit(connection, template) : change(connection, template);
+        TemplateEdit edit = new TemplateEdit(connection, screen(), set, template, size, null, ownerPaused);
+        String resource = kind == Kind.STEADY_SET ? edit.editSteadySet() : change(connection, template, edit);
 
         await(
                 "the volumes; see kubectl steadyset status " + name,
@@ -94,6 +88,12 @@ final class ResizeCommand extends PluginCommand {
         screen().line("Put " + size + " into the manifest or the chart's values too, as volumeClaimTemplates["
                 + template + "]. Else the next apply gives new replicas the old size.");
         return 0;
+    }
+
+    /** A bare number is bytes, which nobody means here. */
+    static void requireSize(String size) {
+        if (!Size.isQuantity(size) || !size.matches("[0-9.]+([KMGTPE]i|[kMGTPE])"))
+            throw new Failure(size + " is not a size; write it like 20Gi or 500G");
     }
 
     private List<Claim> claims(Connection connection, LiveSet set, String template) {
@@ -113,7 +113,8 @@ final class ResizeCommand extends PluginCommand {
                 .orElse(has);
         if (asked.below(has) && asked.below(smallest))
             throw new Failure(size + " is less than the " + smallest + " that " + template
-                    + " has, and no volume can shrink. Nothing was changed");
+                    + " has, and no volume can shrink. Nothing was changed. To move the data to smaller ones: kubectl steadyset migrate "
+                    + name + " --size " + size);
     }
 
     /** A resource that is stalled on something else names only that, so the claims have the last word. */
@@ -128,37 +129,17 @@ final class ResizeCommand extends PluginCommand {
                     + resource.anyCondition("Ready").path("message").asText());
     }
 
-    private String template(LiveSet set) {
+    static String template(LiveSet set, @Nullable String volume) {
         Set<String> names = new TreeSet<>(set.setSpec().claimNames());
         if (volume != null ? names.contains(volume) : names.size() == 1)
             return volume != null ? volume : names.iterator().next();
         throw new Failure(
                 names.isEmpty()
-                        ? name + " has no claim templates"
+                        ? set.name() + " has no claim templates"
                         : "choose one of " + String.join(", ", names) + " with --volume");
     }
 
-    private String edit(Connection connection, String template) {
-        await("the edit", Duration.ofSeconds(10), () -> {
-            Stored resource = connection.require(Kind.STEADY_SET, name);
-            if (new Options(resource.spec()).paused()) throw new Failure(name + " is paused; resume it first");
-            ObjectNode spec = Json.copy(resource.spec());
-            // The default data volume has no template in the spec until it is overridden.
-            if (spec.has("dataVolume") && template.equals("data"))
-                DataVolume.addTo(spec, spec.path("dataVolume"), true);
-            ClaimTemplate claim = new SetSpec(spec)
-                    .claimTemplate(template)
-                    .orElseThrow(() -> new Failure("the spec of " + name + " has no claim template " + template));
-            ((ObjectNode) claim.json()).withObject("/spec/resources/requests").put("storage", size);
-            ObjectNode patch = Json.object();
-            patch.putObject("spec").set(SetSpec.CLAIM_TEMPLATES, spec.path(SetSpec.CLAIM_TEMPLATES));
-            connection.write(Target.patch(Kind.STEADY_SET, resource, patch));
-            return true;
-        });
-        return name;
-    }
-
-    private String change(Connection connection, String template) {
+    private String change(Connection connection, String template, TemplateEdit edit) {
         ObjectNode spec = Json.object();
         spec.put("ownerPaused", ownerPaused).putObject("storage").put(template, size);
         Stored set = connection.require(Kind.STATEFUL_SET, name);
@@ -168,20 +149,7 @@ final class ResizeCommand extends PluginCommand {
         replaceEarlier(connection, template);
         connection.write(Target.created(Kind.CHANGE, change.json()));
         screen().line("Created StatefulSetChange " + change.name() + ".");
-        // For a set with an owner, the label would be consent to every later recreate.
-        if (set.label(Keys.ENABLED).isEmpty() && Ownership.otherOwner(set).isEmpty()) {
-            ObjectNode patch = Json.object();
-            patch.withObject("/metadata/labels").put(Keys.ENABLED, "true");
-            await(
-                    "the label",
-                    Duration.ofSeconds(30),
-                    () -> connection
-                            .find(Kind.STATEFUL_SET, name)
-                            .map(now -> connection.write(Target.patch(Kind.STATEFUL_SET, now, patch)))
-                            .isPresent());
-            screen().line("Labelled " + name + " " + Keys.ENABLED
-                    + "=true, so that a manifest with another size can still be applied.");
-        }
+        edit.optIn();
         return change.name();
     }
 

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             WaitCommand.class,
             ResizeCommand.class,
+            MigrateCommand.class,
             ApproveCommand.class,
             CancelCommand.class,
             PauseCommand.Pause.class,
@@ -32,7 +33,8 @@ import picocli.CommandLine.ScopeType;
             ReleaseCommand.class,
             UninstallCommand.class,
             CompletionCommand.class,
-            OperatorCommand.class
+            OperatorCommand.class,
+            CopyCommand.class
         })
 final class RootCommand extends PluginCommand {
     @Option(

@@ -38,6 +38,15 @@ record Screen(PrintWriter out) {
         out.flush();
     }
 
+    /** For a terminal: replaces the last lines, and returns how many there are now. They are not wrapped meanwhile. */
+    int redraw(int drawn, List<String> lines) {
+        out.print((drawn == 0 ? "" : "\033[" + drawn + "F") + "\033[J\033[?7l");
+        lines.forEach(text -> out.println(Names.printable(text)));
+        out.print("\033[?7h");
+        out.flush();
+        return lines.size();
+    }
+
     /** The first row is the heading. */
     static List<String> table(List<List<String>> rows) {
         int[] widths = IntStream.range(0, rows.get(0).size())

@@ -5,6 +5,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
 import io.steadyset.plan.ChangeRequest;
+import io.steadyset.plan.MigrationRequest;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -19,7 +20,8 @@ final class StatusCommand extends PluginCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "NAME",
-            description = "A SteadySet, StatefulSetChange or StatefulSet. Without it, a line for each resource.")
+            description =
+                    "A SteadySet, StatefulSetChange, VolumeMigration or StatefulSet. Without it, a line for each resource.")
     @Nullable
     String name;
 
@@ -54,7 +56,7 @@ final class StatusCommand extends PluginCommand {
     private void show(Connection connection) {
         List<Stored> resources = name != null
                 ? List.of(find(connection, name))
-                : Stream.of(Kind.STEADY_SET, Kind.CHANGE)
+                : Stream.of(Kind.STEADY_SET, Kind.CHANGE, Kind.MIGRATION)
                         .flatMap(kind -> connection.list(kind, everywhere ? "" : connection.namespace()).stream())
                         .toList();
         if (output != null) {
@@ -78,15 +80,27 @@ final class StatusCommand extends PluginCommand {
         shown = lines;
     }
 
-    /** A StatefulSet is shown through the change that is under way on it, or else its latest. */
+    /** Those that have not ended. */
+    static List<MigrationRequest> migrationsOf(Connection connection, String set) {
+        return connection.list(Kind.MIGRATION, connection.namespace()).stream()
+                .map(found -> new MigrationRequest(found.json()))
+                .filter(migration -> migration.setName().equals(set) && !migration.finished())
+                .toList();
+    }
+
+    /** A StatefulSet is shown through the change or migration that is under way on it, or else its latest. */
     static Stored find(Connection connection, String name) {
         return connection
                 .find(Kind.STEADY_SET, name)
                 .or(() -> connection.find(Kind.CHANGE, name))
-                .or(() -> connection.list(Kind.CHANGE, connection.namespace()).stream()
-                        .map(change -> new ChangeRequest(change.json()))
-                        .filter(change -> change.setName().equals(name))
-                        .max(Comparator.comparing(ChangeRequest::underWay).thenComparing(ChangeRequest::created)))
+                .or(() -> connection.find(Kind.MIGRATION, name))
+                .or(() -> Stream.of(Kind.CHANGE, Kind.MIGRATION)
+                        .flatMap(kind -> connection.list(kind, connection.namespace()).stream())
+                        .filter(each ->
+                                each.spec().path("statefulSetName").asText().equals(name))
+                        .max(Comparator.comparing((Stored each) -> new ChangeRequest(each.json()).underWay())
+                                .thenComparing(ApproveCommand::awaits)
+                                .thenComparing(Stored::created)))
                 .orElseGet(() -> connection.require(Kind.STATEFUL_SET, name));
     }
 }

@@ -3,6 +3,7 @@ package io.steadyset.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.MigratedClaim;
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
 import io.steadyset.kube.Observer;
@@ -10,7 +11,9 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.operation.migration.ClusterStorage;
 import io.steadyset.plan.ChangeRequest;
+import io.steadyset.reconcile.LiveLookups;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +32,7 @@ record StatusView(Connection connection) {
                     resource.name(),
                     resource.json().path("kind").asText(),
                     phase(resource),
-                    status.readyReplicas + "/" + status.replicas,
+                    status.migration != null ? "-" : status.readyReplicas + "/" + status.replicas,
                     resource.anyCondition("Ready").path("reason").asText(),
                     "" + status.restartsAvoided));
         }
@@ -42,7 +45,17 @@ record StatusView(Connection connection) {
         List<String> lines = new ArrayList<>(List.of(kind + " " + resource.namespace() + "/" + resource.name()
                 + (kind.equals("StatefulSet") ? "" : ": " + phase(resource))));
         if (!kind.equals("StatefulSet")) lines.addAll(progress(resource));
-        Stored subject = kind.equals(Kind.CHANGE.title()) ? new ChangeRequest(resource.json()).asResource() : resource;
+        Stored subject =
+                resource.spec().has("statefulSetName") ? new ChangeRequest(resource.json()).asResource() : resource;
+        requireNonNullElse(
+                        kind.equals(Kind.MIGRATION.title()) ? PluginCommand.statusOf(resource).claims : null,
+                        List.<MigratedClaim>of())
+                .forEach(claim -> lines.add(claim.name + ": " + claim.state
+                        + (claim.previous.isEmpty() ? "" : "; the old volume is " + claim.previous)));
+        StatusCommand.migrationsOf(connection, subject.name()).stream()
+                .filter(migration -> !migration.uid().equals(resource.uid()))
+                .forEach(migration -> lines.add("VolumeMigration " + migration.name() + ": "
+                        + migration.anyCondition("Ready").path("message").asText()));
         Observer observer = connection.observer();
         LiveSet set = observer.set(subject);
         if (set == null)
@@ -58,7 +71,10 @@ record StatusView(Connection connection) {
                         "" + pod.restartCount(),
                         pod.revision() + (pod.revision().equals(set.updateRevision()) ? "" : " (outdated)"))));
         List<List<String>> claims = new ArrayList<>(List.of(List.of("CLAIM", "REQUESTED", "REAL", "CLASS")));
-        snapshot.claimsOf(set.setSpec())
+        Stream.concat(
+                        snapshot.claimsOf(set.setSpec()).stream(),
+                        new ClusterStorage(new LiveLookups(observer), set).previous().stream())
+                .distinct()
                 .forEach(claim -> claims.add(List.of(
                         claim.name(),
                         claim.request().text(),

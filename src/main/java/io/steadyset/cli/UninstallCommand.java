@@ -2,6 +2,7 @@ package io.steadyset.cli;
 
 import io.steadyset.api.Keys;
 import io.steadyset.controller.LocalFinish;
+import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Stored;
@@ -35,8 +36,7 @@ final class UninstallCommand extends PluginCommand {
         // The webhook goes first, so that no new change is held.
         remove(connection, Kind.WEBHOOK, "");
         if (!dryRun) dropPendingChanges(connection);
-        for (Kind kind : List.of(Kind.CHANGE, Kind.STEADY_SET))
-            connection.list(kind, "").forEach(resource -> release.of(kind, resource));
+        for (Kind kind : Kind.OURS) connection.list(kind, "").forEach(resource -> release.of(kind, resource));
         if (!dryRun
                 && !connection.list(Kind.STEADY_SET, "").stream()
                         .allMatch(
@@ -44,7 +44,7 @@ final class UninstallCommand extends PluginCommand {
             throw new Failure("SteadySets have been created meanwhile; stop whatever applies them, and try again");
         }
 
-        for (Kind kind : List.of(Kind.CHANGE, Kind.STEADY_SET)) {
+        for (Kind kind : Kind.OURS) {
             connection
                     .api()
                     .get(Kind.CRD, "", kind.plural() + "." + Keys.GROUP)
@@ -52,10 +52,12 @@ final class UninstallCommand extends PluginCommand {
         }
         // None can be created any more, and the operator is still there for one that was made meanwhile.
         if (!dryRun)
-            PluginCommand.await("the last StatefulSetChange to go", Duration.ofMinutes(2), () -> {
-                connection.list(Kind.CHANGE, "").forEach(left -> release.of(Kind.CHANGE, left));
-                return connection.list(Kind.CHANGE, "").isEmpty();
+            PluginCommand.await("the last StatefulSetChange or VolumeMigration to go", Duration.ofMinutes(2), () -> {
+                List<Kind> kinds = List.of(Kind.MIGRATION, Kind.CHANGE);
+                kinds.forEach(kind -> connection.list(kind, "").forEach(left -> release.of(kind, left)));
+                return kinds.stream().allMatch(kind -> connection.list(kind, "").isEmpty());
             });
+        if (!dryRun) freeHeldPods(connection);
         remove(connection, Kind.DEPLOYMENT, HOME);
         remove(connection, Kind.CLUSTER_ROLE_BINDING, "");
         remove(connection, Kind.CLUSTER_ROLE, "");
@@ -69,6 +71,27 @@ final class UninstallCommand extends PluginCommand {
             screen().line("The namespace " + HOME + " stays, because it holds StatefulSets or claims.");
         }
         return 0;
+    }
+
+    /** A migration that was removed by force leaves its swap on the volumes, and its finalizer on the pod. */
+    private void freeHeldPods(Connection connection) {
+        await(
+                "the swap of the volumes with the label " + Keys.MIGRATION,
+                Duration.ofMinutes(5),
+                () -> finish.get().stepAbandonedSwaps(connection.observer()));
+        for (Stored pod : connection.api().metadataIfAllowed(Kind.POD, "")) {
+            boolean placeholder = !pod.annotation(Keys.MIGRATING).isEmpty();
+            if (!placeholder && !pod.finalizers().contains(Keys.MIGRATION)) continue;
+            Stored freed = new Stored.Any(connection.write(Target.metadata(
+                    Kind.POD,
+                    pod,
+                    "finalizers",
+                    Json.tree(pod.finalizers().stream()
+                            .filter(name -> !name.equals(Keys.MIGRATION))
+                            .toList()))));
+            if (placeholder) delete(connection, Kind.POD, freed);
+            screen().line("Let go of pod " + pod.namespace() + "/" + pod.name() + ", which a migration held.");
+        }
     }
 
     /** The operator would make a change of each again. */

@@ -39,7 +39,8 @@ final class WaitCommand extends PluginCommand {
             Optional<String> left = connection
                     .find(Kind.STEADY_SET, name)
                     .map(WaitCommand::leftOf)
-                    .orElseGet(() -> leftOfPlain(connection));
+                    .orElseGet(() -> leftOfPlain(connection))
+                    .or(() -> leftOfMigrations(connection));
             left.filter(text -> !text.equals(shown)).ifPresent(screen()::line);
             shown = left.orElse("");
             return left.isEmpty();
@@ -60,6 +61,14 @@ final class WaitCommand extends PluginCommand {
                     resource.status().path("plan").findValuesAsText("approval").get(0)
                             + ". See kubectl steadyset status.");
         return resource.condition("Ready").isMissingNode() ? Optional.of(message) : Optional.empty();
+    }
+
+    private Optional<String> leftOfMigrations(Connection connection) {
+        StatusCommand.migrationsOf(connection, name).forEach(migration -> seenOpen.add(migration.uid()));
+        return connection.list(Kind.MIGRATION, connection.namespace()).stream()
+                .filter(migration -> seenOpen.contains(migration.uid()))
+                .flatMap(migration -> leftOf(migration).stream())
+                .findFirst();
     }
 
     /** The changes are read first, so one that ends in between leaves a set that shows it. */

@@ -27,6 +27,7 @@ import io.steadyset.operation.View;
 import io.steadyset.operation.expansion.Expansion;
 import io.steadyset.operation.recreation.Replacement;
 import io.steadyset.plan.Circumstances;
+import io.steadyset.plan.ClaimPlan;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
 import io.steadyset.plan.InPlace;
@@ -224,6 +225,7 @@ final class Engine {
     boolean isCarriedOut(Decision decision) {
         return decision.whole().changes().isEmpty()
                 && Expansion.progress(decision.allowed().claims()).settled()
+                && decision.whole().claims().stream().noneMatch(ClaimPlan::awaitsMigration)
                 && status.selectorChange == null
                 && status.leftovers == null
                 && status.rollout == null;

@@ -180,7 +180,12 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
         if (strategy.isPresent() || stuck.replace().isEmpty()) return Optional.empty();
         Lookups cluster = new LiveLookups(observer);
         Next next = StepTaker.take(
-                PodReplacement.of(stuck, snapshot, Optional.empty(), cluster, shared.clock.instant()),
+                PodReplacement.of(
+                        stuck,
+                        observer.podsAndClaims(set, set, List.of(set.setSpec())),
+                        Optional.empty(),
+                        cluster,
+                        shared.clock.instant()),
                 entry -> {
                     if (entry instanceof Action.Event event)
                         tell(

@@ -12,6 +12,7 @@ import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
 import io.steadyset.operation.Progress;
 import io.steadyset.plan.ChangeRequest;
+import io.steadyset.plan.MigrationRequest;
 import io.steadyset.reconcile.DrainCaller;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -29,13 +30,18 @@ public final class LocalFinish {
         this.caller = caller;
     }
 
+    /** One step of each swap whose VolumeMigration is gone. Returns whether none is left. */
+    public boolean stepAbandonedSwaps(Observer observer) {
+        return new AbandonedSwaps(observer, caller).step();
+    }
+
     /** One reconcile. Settled once the resource's finalizer is gone. */
     public Progress step(Observer observer, Kind kind, Stored stored) {
         StoredStatus.of(stored).obstacle().ifPresent(problem -> {
             throw new Refusal(problem);
         });
         Api api = observer.api();
-        boolean change = kind == Kind.CHANGE;
+
         Memory memory = new Memory(caller);
         StatusJournal journal = new StatusJournal(
                 api,
@@ -44,14 +50,23 @@ public final class LocalFinish {
                 memory,
                 kind,
                 stored,
-                change ? new ChangeRequest(stored.json()).asResource() : stored);
+                switch (kind) {
+                    case CHANGE -> new ChangeRequest(stored.json()).asResource();
+                    case MIGRATION -> new MigrationRequest(stored.json()).asResource();
+                    default -> stored;
+                });
         // No pod is called from outside the cluster.
         journal.status().drain = null;
         Engine engine = new Engine(
                 observer, journal, memory, settings, Dependents::write, (set, pods) -> Publisher.Result.NOTHING);
-        Progress step = change
-                ? new ChangeReconciliation(engine, new ChangeRequest(stored.json())).run()
-                : new SteadySetReconciliation(engine).run();
+        Progress step =
+                switch (kind) {
+                    case CHANGE -> new ChangeReconciliation(engine, new ChangeRequest(stored.json())).run();
+                    // One that is being deleted makes no Job.
+                    case MIGRATION ->
+                        new MigrationReconciliation(engine, new MigrationRequest(stored.json()), () -> "").run();
+                    default -> new SteadySetReconciliation(engine).run();
+                };
         journal.commit(step);
         memory.outbox.send();
         if (step.settled()) {

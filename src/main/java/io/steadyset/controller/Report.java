@@ -59,9 +59,12 @@ final class Report {
     @Nullable
     List<PodFailure> failures;
 
-    /** Complete or Failed, in the reconcile that ends a StatefulSetChange. */
+    /** Complete or Failed, in the reconcile that ends a StatefulSetChange or a VolumeMigration. */
     @Nullable
     String outcome;
+
+    /** What the conditions say once it is ready. */
+    String summary = "";
 
     /** What became of the EndpointSlices for pods that have an old subdomain. */
     Publisher.Result published = Publisher.Result.NOTHING;
@@ -130,7 +133,7 @@ final class Report {
         boolean ready = step.settled() && !stalled && awaitedApproval == null && !resource.terminating();
         boolean paused = new Options(resource.spec()).paused() && !resource.terminating();
         String reason = "Settled";
-        String message = "";
+        String message = summary;
         if (stalled) {
             reason = all.get(0).reason().name();
             message = all.stream().map(Problem::message).distinct().collect(Collectors.joining(" "));
@@ -239,6 +242,6 @@ final class Report {
                                         + plan.claim().capacity())
                                 .toList())
                         + ", since no claim can shrink. Later claims get "
-                        + oversized.get(0).size() + "; to shrink one, move its data to a new claim.");
+                        + oversized.get(0).size() + "; to shrink these, use kubectl steadyset migrate.");
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Move;
 import io.steadyset.api.Status;
 import io.steadyset.api.Status.Condition;
 import io.steadyset.kube.Api;
@@ -111,6 +112,7 @@ final class StatusJournal implements Journal {
         else if (entry instanceof Action.TryAgainLater) report.retries = true;
         else if (entry instanceof Action.Event event)
             afterCommit.add(() -> send(event.type(), event.reason(), event.message()));
+        else if (entry instanceof Action.Moved moved) afterCommit.add(() -> metrics.moved(moved.bytes(), moved.down()));
         else if (entry instanceof Action.Count count) {
             ended.add(List.of(count.operation(), count.result()));
             afterCommit.add(() -> metrics.count(
@@ -180,6 +182,9 @@ final class StatusJournal implements Journal {
         memory.behindSince = null;
         afterCommit.clear();
         metrics.phase(status.phase);
+        Move move = status.migration == null ? null : status.migration.move;
+        if (kind == Kind.MIGRATION)
+            metrics.podDownSince(move == null || move.stoppedAt == null ? null : Instant.parse(move.stoppedAt));
     }
 
     private void noteStored() {

@@ -13,7 +13,9 @@ public final class Dependents {
             new ClaimsDependent(),
             new PodsDependent(),
             new RevisionsDependent(),
-            new StatefulSetDependent());
+            new StatefulSetDependent(),
+            new VolumesDependent(),
+            new JobsDependent());
 
     private Dependents() {}
 

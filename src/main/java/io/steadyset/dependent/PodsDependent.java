@@ -5,7 +5,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.Target;
 import jakarta.inject.Singleton;
 
-/** Patches, resizes, evicts and deletes pods. Only the StatefulSet controller creates them. */
+/** Patches, resizes, evicts and deletes pods. It creates only a migration's placeholder, which never runs. */
 @Singleton
 public class PodsDependent extends TargetDependent<Pod> {
     public static final String NAME = "pods";
@@ -27,6 +27,6 @@ public class PodsDependent extends TargetDependent<Pod> {
 
     @Override
     boolean allows(Target target) {
-        return !(target instanceof Target.Created);
+        return !(target instanceof Target.Created) || target.object().spec().has("schedulingGates");
     }
 }

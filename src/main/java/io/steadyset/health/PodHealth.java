@@ -85,6 +85,7 @@ public final class PodHealth {
                                 "Check its node and its finalizers. Only if the node is gone for good: kubectl delete pod --force -n "
                                         + pod.namespace() + " " + pod.name()))));
         snapshot.namesakesIn(set.setSpec()).forEach(pod -> failures.add(nameTaken(pod)));
+        failures.removeIf(failure -> snapshot.migrating(Ordinals.of(failure.pod())));
         contain(failures);
         failures.sort(Comparator.comparing(failure -> !failure.zombie()));
 

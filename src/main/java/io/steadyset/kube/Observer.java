@@ -216,7 +216,7 @@ public record Observer(Api api, Directory directory) {
                         api.read("apis/" + version).findValuesAsText("name").contains("volumeattributesclasses"));
     }
 
-    private StorageClass storageClass(String name) {
+    public StorageClass storageClass(String name) {
         try {
             return api.get(Kind.STORAGE_CLASS, "", name)
                     .map(found ->

@@ -42,6 +42,9 @@ public interface Settings {
     @WithDefault("1h")
     Duration keepChanges();
 
+    /** The image of a migration's Jobs; the operator's own if empty. */
+    Optional<String> copyImage();
+
     /** Where the admission webhook listens; it is off if empty. */
     OptionalInt webhookPort();
 

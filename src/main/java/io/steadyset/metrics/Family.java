@@ -74,6 +74,12 @@ record Family(
                     (resource, out) -> Stream.of(Status.Phase.values())
                             .forEach(phase -> out.accept(List.of(phase.name()), phase == resource.phase ? 1 : 0))),
             new Family(
+                    "steadyset_migration_pod_down_seconds",
+                    "How long a VolumeMigration's pod has been down; 0 if none is",
+                    List.of(),
+                    (resource, out) -> Stream.ofNullable(resource.secondsDown)
+                            .forEach(seconds -> out.accept(List.of(), seconds.getAsLong()))),
+            new Family(
                     "steadyset_zombie_pods",
                     "Pods that run but are dead inside",
                     List.of(),

@@ -1,5 +1,6 @@
 package io.steadyset.metrics;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.prometheus.client.Collector;
@@ -35,8 +36,23 @@ public final class OperatorMetrics extends Collector {
     private final Map<Key, ResourceMetrics> resources = new ConcurrentHashMap<>();
     private final PrometheusMeterRegistry registry;
 
+    /** These two outlast the migrations that they count. */
+    final Counter migratedBytes;
+
+    final Timer downtime;
+
     OperatorMetrics(PrometheusMeterRegistry registry) {
         this.registry = registry;
+        migratedBytes = Counter.builder("steadyset.volume.migrated")
+                .baseUnit("bytes")
+                .description("The size of the files on the volumes that were moved")
+                .register(registry);
+        downtime = Timer.builder("steadyset.migration.downtime")
+                .description("From a pod's eviction until it was ready on its new volume")
+                .serviceLevelObjectives(IntStream.of(5, 15, 30, 60, 300, 900, 3600)
+                        .mapToObj(Duration::ofSeconds)
+                        .toArray(Duration[]::new))
+                .register(registry);
         registry.getPrometheusRegistry().register(this);
         for (OperationKind operation : OperationKind.values()) {
             for (Result result : Result.values()) timer(operation, result);

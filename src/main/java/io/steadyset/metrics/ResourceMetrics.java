@@ -7,10 +7,12 @@ import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Result;
 import io.steadyset.plan.RestartCounts;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The numbers of one resource. Its reconciles write them and scrapes read them. */
@@ -25,6 +27,10 @@ public final class ResourceMetrics {
     final AtomicLong unexpected = new AtomicLong();
     volatile Status.@Nullable Phase phase;
     volatile long zombies;
+
+    /** Only a migration has it. */
+    volatile @Nullable LongSupplier secondsDown;
+
     volatile List<Volume> volumes = List.of();
 
     private final OperatorMetrics operator;
@@ -46,6 +52,17 @@ public final class ResourceMetrics {
 
     public void phase(Status.@Nullable Phase current) {
         phase = current;
+    }
+
+    public void moved(long bytes, @Nullable Duration down) {
+        operator.migratedBytes.increment((double) bytes);
+        if (down != null) operator.downtime.record(down);
+    }
+
+    /** @param since null while the migration has no pod down */
+    public void podDownSince(@Nullable Instant since) {
+        secondsDown =
+                () -> since == null ? 0 : Duration.between(since, Instant.now()).toSeconds();
     }
 
     public void zombies(long count) {

@@ -1,6 +1,7 @@
 package io.steadyset.model;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 
 /** A PersistentVolumeClaim. */
 public record Claim(ObjectNode json) implements Stored, ClaimSpec {
@@ -11,6 +12,14 @@ public record Claim(ObjectNode json) implements Stored, ClaimSpec {
 
     public boolean bound() {
         return status().path("phase").asText().equals("Bound");
+    }
+
+    public String volumeName() {
+        return spec().path("volumeName").asText();
+    }
+
+    public boolean migrating() {
+        return !annotation(Keys.MIGRATING).isEmpty();
     }
 
     public Size capacity() {

@@ -1,6 +1,8 @@
 package io.steadyset.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What a claim and a claim template have in common. */
@@ -18,6 +20,10 @@ public interface ClaimSpec {
     default @Nullable String storageClass() {
         JsonNode beta = json().at("/metadata/annotations").path(BETA_CLASS);
         return (beta.isTextual() ? beta : json().at("/spec/storageClassName")).textValue();
+    }
+
+    default Set<String> accessModes() {
+        return new TreeSet<>(Json.texts(json().at("/spec/accessModes")));
     }
 
     default String attributesClass() {

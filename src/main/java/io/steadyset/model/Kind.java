@@ -1,11 +1,15 @@
 package io.steadyset.model;
 
 import io.steadyset.api.Keys;
+import java.util.List;
 
 /** The kinds that the operator touches, and where the API server keeps them. */
 public enum Kind {
     STEADY_SET("apis/" + Keys.API_VERSION, "steadysets"),
     CHANGE("apis/" + Keys.API_VERSION, "statefulsetchanges"),
+    MIGRATION("apis/" + Keys.API_VERSION, "volumemigrations"),
+    VOLUME("api/v1", "persistentvolumes"),
+    JOB("apis/batch/v1", "jobs"),
     SECRET("api/v1", "secrets"),
     WEBHOOK("apis/admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations"),
     STATEFUL_SET("apis/apps/v1", "statefulsets"),
@@ -26,6 +30,9 @@ public enum Kind {
     CLUSTER_ROLE_BINDING("apis/rbac.authorization.k8s.io/v1", "clusterrolebindings"),
     CRD("apis/apiextensions.k8s.io/v1", "customresourcedefinitions");
 
+    /** Those that this project defines, with the one-off ones first. */
+    public static final List<Kind> OURS = List.of(MIGRATION, CHANGE, STEADY_SET);
+
     private final String root;
     private final String plural;
 
@@ -43,9 +50,13 @@ public enum Kind {
         return path(namespace) + "/" + Names.encode(name);
     }
 
-    /** The name of one of our own two kinds. */
+    /** The name of one of our own kinds. */
     public String title() {
-        return this == CHANGE ? "StatefulSetChange" : "SteadySet";
+        return switch (this) {
+            case CHANGE -> "StatefulSetChange";
+            case MIGRATION -> "VolumeMigration";
+            default -> "SteadySet";
+        };
     }
 
     public String plural() {

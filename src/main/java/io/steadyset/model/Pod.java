@@ -2,6 +2,7 @@ package io.steadyset.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -29,6 +30,11 @@ public record Pod(ObjectNode json) implements Stored {
 
     public boolean finished() {
         return Set.of("Succeeded", "Failed").contains(status().path("phase").asText());
+    }
+
+    /** Whether a migration keeps its name taken, so that no successor starts. */
+    public boolean held() {
+        return finalizers().contains(Keys.MIGRATION);
     }
 
     public boolean ready() {

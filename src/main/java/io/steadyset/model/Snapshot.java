@@ -95,6 +95,12 @@ public record Snapshot(
         return pods.stream().filter(pod -> pod.name().equals(podName)).findFirst();
     }
 
+    /** Whether a migration is at work on this ordinal, so that its pod and claims are to be left alone. */
+    public boolean migrating(int ordinal) {
+        return claims.stream().anyMatch(claim -> claim.migrating() && claim.ordinal() == ordinal)
+                || pod(name + "-" + ordinal).filter(Pod::held).isPresent();
+    }
+
     public Optional<Pod> podMounting(Claim claim) {
         return pod(name + "-" + claim.ordinal()).filter(pod -> pod.mounts(claim.name()));
     }

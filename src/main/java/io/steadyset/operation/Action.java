@@ -6,6 +6,7 @@ import io.steadyset.model.ApiError;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Target;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,6 +36,9 @@ public sealed interface Action {
 
     /** Counted once the status is stored. */
     record Count(OperationKind operation, Result result, String startedAt) implements Entry {}
+
+    /** The same for a migration's move. Its time down is null if no pod was seen to come back */
+    record Moved(long bytes, @Nullable Duration down) implements Entry {}
 
     /** For a refused write that stalls nothing: no event says when the policy has gone. */
     record TryAgainLater() implements Entry {}

@@ -3,6 +3,7 @@ package io.steadyset.operation;
 import io.steadyset.model.SetSpec;
 import io.steadyset.plan.Decision;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the operations are asked to work towards. Only {@link Follow} needs a plan, or a valid spec. */
@@ -29,6 +30,16 @@ public sealed interface Goal {
             Decision decision,
             Duration resizeDeadline,
             @Nullable Progress notYet) implements Goal {}
+
+    /**
+     * Carry out a VolumeMigration, or take it back if it is being deleted.
+     *
+     * @param image for its Jobs; asked for only when one is made
+     */
+    record Migrate(Supplier<String> image) implements Goal {}
+
+    /** What is left to do for a VolumeMigration that has ended. */
+    record Expire() implements Goal {}
 
     record Paused() implements Goal {}
 

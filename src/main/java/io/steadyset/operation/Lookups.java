@@ -29,6 +29,11 @@ public interface Lookups {
 
     ObjectNode read(String path);
 
+    Snapshot.StorageClass storageClass(String name);
+
+    /** Of a container's log; empty if its node does not give that promptly. */
+    String lastLine(Pod pod, String container);
+
     /** Whether a watch has seen the object. That may only show that there is nothing to do. */
     boolean seen(Kind kind, String namespace, String name);
 

@@ -6,6 +6,7 @@ import io.steadyset.model.ApiError;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Target;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -132,6 +133,10 @@ public record Step(List<Action> actions, Next next) {
 
     public Step count(OperationKind operation, Result result, String startedAt) {
         return and(new Action.Count(operation, result, startedAt));
+    }
+
+    public Step moved(long bytes, @Nullable Duration down) {
+        return and(new Action.Moved(bytes, down));
     }
 
     public Step tryAgainLater() {

@@ -31,6 +31,11 @@ public record ClaimPlan(
         return mountedSince != null;
     }
 
+    /** Whether it has yet to grow, once a migration has let go of it. */
+    public boolean awaitsMigration() {
+        return claim.migrating() && !cannotExpand && claim.request().below(template.request());
+    }
+
     public boolean needsPatch() {
         return !patch.isEmpty();
     }

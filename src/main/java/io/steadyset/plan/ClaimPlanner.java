@@ -8,6 +8,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Change.Method;
 import io.steadyset.api.ExpansionStatus;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimSpec;
@@ -103,7 +104,10 @@ final class ClaimPlanner {
         List<ClaimPlan> plans = new ArrayList<>();
         for (Claim claim : present) {
             ObjectNode patch = metadataPatch(claim, live, target);
-            boolean grows = allowed && !fixed.contains(claim) && (claim.bound() || target.hasClassOf(claim));
+            boolean grows = allowed
+                    && !claim.migrating()
+                    && !fixed.contains(claim)
+                    && (claim.bound() || target.hasClassOf(claim));
             if (grows)
                 newRequest(claim, live, size)
                         .ifPresent(request ->
@@ -208,7 +212,14 @@ final class ClaimPlanner {
                 .findFirst()
                 .map(claim -> "growing " + claim.name() + " from " + claim.capacity() + " to " + size
                         + " is more than expansion.maxGrowthFactor (" + factor.toPlainString()
-                        + ") and cannot be undone");
+                        + ") and cannot be undone")
+                // That is what the manifest from before the migration asks for.
+                .or(() -> present.stream()
+                        .filter(claim -> tooSmall(claim, size)
+                                && Size.isQuantity(claim.annotation(Keys.SHRUNK_FROM))
+                                && Size.of(claim.annotation(Keys.SHRUNK_FROM)).same(size))
+                        .findFirst()
+                        .map(claim -> "growing " + claim.name() + " back to " + size + " undoes its migration"));
     }
 
     /** Where the class cannot be read, the dry run of the claim's patch tells. */
@@ -232,7 +243,7 @@ final class ClaimPlanner {
                 Reason.ExpansionNotSupported,
                 wanted.field(),
                 cause,
-                remedy + ", or go back to " + claim.request() + ".");
+                remedy + ", move it with kubectl steadyset migrate, or go back to " + claim.request() + ".");
     }
 
     private Optional<Size> newRequest(Claim claim, ClaimTemplate live, Size size) {

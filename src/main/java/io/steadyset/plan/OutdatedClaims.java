@@ -31,7 +31,7 @@ public final class OutdatedClaims {
                         + ". "
                         + (outdated.stream().noneMatch(plan -> plan.claim().bound())
                                 ? "A claim that was never bound holds no data: delete it and its pod to get a new one."
-                                : "To change one, move its data to a new claim.")));
+                                : "To move their data to new volumes: kubectl steadyset migrate.")));
     }
 
     private static List<String> kept(ClaimPlan plan) {

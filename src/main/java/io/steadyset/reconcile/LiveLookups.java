@@ -48,6 +48,16 @@ public record LiveLookups(Observer observer) implements Lookups {
     }
 
     @Override
+    public Snapshot.StorageClass storageClass(String name) {
+        return observer.storageClass(name);
+    }
+
+    @Override
+    public String lastLine(Pod pod, String container) {
+        return observer.api().log(pod, container, 1, 8192);
+    }
+
+    @Override
     public boolean seen(Kind kind, String namespace, String name) {
         return observer.directory().startingWith(kind, namespace, name).contains(name);
     }

@@ -4,11 +4,13 @@ import io.steadyset.model.Kind;
 import io.steadyset.operation.Goal;
 import io.steadyset.operation.Goal.Delete;
 import io.steadyset.operation.Goal.End;
+import io.steadyset.operation.Goal.Expire;
 import io.steadyset.operation.Goal.Finish;
 import io.steadyset.operation.Goal.Follow;
 import io.steadyset.operation.Goal.HandBack;
 import io.steadyset.operation.Goal.InvalidSpec;
 import io.steadyset.operation.Goal.Leave;
+import io.steadyset.operation.Goal.Migrate;
 import io.steadyset.operation.Goal.Observe;
 import io.steadyset.operation.Goal.Paused;
 import io.steadyset.operation.Goal.Prepare;
@@ -26,6 +28,16 @@ import io.steadyset.operation.deletion.SetDeletion;
 import io.steadyset.operation.deletion.SetHandBack;
 import io.steadyset.operation.drain.Drain;
 import io.steadyset.operation.expansion.Expansion;
+import io.steadyset.operation.migration.Checking;
+import io.steadyset.operation.migration.Copying;
+import io.steadyset.operation.migration.Expiry;
+import io.steadyset.operation.migration.Interruption;
+import io.steadyset.operation.migration.Returning;
+import io.steadyset.operation.migration.Starting;
+import io.steadyset.operation.migration.Stopping;
+import io.steadyset.operation.migration.Swapping;
+import io.steadyset.operation.migration.Syncing;
+import io.steadyset.operation.migration.Yielding;
 import io.steadyset.operation.recreation.Curtailment;
 import io.steadyset.operation.recreation.Leftovers;
 import io.steadyset.operation.recreation.Preparation;
@@ -77,6 +89,7 @@ public enum Work {
     NOTE_STRATEGY(new StrategyNote(), For.CHANGE, Follow.class),
     NOTE_SET(new LastKnown(), For.STEADY_SET, Follow.class, Delete.class),
     NOTE_INTENT(new Intent(), For.BOTH, Follow.class),
+    YIELD_TO_MIGRATION(new Yielding(), For.BOTH, Follow.class),
     REUSE_CLAIMS(new ReusedClaims(), For.STEADY_SET, Follow.class),
     TAKE_OVER(new Takeover(), For.STEADY_SET, Follow.class),
     CLAIM_OWNERS(new ClaimOwners(), For.STEADY_SET, Follow.class, Delete.class),
@@ -97,12 +110,24 @@ public enum Work {
     WHEN_DELETED(new WhenDeleted(), For.STEADY_SET, Delete.class),
     HAND_BACK(new SetHandBack(), For.STEADY_SET, HandBack.class),
     RELEASE_REST(new Remainder(), For.STEADY_SET, Delete.class, HandBack.class),
-    LEAVE_SET(new Departure(), For.CHANGE, Leave.class);
+    LEAVE_SET(new Departure(), For.CHANGE, Leave.class),
+
+    INTERRUPT_MOVE(new Interruption(), For.MIGRATION, Migrate.class),
+    CHECK(new Checking(), For.MIGRATION, Migrate.class),
+    COPY(new Copying(), For.MIGRATION, Migrate.class),
+    STOP_POD(new Stopping(), For.MIGRATION, Migrate.class),
+    SYNC(new Syncing(), For.MIGRATION, Migrate.class),
+    SWAP(new Swapping(), For.MIGRATION, Migrate.class),
+    START_POD(new Starting(), For.MIGRATION, Migrate.class),
+    RETURN_POD(new Returning(), For.MIGRATION, Migrate.class),
+    EXPIRE_PREVIOUS(new Expiry(), For.MIGRATION, Expire.class);
 
     private enum For {
         STEADY_SET,
         CHANGE,
-        BOTH
+        /** A SteadySet and a StatefulSetChange. */
+        BOTH,
+        MIGRATION
     }
 
     private final Operation operation;
@@ -124,6 +149,12 @@ public enum Work {
     }
 
     boolean serves(Kind kind, Goal goal) {
-        return goals.contains(goal.getClass()) && kinds != (kind == Kind.CHANGE ? For.STEADY_SET : For.CHANGE);
+        return goals.contains(goal.getClass())
+                && switch (kinds) {
+                    case STEADY_SET -> kind == Kind.STEADY_SET;
+                    case CHANGE -> kind == Kind.CHANGE;
+                    case BOTH -> kind != Kind.MIGRATION;
+                    case MIGRATION -> kind == Kind.MIGRATION;
+                };
     }
 }

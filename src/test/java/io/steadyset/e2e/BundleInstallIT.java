@@ -64,6 +64,7 @@ class BundleInstallIT extends Installed {
                     "mutatingwebhookconfiguration/" + operator.namespace(),
                     "crd/" + CRD,
                     "crd/" + CHANGE_CRD,
+                    "crd/" + MIGRATION_CRD,
                     "clusterrole/" + operator.namespace(),
                     "clusterrolebinding/" + operator.namespace(),
                     "--timeout=60s");

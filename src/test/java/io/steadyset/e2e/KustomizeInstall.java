@@ -48,7 +48,7 @@ abstract class KustomizeInstall extends Installed {
         // The operator went with its CRD. Brought back, it hands the set back.
         CLUSTER.kubectl("", "apply", "-k", kustomization()).orThrow();
         Wait.until("the set is handed back", () -> db.set().owners().isEmpty());
-        CLUSTER.kubectl("", "delete", "crd", CRD, CHANGE_CRD, "--ignore-not-found", "--timeout=180s")
+        CLUSTER.kubectl("", "delete", "crd", CRD, CHANGE_CRD, MIGRATION_CRD, "--ignore-not-found", "--timeout=180s")
                 .orThrow();
         CLUSTER.kubectl("", "delete", "-k", kustomization(), "--ignore-not-found", "--timeout=180s")
                 .orThrow();

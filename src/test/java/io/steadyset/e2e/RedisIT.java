@@ -14,6 +14,7 @@ import io.steadyset.testing.Wait;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -29,15 +30,16 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 /** A real database, written to without a pause over one connection to its pod's address. */
 @EnabledIfEnvironmentVariable(named = "STEADYSET_E2E_REDIS", matches = ".+")
 class RedisIT extends KustomizeInstall {
-    private static final int PORT = 6379;
+    static final int PORT = 6379;
 
     /** One connection that is never opened again. */
-    private static final class Client implements AutoCloseable {
+    static final class Client implements AutoCloseable {
         private final Socket socket;
         private final BufferedReader replies;
 
         Client(Pod pod) throws IOException {
-            socket = new Socket(pod.status().path("podIP").asText(), PORT);
+            socket = new Socket();
+            socket.connect(new InetSocketAddress(pod.status().path("podIP").asText(), PORT), 2000);
             socket.setSoTimeout(60_000);
             replies = new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
         }

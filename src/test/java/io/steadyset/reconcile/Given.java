@@ -4,6 +4,7 @@ import static io.steadyset.testing.Manifests.yaml;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
 import io.steadyset.model.ApiError;
@@ -23,6 +24,7 @@ import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.Circumstances;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
+import io.steadyset.plan.MigrationPlan;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
 import io.steadyset.testing.Manifests;
@@ -37,10 +39,13 @@ import java.util.stream.Stream;
 /**
  * The objects that a row of a table starts from: a settled SteadySet {@code db} with two pods, as the row has patched it.
  * They go by short names: {@code resource}, {@code status}, {@code set}, {@code db-0}, {@code data-db-0}, {@code marker},
- * {@code revision}, {@code crd}, and {@code svc-}, {@code pdb-}, {@code cm-} or {@code change-} with a name.
+ * {@code revision}, {@code crd}, and {@code svc-}, {@code pdb-}, {@code cm-} or {@code change-} with a name. A migration also has {@code job}, its pod {@code copier}, and {@code pv-} with a name.
  */
 final class Given implements Lookups {
     static final Instant NOW = Instant.parse("2030-01-01T01:00:00Z");
+
+    /** Of a migration's first attempt. */
+    private static final String ID = Json.digest("u0").substring(0, 8);
 
     final Kind kind;
     final ObjectNode objects = Json.object();
@@ -75,6 +80,11 @@ final class Given implements Lookups {
                 yaml("{observedGeneration: 1, currentRevision: db-r1, updateRevision: db-r1, updatedReplicas: 2}"));
         Stream.of("db-0", "db-1", "data-db-0", "data-db-1", "marker", "revision", "crd")
                 .forEach(name -> patch(name, Json.object()));
+        if (kind == Kind.MIGRATION) {
+            objects.set("set", Ownership.released(set(), stored()));
+            objects.set("resource", fresh("move", "u").set("spec", yaml("{statefulSetName: db, allowRestarts: true}")));
+            objects.set("status", yaml("{claims: [], migration: {}}"));
+        }
         if (kind != Kind.CHANGE) return;
 
         objects.set("set", Ownership.released(set(), stored()));
@@ -107,6 +117,10 @@ final class Given implements Lookups {
         if (text.startsWith("$now"))
             return Json.tree(NOW.plusSeconds(text.length() == 4 ? 0 : Long.parseLong(text.substring(4)))
                     .toString());
+        if (text.contains("$id")) return Json.tree(text.replace("$id", ID));
+        if (text.equals("$wanted"))
+            return Json.tree(
+                    MigrationPlan.wanted(set().setSpec().claimTemplates().get(0)));
         if (text.equals("$set")) return settledSet.deepCopy();
         return text.equals("$template") ? Json.tree(Json.digest(objects.at("/set/spec/template"))) : value;
     }
@@ -126,6 +140,7 @@ final class Given implements Lookups {
                         name.equals("marker")
                                 ? "metadata: {name: steadyset-u, ownerReferences: [{uid: u, blockOwnerDeletion: true}]}"
                                 : "metadata: {name: db-r1, " + ours + "}";
+                    case VOLUME -> "spec: {persistentVolumeReclaimPolicy: Delete}";
                     case CRD -> "metadata: {name: steadysets.steadyset.io}";
                     case NAMESPACE -> "metadata: {name: ns}";
                     default -> "{}";
@@ -151,7 +166,9 @@ final class Given implements Lookups {
         return switch (name.replaceFirst("-.*", "")) {
             case "resource" -> kind;
             case "set" -> Kind.STATEFUL_SET;
-            case "db", "other" -> Kind.POD;
+            case "pv" -> Kind.VOLUME;
+            case "job" -> Kind.JOB;
+            case "db", "other", "copier" -> Kind.POD;
             case "data" -> Kind.CLAIM;
             case "marker", "revision" -> Kind.REVISION;
             case "svc" -> Kind.SERVICE;
@@ -174,6 +191,9 @@ final class Given implements Lookups {
             case SERVICE -> "svc-" + name;
             case BUDGET -> "pdb-" + name.replace(Json.digest("db"), "second");
             case CONFIG_MAP -> "cm-" + name;
+            case JOB -> "job";
+            case POD -> target.object().label(Keys.MIGRATION).isEmpty() ? name : "copier";
+            case CLAIM -> name.replace("-" + ID, "");
             default -> name;
         };
     }
@@ -263,6 +283,16 @@ final class Given implements Lookups {
     @Override
     public ObjectNode read(String path) {
         return Json.object().set("items", Json.array(all(Kind.EVENT).stream().map(Stored::json)));
+    }
+
+    @Override
+    public Snapshot.StorageClass storageClass(String name) {
+        return Snapshot.StorageClass.FIXED;
+    }
+
+    @Override
+    public String lastLine(Pod pod, String container) {
+        return pod.annotation("log");
     }
 
     @Override

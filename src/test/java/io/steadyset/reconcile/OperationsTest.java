@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.DrainStatus;
 import io.steadyset.api.ExpansionStatus;
+import io.steadyset.api.Move;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RolloutStatus;
 import io.steadyset.api.SelectorChangeStatus;
@@ -62,6 +63,9 @@ class OperationsTest {
         })) {
             ObjectNode table = Manifests.yaml(Programs.unchecked(() -> Files.readString(file)));
             JsonNode states = Json.copy(table.remove("states"));
+            JsonNode kind = table.remove("kind");
+            if (kind != null)
+                table.forEach(section -> section.forEach(row -> ((ObjectNode) row).putIfAbsent("kind", kind)));
             table.forEachEntry((work, section) -> section.forEachEntry((name, row) -> rows.add(new Row(
                     work,
                     name,
@@ -151,6 +155,7 @@ class OperationsTest {
                         row.json.has("notYet")
                                 ? Progress.waiting(row.json.path("notYet").asText(), "")
                                 : null);
+            case "Migrate" -> new Goal.Migrate(() -> "copy:1");
             case "Reclaim" -> new Goal.Reclaim(new SetSpec(given.stored().spec()));
             case "Leave" -> new Goal.Leave(row.json.path("carriedOut").asBoolean());
             default ->
@@ -199,6 +204,9 @@ class OperationsTest {
                 "drain", DrainStatus.Phase.values(),
                 "bridge", SelectorChangeStatus.Phase.values(),
                 "expansion", ExpansionStatus.Phase.values());
+        assertThat(statuses.stream()
+                        .map(status -> status.at("/migration/move/phase").asText()))
+                .containsAll(Stream.of(Move.Phase.values()).map(Enum::name).toList());
         assertThat(phases)
                 .allSatisfy((field, all) -> assertThat(statuses.stream()
                                 .map(status -> status.path(field).path("phase").asText()))

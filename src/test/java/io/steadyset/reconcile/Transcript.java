@@ -46,7 +46,10 @@ final class Transcript implements Journal, Effects {
     Transcript(JsonNode row, List<JsonNode> patches) {
         this.row = row;
         this.given = new Given(
-                row.path("kind").asText().equals("StatefulSetChange") ? Kind.CHANGE : Kind.STEADY_SET,
+                Kind.OURS.stream()
+                        .filter(kind -> kind.title().equals(row.path("kind").asText("SteadySet")))
+                        .findFirst()
+                        .orElseThrow(),
                 patches,
                 this::dryRun);
         this.status = given.status();
@@ -91,6 +94,7 @@ final class Transcript implements Journal, Effects {
         if (entry instanceof Action.Event event)
             lines.add((event.type().equals("Normal") ? "event " : "warning ") + event.reason());
         if (entry instanceof Action.Count count) lines.add("count " + count.operation() + " " + count.result());
+        if (entry instanceof Action.Moved) lines.add("count move");
         if (entry instanceof Action.TryAgainLater) lines.add("try again later");
         if (entry instanceof Action.Store store) {
             JsonNode current = Json.tree(status);

@@ -91,6 +91,7 @@ class MonitoringIT extends Scenario {
     @Test
     void everyAlertHasItsSeriesAndItsRunbookLine() throws IOException {
         running();
+        db.createMigration("move", "").awaitMigrated("move");
         String metrics = OPERATOR.scrape().text();
         assertThat(rules().findValuesAsText("expr").stream()
                         .flatMap(expression -> Pattern.compile("steadyset_\\w+")

@@ -97,7 +97,7 @@ public final class ControlPlane implements AutoCloseable {
                 "--pvclaimbinder-sync-period=" + (split ? "15s" : "5s"),
                 "--flex-volume-plugin-dir=plugins",
                 "--controllers=garbagecollector,namespace,serviceaccount,persistentvolume-binder,pvc-protection,pv-protection,"
-                        + "resourcequota,disruption,endpointslice,clusterrole-aggregation"
+                        + "job,resourcequota,disruption,endpointslice,clusterrole-aggregation"
                         + (split ? "" : ",statefulset"));
         if (split) controller("statefulset", "kube-controller-manager", "--controllers=statefulset");
         // It can retry a pod before its own cache shows the claim bound, and by default then leaves it for 5 minutes.

@@ -24,6 +24,7 @@ public final class OperatorProcess implements AutoCloseable {
         this.program = program;
         environment.putAll(Map.of(
                 "KUBECONFIG", kubeconfig.toString(), "QUARKUS_HTTP_HOST", "127.0.0.1", "QUARKUS_HTTP_PORT", "" + port));
+        environment.put("STEADYSET_COPY_IMAGE", "copy:1");
         environment.putAll(settings);
         start();
     }

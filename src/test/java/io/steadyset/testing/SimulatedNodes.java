@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.steadyset.api.Keys;
 import io.steadyset.kube.Api;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -32,10 +33,12 @@ public final class SimulatedNodes {
 
     private static final int NODES = 4;
     private final Cluster cluster;
+    private final SimulatedDisks disks;
     private final Map<String, Map<String, String>> started = new ConcurrentHashMap<>();
 
     SimulatedNodes(Cluster cluster) {
         this.cluster = cluster;
+        this.disks = new SimulatedDisks(cluster);
         int port = LoopbackTls.serve(cluster.folder.resolve("kubelet.p12"), exchange -> {
                     String[] path = exchange.getRequestURI().getPath().split("/", -1);
                     LOGS_READ.add(path[2]);
@@ -75,12 +78,21 @@ public final class SimulatedNodes {
         return log.substring(0, Math.min(log.length(), Integer.parseInt(options.get("limitBytes"))));
     }
 
-    void sync(io.fabric8.kubernetes.api.model.Pod model) {
+    /** Returns whether it is done with the pod. */
+    boolean sync(io.fabric8.kubernetes.api.model.Pod model) {
         ObjectMeta metadata = model.getMetadata();
-        if (model.getSpec().getNodeName() == null) return;
+        if (model.getSpec().getNodeName() == null) return true;
         boolean readyButDead = metadata.getAnnotations().containsKey(DEAD)
                 && model.getStatus().getContainerStatuses().stream().anyMatch(container -> container.getReady());
         if (model.isMarkedForDeletion()) {
+            if (!metadata.getFinalizers().isEmpty()
+                    && !Set.of("Succeeded", "Failed").contains(model.getStatus().getPhase())) {
+                Pod pod = new Pod((ObjectNode) Json.tree(model));
+                cluster.api.replaceStatus(
+                        Kind.POD,
+                        pod,
+                        Json.copy(pod.status()).put("phase", "Succeeded").without("conditions"));
+            }
             ObjectNode options = Json.object().put("gracePeriodSeconds", 0);
             options.putObject("preconditions").put("uid", metadata.getUid());
             cluster.api.send("DELETE", Kind.POD.path(metadata.getNamespace(), metadata.getName()), Api.JSON, options);
@@ -88,10 +100,13 @@ public final class SimulatedNodes {
                 || !Objects.equals(metadata.getGeneration(), model.getStatus().getObservedGeneration())
                 || model.getStatus().getStartTime() == null) {
             Pod pod = new Pod((ObjectNode) Json.tree(model));
-            started.computeIfAbsent(pod.namespace(), any -> new ConcurrentHashMap<>())
-                    .put(pod.uid(), pod.name());
+            if (!pod.status().has("startTime") && !disks.mount(pod)) return false;
+            if (pod.label(Keys.MIGRATION).isEmpty())
+                started.computeIfAbsent(pod.namespace(), any -> new ConcurrentHashMap<>())
+                        .put(pod.uid(), pod.name());
             cluster.api.replaceStatus(Kind.POD, pod, status(pod));
         }
+        return true;
     }
 
     List<String> started(String namespace) {

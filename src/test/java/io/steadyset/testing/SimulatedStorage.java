@@ -11,6 +11,8 @@ import io.steadyset.model.ClaimSpec;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Size;
+import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -93,9 +95,27 @@ public final class SimulatedStorage {
                 ? claim.request().text()
                 : driver.startsWith("rounding") ? bytes.divide(GIB) + "Gi" : bytes.toPlainString();
         if (bound) resize(claim, driver, size);
-        else if (!provisioned.contains(claim.uid()) && !driver.isEmpty() && !driver.startsWith("misspelt"))
-            provision(claim, driver, size);
+        else if (!provisioned.contains(claim.uid())
+                && isOurTurn(claim)
+                && !driver.isEmpty()
+                && !driver.startsWith("misspelt")) provision(claim, driver, size);
         return false;
+    }
+
+    /** Where volumes are moved, it waits as a real provisioner does: until the binder has found no volume for the claim. */
+    private static boolean isOurTurn(Claim claim) {
+        return !SimulatedDisks.WATCHED.contains(claim.namespace())
+                || (claim.volumeName().isEmpty()
+                        && !claim.annotation("volume.kubernetes.io/storage-provisioner")
+                                .isEmpty());
+    }
+
+    /** There it also deletes a released volume, if its policy says so. */
+    boolean reclaim(io.fabric8.kubernetes.api.model.PersistentVolume volume) {
+        if ("Released".equals(volume.getStatus().getPhase())
+                && "Delete".equals(volume.getSpec().getPersistentVolumeReclaimPolicy()))
+            cluster.api.write(Target.absent(Kind.VOLUME, new Stored.Any((ObjectNode) Json.tree(volume))));
+        return true;
     }
 
     private void provision(Claim claim, String driver, String size) {
@@ -111,6 +131,10 @@ public final class SimulatedStorage {
                 """.formatted(claim.uid(), size, driver, claim.namespace(), claim.name()));
         for (String field : List.of("accessModes", "volumeMode", ClaimSpec.ATTRIBUTES_CLASS))
             Json.put(volume.withObject("/spec"), field, claim.spec().path(field));
+        if (SimulatedDisks.WATCHED.contains(claim.namespace())) {
+            volume.withObject("/spec").put("persistentVolumeReclaimPolicy", "Delete");
+            volume.withObject("/metadata/annotations").put("pv.kubernetes.io/provisioned-by", "simulated.steadyset.io");
+        }
         cluster.api.send("POST", "api/v1/persistentvolumes", Api.JSON, volume);
         provisioned.add(claim.uid());
     }

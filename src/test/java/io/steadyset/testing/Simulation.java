@@ -27,12 +27,10 @@ final class Simulation implements AutoCloseable {
 
     Simulation(Cluster cluster) {
         nodes = new SimulatedNodes(cluster);
-        var pods = follow(cluster, io.fabric8.kubernetes.api.model.Pod.class, pod -> {
-            nodes.sync(pod);
-            return true;
-        });
+        var pods = follow(cluster, io.fabric8.kubernetes.api.model.Pod.class, nodes::sync);
         SimulatedStorage storage = new SimulatedStorage(cluster, pods);
         follow(cluster, PersistentVolumeClaim.class, storage::sync);
+        follow(cluster, io.fabric8.kubernetes.api.model.PersistentVolume.class, storage::reclaim);
     }
 
     /** @param sync returns whether it is done with the object */

@@ -21,6 +21,7 @@ import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
 import io.steadyset.plan.ChangeRequest;
+import io.steadyset.plan.MigrationRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -298,6 +299,63 @@ public record Workload(Cluster cluster, String namespace, String name) {
                         namespace, changeName, condition, change(changeName).status())
                 .isNotEmpty());
         return change(changeName);
+    }
+
+    /** @param spec the fields beside the set's name, as YAML */
+    public Workload createMigration(String migrationName, String spec) {
+        cluster.api.create(
+                Kind.MIGRATION,
+                MigrationRequest.of(set(), migrationName, Manifests.yaml("{" + spec + "}"))
+                        .json());
+        return this;
+    }
+
+    public Stored migration(String migrationName) {
+        return find(Kind.MIGRATION, migrationName).orElseThrow();
+    }
+
+    /** Waits for its end, which has to be this one, and returns the message. */
+    public String awaitMigration(String migrationName, String end, String reason) {
+        Wait.eventually(() -> {
+            MigrationRequest migration =
+                    new MigrationRequest(migration(migrationName).json());
+            assertThat(migration.finished())
+                    .as("%s/%s: %s", namespace, migrationName, migration.status())
+                    .isTrue();
+        });
+        Stored migration = migration(migrationName);
+        assertThat(migration.condition(end).path("reason").asText())
+                .as("%s: %s", namespace, migration.status())
+                .isEqualTo(reason);
+        return migration.condition(end).path("message").asText();
+    }
+
+    public void awaitMigrated(String migrationName) {
+        awaitMigration(migrationName, "Complete", "Settled");
+    }
+
+    /** Waits until its Ready condition has this reason, and returns the message. */
+    public String awaitMigrationAt(String migrationName, String reason, String words) {
+        AtomicReference<String> message = new AtomicReference<>();
+        Wait.eventually(() -> {
+            JsonNode ready = migration(migrationName).anyCondition("Ready");
+            message.set(ready.path("message").asText());
+            assertThat(ready.path("reason").asText() + ": " + message.get())
+                    .as(namespace)
+                    .startsWith(reason + ":")
+                    .contains(words);
+        });
+        return message.get();
+    }
+
+    public void approveMigration(String migrationName) {
+        awaitMigrationAt(migrationName, "AwaitingApproval", "");
+        modify(
+                Kind.MIGRATION,
+                migrationName,
+                migration -> migration
+                        .withObject("/metadata/annotations")
+                        .put(Keys.APPROVE, migration.at("/status/plan/id").asText()));
     }
 
     /** Until it does, requests pass as on a plain cluster. */

@@ -84,7 +84,8 @@ public final class WriteGate {
         ObjectNode review =
                 (ObjectNode) Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes());
         JsonNode request = review.remove("request");
-        String namespace = request.path("namespace").asText();
+        String namespace = request.path("namespace")
+                .asText(request.at("/object/spec/claimRef/namespace").asText());
         reached.add(namespace);
         String kind = request.at("/resource/resource").asText()
                 + (request.hasNonNull("subResource")

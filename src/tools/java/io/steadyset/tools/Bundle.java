@@ -1,6 +1,7 @@
 package io.steadyset.tools;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -49,6 +50,8 @@ public final class Bundle {
         ObjectNode definition = find("CustomResourceDefinition", "steadysets.steadyset.io");
         ObjectNode changes = find("CustomResourceDefinition", "statefulsetchanges.steadyset.io");
         return Map.of(
+                "volumemigrations.steadyset.io.crd.yaml",
+                text(find("CustomResourceDefinition", "volumemigrations.steadyset.io")),
                 "statefulsetchanges.steadyset.io.crd.yaml",
                 text(changes),
                 CSV,
@@ -79,7 +82,8 @@ public final class Bundle {
                         "alm-examples",
                         Json.array(Stream.of(
                                         Manifests.yaml(Files.readString(Path.of("examples/web.yaml"))),
-                                        Manifests.yaml(Files.readString(Path.of("examples/change.yaml")))))
+                                        Manifests.yaml(Files.readString(Path.of("examples/change.yaml"))),
+                                        Manifests.yaml(Files.readString(Path.of("examples/migration.yaml")))))
                                 .toPrettyString());
 
         ObjectNode spec = csv.withObject("/spec");
@@ -92,6 +96,9 @@ public final class Bundle {
         spec.putArray("relatedImages").addObject().put("name", "operator").put("image", image);
         ObjectNode install =
                 spec.putObject("install").put("strategy", "deployment").putObject("spec");
+        // Its first rule is for PersistentVolumes, which are in no namespace.
+        ArrayNode migration = find("ClusterRole", "steadyset-migration").withArray("/rules");
+        JsonNode volumes = migration.remove(0);
         install.putArray("permissions")
                 .addObject()
                 .put("serviceAccountName", "steadyset")
@@ -100,11 +107,14 @@ public final class Bundle {
                 .addAll(find("ClusterRole", "steadyset-endpointslices").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-checks").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-recreate").withArray("/rules"))
+                .addAll(migration)
                 .addAll(find("Role", "steadyset-lease").withArray("/rules"));
         install.putArray("clusterPermissions")
                 .addObject()
                 .put("serviceAccountName", "steadyset")
-                .set("rules", find("ClusterRole", "steadyset-cluster").path("rules"));
+                .putArray("rules")
+                .addAll(find("ClusterRole", "steadyset-cluster").withArray("/rules"))
+                .add(volumes);
         install.putArray("deployments")
                 .addObject()
                 .put("name", "steadyset")

@@ -1,7 +1,9 @@
 package io.steadyset.tools;
 
 import com.google.cloud.tools.jib.api.buildplan.Port;
+import io.steadyset.copy.Utilities;
 import io.steadyset.testing.Manifests;
+import io.steadyset.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +21,16 @@ public final class Image {
         try (var libraries = Files.newDirectoryStream(ScratchImage.TARGET, "*.so")) {
             libraries.forEach(library -> files.put(library.getFileName().toString(), library));
         }
+        for (String name : Utilities.NAMES)
+            files.put(
+                    name,
+                    Path.of(Programs.run("", "sh", "-c", "command -v " + name)
+                                    .orThrow()
+                                    .strip())
+                            .toRealPath());
         ScratchImage.write(
                 ScratchImage.of(files)
+                        .addEnvironmentVariable("PATH", "/app")
                         .setEntrypoint("/app/steadyset")
                         .setProgramArguments("operator")
                         .setUser("65532")

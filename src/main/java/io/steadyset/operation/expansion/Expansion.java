@@ -122,7 +122,7 @@ public final class Expansion implements Operation {
                 plan.template().field(),
                 "StorageClass " + plan.claim().storageClass() + " cannot expand "
                         + plan.claim().name(),
-                "Set allowVolumeExpansion on the class, or go back to "
+                "Set allowVolumeExpansion on the class, move it with kubectl steadyset migrate, or go back to "
                         + plan.claim().request() + ".");
     }
 

@@ -25,7 +25,7 @@ record ClaimDeletion(Step step, List<Claim> deleted) {
         Step step = Step.begin();
         List<Claim> free = new ArrayList<>();
         for (Claim claim : claims) {
-            if (claim.terminating() || DrainMark.of(claim).equals(DrainMark.KEEP)) continue;
+            if (claim.terminating() || claim.migrating() || DrainMark.of(claim).equals(DrainMark.KEEP)) continue;
             if (!Deletable.policies(resource, claim).contains(policy)) {
                 if (policy.equals(Deletable.WHEN_SCALED))
                     step = step.then(

@@ -66,6 +66,9 @@ public final class PodReplacement implements Operation {
                         Comparator.comparing((Pod pod) -> last.filter(selector -> selector.matches(pod.labels()))
                                         .isPresent())
                                 .thenComparing(Pod::ordinal, Comparator.reverseOrder())));
+        // A migration waits for the pods that a wedged one keeps from coming back.
+        if (snapshot.migrating(next.ordinal()) && !wedged.equals(Optional.of(next)))
+            return Step.begin().waiting(REASON, "waiting for a VolumeMigration before replacing " + next.name());
         boolean blocksHigher = wedged.isPresent() || (unready.isPresent() && spec.ordered());
 
         for (int ordinal : spec.ordinals().toArray()) {

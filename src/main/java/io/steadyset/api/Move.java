@@ -1,0 +1,63 @@
+package io.steadyset.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The move of one ordinal's claims, in one stop of its pod. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@RegisterForReflection
+public final class Move {
+    public int ordinal;
+    public Phase phase = Phase.Copying;
+    public String since = "";
+    public List<Part> parts = List.of();
+
+    /** The UID of the pod that the copy runs beside, and from its eviction on of the one that holds the name. */
+    public String pod = "";
+
+    public String node = "";
+
+    /** When the pod was evicted. Null until then, and for an ordinal that has only a placeholder. */
+    public @Nullable String stoppedAt;
+
+    public enum Phase {
+        Copying,
+        Stopping,
+        Syncing,
+        Swapping,
+        Starting,
+        /** Back to the untouched volumes. */
+        Returning
+    }
+
+    /** One claim. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @RegisterForReflection
+    public static final class Part {
+        public String claim = "";
+        public String uid = "";
+        public String template = "";
+
+        /** A digest of what the template asked for when the move began. */
+        public String wanted = "";
+
+        /** The claim that has the new volume until the swap. */
+        public String incoming = "";
+
+        /** The claim that the old volume gets. */
+        public String previous = "";
+
+        /** The PersistentVolumes. */
+        public String from = "";
+
+        public String to = "";
+
+        /** From the swap on: the two claims to create. */
+        public @Nullable ObjectNode newClaim;
+
+        public @Nullable ObjectNode previousClaim;
+    }
+}

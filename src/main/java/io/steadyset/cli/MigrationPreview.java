@@ -1,0 +1,123 @@
+package io.steadyset.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Change;
+import io.steadyset.api.Options;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Selector;
+import io.steadyset.model.Snapshot;
+import io.steadyset.operation.migration.ClusterStorage;
+import io.steadyset.operation.migration.Quotas;
+import io.steadyset.plan.MigrationPlan;
+import io.steadyset.plan.MigrationRequest;
+import io.steadyset.reconcile.LiveLookups;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Shows what a migration would move, whether it fits, and which pods stop. It makes reads only. */
+record MigrationPreview(Connection connection, Screen screen) {
+    static MigrationPlan plan(Connection connection, MigrationRequest request, Snapshot snapshot) {
+        LiveSet set = requireNonNull(snapshot.set());
+        Optional<Selector> last = connection
+                .find(Kind.STEADY_SET, set.name())
+                .flatMap(owner -> new Options(owner.spec()).lastPods())
+                .map(Selector::new);
+        return MigrationPlan.of(
+                request, snapshot, new ClusterStorage(new LiveLookups(connection.observer()), set), last);
+    }
+
+    /** Fails if the operator would refuse it. */
+    MigrationPlan show(MigrationRequest request, LiveSet set) {
+        Snapshot snapshot = connection.observer().podsAndClaims(set, set, List.of(set.setSpec()));
+        MigrationPlan plan = plan(connection, request, snapshot);
+        if (!plan.problems().isEmpty()) throw new Failure(plan.problems().get(0).message());
+        if (plan.items().isEmpty()) {
+            screen.verdict("No claim differs from its template, so nothing moves.", true);
+            return plan;
+        }
+        boolean copies = request.source() == MigrationRequest.Source.Copy;
+        Map<String, Long> used = copies ? usage(snapshot) : Map.of();
+        List<List<String>> rows =
+                new ArrayList<>(List.of(List.of("CLAIM", "FROM", "TO", "USED", "FITS", "STOPS", "NOTE")));
+        List<String> tooFull = new ArrayList<>();
+        for (int index = 0; index < plan.items().size(); index++) {
+            Change change = plan.changes().get(index);
+            Long bytes = used.get(change.field());
+            boolean fits = bytes == null
+                    || MigrationPlan.fits(bytes, plan.items().get(index).template());
+            if (!fits) tooFull.add(change.field());
+            rows.add(List.of(
+                    change.field(),
+                    requireNonNull(change.from()),
+                    requireNonNull(change.to()),
+                    bytes == null ? "-" : Names.bytes(bytes),
+                    !copies ? "-" : bytes == null ? "unknown" : fits ? "yes" : "no",
+                    change.pods().isEmpty() ? "no pod" : change.pods().get(0),
+                    Stream.of(change.detail(), change.approval())
+                            .flatMap(Stream::ofNullable)
+                            .collect(Collectors.joining("; "))));
+        }
+        Screen.table(rows).forEach(screen::line);
+        if (copies && plan.changes().stream().anyMatch(change -> !used.containsKey(change.field())))
+            screen.line("Where the use is unknown, the migration measures it.");
+        if (!tooFull.isEmpty())
+            throw new Failure(Names.few(tooFull) + " would have no tenth to spare; choose a larger size");
+        Quotas.lacking(connection.api().listIfAllowed(Kind.QUOTA, set.namespace()), plan.items())
+                .ifPresent(problem -> {
+                    throw new Failure(problem.message());
+                });
+        if (copies) screen.line("Before any pod stops, it also checks the room that is left on the new file system.");
+        long pods = plan.changes().stream()
+                .flatMap(change -> change.pods().stream())
+                .distinct()
+                .count();
+        screen.verdict(
+                (pods == 0
+                                ? "No pod restarts."
+                                : pods == 1 ? "1 pod restarts." : pods + " pods restart, one at a time.")
+                        + (request.keepPrevious().isPresent()
+                                ? " The old volumes stay for "
+                                        + request.spec().path("keepPrevious").asText() + "."
+                                : " The old volumes stay."),
+                pods == 0);
+        return plan;
+    }
+
+    /** By claim, as far as the user may ask the kubelets. One that is backed by a directory reports its node's whole disk. */
+    private Map<String, Long> usage(Snapshot snapshot) {
+        Map<String, Long> used = new HashMap<>();
+        for (String node : snapshot.pods().stream()
+                .map(pod -> pod.spec().path("nodeName").asText())
+                .filter(node -> !node.isEmpty())
+                .distinct()
+                .toList()) {
+            try {
+                for (JsonNode volumes : connection
+                        .api()
+                        .read("api/v1/nodes/" + Names.encode(node) + "/proxy/stats/summary")
+                        .findValues("volume"))
+                    volumes.forEach(volume -> snapshot.claims().stream()
+                            .filter(claim -> volume.at("/pvcRef/name").asText().equals(claim.name())
+                                    && volume.at("/pvcRef/namespace").asText().equals(claim.namespace())
+                                    && volume.has("usedBytes")
+                                    && volume.path("capacityBytes").asDouble()
+                                            <= 1.1 * claim.capacity().amount().doubleValue())
+                            .forEach(claim -> used.put(
+                                    claim.name(), volume.path("usedBytes").asLong())));
+            } catch (ApiError unanswered) {
+                // The table says which are unknown.
+            }
+        }
+        return used;
+    }
+}

@@ -1,0 +1,129 @@
+package io.steadyset.operation.migration;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Move;
+import io.steadyset.api.Reason;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Target;
+import io.steadyset.operation.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Binds a volume that bears the migration's record to a new claim. It is idle while the binder has the next step, too.
+ *
+ * @param replaced the UID of the claim that had the name before
+ */
+record Binding(Migration migration, String volumeName, ObjectNode manifest, String replaced) {
+    Step next() {
+        Claim wanted = new Claim(manifest);
+        Claim present = migration.claim(wanted.name()).orElse(null);
+        Step create = Step.later(this::create);
+        if (present == null) return create;
+        if (present.uid().equals(replaced)) return remove(migration, present).then(create);
+        boolean onVolume = present.volumeName().equals(volumeName);
+        boolean held = migration.heldPod().isPresent();
+        if (onVolume && !present.terminating() && (!held || isAsWanted(present, wanted))) return adopt(present, wanted);
+        // The StatefulSet controller has made it from the template. While the name is held, no pod has had it.
+        if (held
+                && (onVolume
+                        || present.volumeName().isEmpty()
+                        || !present.annotation("pv.kubernetes.io/bound-by-controller")
+                                .isEmpty())) return remove(migration, present).then(create);
+        if (present.volumeName().isEmpty())
+            return Step.begin()
+                    .write(Target.patch(
+                            Kind.CLAIM,
+                            present,
+                            Json.object().set("spec", Json.object().put("volumeName", volumeName))));
+        return Step.begin()
+                .abort(Problem.of(
+                        Reason.MigrationInterrupted,
+                        "statefulSetName",
+                        "someone else has made the claim " + present.name() + ", and the data is on PersistentVolume "
+                                + volumeName,
+                        "Delete that claim and its pod, and the swap goes on."));
+    }
+
+    private static boolean isAsWanted(Claim present, Claim wanted) {
+        return Objects.equals(present.storageClass(), wanted.storageClass())
+                && present.accessModes().equals(wanted.accessModes());
+    }
+
+    /** The stopped pod and the finished Job still name the claim, so Kubernetes would keep it. Neither can mount it again. */
+    static Step remove(Migration migration, Claim claim) {
+        return Step.begin()
+                .write(
+                        claim.terminating()
+                                ? List.of()
+                                : List.of(new Target.Absent(Kind.CLAIM, claim, "Background", false)))
+                .then(Step.later(() -> migration
+                        .claim(claim.name())
+                        .filter(now -> now.uid().equals(claim.uid())
+                                && now.finalizers().contains(Migration.PROTECTION))
+                        .map(now ->
+                                Step.begin().write(Migration.withoutFinalizer(Kind.CLAIM, now, Migration.PROTECTION)))
+                        .orElse(Step.IDLE)));
+    }
+
+    private Step create() {
+        String name = new Claim(manifest).name();
+        // A claim that has come and gone has left its UID in the reservation.
+        return migration
+                .swapping(volumeName)
+                .filter(volume -> !volume.unclaimed() && migration.claim(name).isEmpty())
+                .map(volume -> Step.begin().write(volume.pointing(Json.object(), name, null)))
+                .orElse(Step.IDLE)
+                .write(Target.created(Kind.CLAIM, manifest))
+                .ifFailed(ApiError::alreadyExists, error -> Step.IDLE)
+                // The quota lets go of the deleted claim a moment later.
+                .ifFailed(
+                        error -> error.says("exceeded quota") && !migration.overdue(Duration.ofSeconds(30)),
+                        error -> Migration.poll("Swapping", "waiting for room in the quota", 500));
+    }
+
+    private Step adopt(Claim present, Claim wanted) {
+        Optional<Volume> taken =
+                migration.swapping(volumeName).filter(volume -> !volume.unclaimed() && !volume.boundTo(present));
+        if (taken.isPresent()) return Step.begin().write(taken.get().pointing(Json.object(), present.name(), null));
+        ObjectNode metadata = Json.copy(wanted.metadata()).retain("labels", "annotations");
+        if (!present.bound() && migration.view().now().isAfter(present.created().plusSeconds(1)))
+            metadata.withObject("/annotations")
+                    .put(Keys.TOUCHED, migration.view().now().toString());
+        if (present.owners().isEmpty())
+            Json.put(metadata, "ownerReferences", wanted.metadata().path("ownerReferences"));
+        return Json.patched(present.metadata(), metadata).equals(present.metadata())
+                ? Step.IDLE
+                : Step.begin().write(Target.metadata(Kind.CLAIM, present, metadata));
+    }
+
+    /** Gives the old volume its claim, and then its reclaim policy. Idle once it has both. */
+    static Step keepPrevious(Migration migration, Move.Part part) {
+        Volume from = migration.swapping(part.from).orElse(null);
+        if (from == null) return Step.IDLE;
+        if (migration
+                .claim(part.previous)
+                .filter(claim -> claim.bound() && !claim.terminating() && from.boundTo(claim))
+                .isPresent()) return Step.begin().write(from.with(from.restoring()));
+        return Step.later(new Binding(migration, part.from, requireNonNull(part.previousClaim), "")::next)
+                .then(Migration.poll("Starting", "waiting for " + part.previous + " to be bound", 500))
+                .ifFailed(
+                        ApiError::namespaceTerminating,
+                        error -> Step.begin()
+                                .warn(
+                                        "VolumeRetained",
+                                        "The namespace is being deleted, so PersistentVolume " + part.from
+                                                + " and its copy " + part.to + " may stay with no claim")
+                                .then(Step.begin().write(from.abandoned(part)))
+                                .acted("Starting", "leaving the volumes"));
+    }
+}

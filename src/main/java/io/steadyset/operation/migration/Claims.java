@@ -1,0 +1,91 @@
+package io.steadyset.operation.migration;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.model.Claim;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The three claims that a move creates. Only the one with the set's name ends in a number, so no set can take the others. */
+final class Claims {
+    private static final List<String> STORAGES_OWN =
+            List.of("pv.kubernetes.io/", "volume.kubernetes.io/", "volume.beta.kubernetes.io/");
+    private static final List<String> DATA_SOURCE = List.of("dataSource", "dataSourceRef");
+
+    private Claims() {}
+
+    /** Empty, and otherwise as the template says. */
+    static ObjectNode incoming(Migration migration, String name, ClaimTemplate template, Claim old) {
+        ObjectNode claim = blank(
+                migration,
+                name,
+                Json.copy(template.json().path("spec")).remove(DATA_SOURCE).without("volumeName"));
+        // The default class may be another one by now.
+        if (template.storageClass() == null && old.storageClass() != null)
+            claim.withObject("/spec").put("storageClassName", old.storageClass());
+        claim.withObject("/metadata")
+                .set("annotations", Json.copy(template.json().at("/metadata/annotations")));
+        claim.withObject("/metadata/labels")
+                .put(Keys.STATEFUL_SET, migration.view().resource().name())
+                .put(Keys.MIGRATION, migration.uid());
+        return claim;
+    }
+
+    /**
+     * The old claim's name, labels and annotations, on the new volume. The evidence for deleting it names the old UID, and the
+     * StatefulSet controller puts its own owner references back; with an outdated one the garbage collector would delete the claim.
+     */
+    static ObjectNode renamed(Migration migration, Claim old, Claim incoming, Optional<ClaimTemplate> template) {
+        ObjectNode claim = bound(migration, old.name(), incoming);
+        template.ifPresent(found -> DATA_SOURCE.forEach(field -> Json.put(
+                claim.withObject("/spec"), field, found.json().path("spec").path(field))));
+        ObjectNode metadata = claim.withObject("/metadata");
+        metadata.set("labels", Json.tree(old.labels()));
+        old.metadata().path("annotations").forEachEntry((key, value) -> {
+            if (STORAGES_OWN.stream().noneMatch(key::startsWith) && !key.equals(Keys.DELETABLE))
+                metadata.withObject("/annotations").set(key, value);
+        });
+        if (incoming.request().below(old.request()))
+            metadata.withObject("/annotations")
+                    .put(Keys.SHRUNK_FROM, old.request().text());
+        Json.putUnlessEmpty(
+                metadata,
+                "ownerReferences",
+                Json.array(old.owners().stream()
+                        .filter(owner -> !Set.of("StatefulSet", "Pod")
+                                .contains(owner.path("kind").asText()))));
+        return claim;
+    }
+
+    /** No label and no owner of the workload's, so that nothing that cleans up after the workload takes it. */
+    static ObjectNode previous(Migration migration, String name, Claim old) {
+        ObjectNode claim = bound(migration, name, old);
+        claim.withObject("/metadata/labels")
+                .put(Keys.STATEFUL_SET, migration.view().resource().name());
+        claim.withObject("/metadata/annotations").put(Keys.PREVIOUS_OF, old.name());
+        return claim;
+    }
+
+    /** A request that was never met is not carried over. */
+    private static ObjectNode bound(Migration migration, String name, Claim former) {
+        ObjectNode spec = Json.copy(former.spec()).remove(DATA_SOURCE);
+        if (former.capacity().below(former.request()))
+            spec.withObject("/resources/requests")
+                    .put("storage", former.capacity().text());
+        ObjectNode claim = blank(migration, name, spec);
+        former.metadata().path("annotations").forEachEntry((key, value) -> {
+            if (key.startsWith("volume.") && STORAGES_OWN.stream().anyMatch(key::startsWith))
+                claim.withObject("/metadata/annotations").set(key, value);
+        });
+        return claim;
+    }
+
+    private static ObjectNode blank(Migration migration, String name, ObjectNode spec) {
+        ObjectNode claim = Json.object().put("apiVersion", "v1").put("kind", "PersistentVolumeClaim");
+        claim.putObject("metadata").put("name", name).put("namespace", migration.namespace());
+        return claim.set("spec", spec);
+    }
+}

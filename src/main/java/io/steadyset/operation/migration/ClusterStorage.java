@@ -1,0 +1,32 @@
+package io.steadyset.operation.migration;
+
+import io.steadyset.api.Keys;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
+import io.steadyset.operation.Lookups;
+import io.steadyset.plan.MigrationPlan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a migration's plan has to know of classes and earlier moves. */
+public record ClusterStorage(Lookups cluster, Stored set, Map<String, Snapshot.StorageClass> classes)
+        implements MigrationPlan.Storage {
+    public ClusterStorage(Lookups cluster, Stored set) {
+        this(cluster, set, new HashMap<>(Map.of("", Snapshot.StorageClass.MISSING)));
+    }
+
+    @Override
+    public Snapshot.StorageClass storageClass(String name) {
+        return classes.computeIfAbsent(name, cluster::storageClass);
+    }
+
+    @Override
+    public List<Claim> previous() {
+        return cluster.list(Kind.CLAIM, set.namespace(), Keys.STATEFUL_SET + "=" + set.name()).stream()
+                .map(found -> new Claim(found.json()))
+                .toList();
+    }
+}

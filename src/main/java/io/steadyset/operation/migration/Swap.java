@@ -1,0 +1,57 @@
+package io.steadyset.operation.migration;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Move;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Target;
+import io.steadyset.operation.Step;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The two claims and two volumes of a part, each seen to be bound to the other, before anything is swapped. */
+record Swap(Migration migration, Move.Part part, Claim old, Claim incoming, Volume from, Volume to) {
+    static Optional<Swap> read(Migration migration, Move.Part part) {
+        return migration
+                .original(part)
+                .flatMap(old -> migration
+                        .claim(part.incoming)
+                        .filter(incoming -> !incoming.terminating())
+                        .flatMap(incoming -> migration
+                                .volume(part.from)
+                                .filter(from -> from.boundTo(old) && !from.terminating())
+                                .flatMap(from -> migration
+                                        .volume(part.to)
+                                        .filter(to -> to.boundTo(incoming) && !to.terminating())
+                                        .map(to -> new Swap(migration, part, old, incoming, from, to)))));
+    }
+
+    ObjectNode newClaim() {
+        return Claims.renamed(
+                migration,
+                old,
+                incoming,
+                Optional.ofNullable(migration.view().set())
+                        .flatMap(set -> set.setSpec().claimTemplate(part.template)));
+    }
+
+    ObjectNode previousClaim() {
+        return Claims.previous(migration, part.previous, old);
+    }
+
+    /** Each create follows a delete of as much, so a full quota is no obstacle. */
+    Step dryRuns() {
+        return Step.begin()
+                .dryRun(from.pointing(from.retaining(migration), part.previous, null))
+                .dryRun(to.pointing(to.retaining(migration), part.claim, null))
+                .dryRun(new Target.Absent(Kind.CLAIM, incoming, "Background", false))
+                .dryRun(new Target.Absent(Kind.CLAIM, old, "Background", false))
+                .dryRun(Migration.withoutFinalizer(Kind.CLAIM, old, Migration.PROTECTION))
+                .then(Step.all(Stream.of(newClaim(), previousClaim())
+                        .map(claim -> Step.begin()
+                                .dryRun(Target.created(Kind.CLAIM, claim))
+                                .ifFailed(
+                                        error -> error.alreadyExists() || error.says("exceeded quota"),
+                                        error -> Step.IDLE))));
+    }
+}

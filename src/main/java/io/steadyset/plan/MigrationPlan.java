@@ -1,0 +1,234 @@
+package io.steadyset.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.steadyset.api.Cause;
+import io.steadyset.api.Change;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
+import io.steadyset.model.Claim;
+import io.steadyset.model.ClaimSpec;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Selector;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Size;
+import io.steadyset.model.Snapshot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which claims a migration has to move, in the order of their ordinals' turns, or why it cannot. */
+public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem> problems) {
+    private static final String ONE_POD = "ReadWriteOncePod";
+
+    /** @param previous the claim to go back to, for {@link MigrationRequest.Source#Previous} */
+    public record Item(
+            Claim claim, ClaimTemplate template, @Nullable Claim previous) {}
+
+    /** What the planner has to know beside the snapshot. */
+    public interface Storage {
+        Snapshot.StorageClass storageClass(String name);
+
+        /** The claims of the volumes that were moved out of the set. */
+        List<Claim> previous();
+    }
+
+    /** @param last selects the pods to take last */
+    public static MigrationPlan of(
+            MigrationRequest request, Snapshot snapshot, Storage storage, Optional<Selector> last) {
+        LiveSet set = requireNonNull(snapshot.set());
+        SetSpec spec = set.setSpec();
+        List<Problem> problems =
+                new ArrayList<>(obstacle(request, set, snapshot).stream().toList());
+        List<Claim> earlier = request.source() == MigrationRequest.Source.Previous ? storage.previous() : List.of();
+        List<Item> items = spec.claimTemplates().stream()
+                .filter(template -> request.volume().orElse(template.name()).equals(template.name()))
+                .flatMap(template -> snapshot.claimsOf(template, spec).stream()
+                        .map(claim -> new Item(claim, template, latest(earlier, claim))))
+                .filter(item -> !item.claim().terminating()
+                        && (request.ordinals().isEmpty()
+                                || request.ordinals().contains(item.claim().ordinal())))
+                .filter(item -> switch (request.source()) {
+                    case Copy -> differs(item.claim(), item.template(), storage);
+                    case Empty -> true;
+                    case Previous -> item.previous() != null;
+                })
+                .sorted(order(snapshot, last))
+                .toList();
+        if (request.source() == MigrationRequest.Source.Previous)
+            expected(request, spec)
+                    .filter(ordinal ->
+                            items.stream().noneMatch(item -> item.claim().ordinal() == ordinal))
+                    .forEach(ordinal -> problems.add(Problem.of(
+                            Reason.InvalidSpec,
+                            "source",
+                            "no volume that was moved out of " + set.name() + "-" + ordinal + " is left",
+                            "Use source: Copy, or restore a backup.")));
+        items.forEach(item -> obstacle(request, item, storage).ifPresent(problems::add));
+        return new MigrationPlan(
+                items,
+                items.stream().map(item -> change(request, item, snapshot)).toList(),
+                problems);
+    }
+
+    /** In a way that only a new volume can mend. */
+    public static boolean differs(Claim claim, ClaimTemplate template, Storage storage) {
+        Size size = template.request();
+        return !template.hasClassOf(claim)
+                || !template.accessModes().equals(claim.accessModes())
+                || (size.below(claim.request()) && size.below(claim.capacity()))
+                || (claim.request().max(claim.capacity()).below(size)
+                        && !Set.of(Snapshot.StorageClass.EXPANDS, Snapshot.StorageClass.UNREADABLE)
+                                .contains(storage.storageClass(requireNonNullElse(claim.storageClass(), ""))));
+    }
+
+    /** The same for two templates that ask for the same volume. */
+    public static String wanted(ClaimTemplate template) {
+        return Json.digest(List.of(
+                template.request().amount().toBigInteger().toString(),
+                String.valueOf(template.storageClass()),
+                template.accessModes()));
+    }
+
+    /** With a tenth to spare. */
+    public static boolean fits(long bytes, ClaimTemplate template) {
+        return !template.request().below(Size.of("" + (bytes + bytes / 10)));
+    }
+
+    /** Whether a Job can mount it while its pod runs. */
+    public static boolean shareable(ClaimSpec claim) {
+        return !claim.accessModes().contains(ONE_POD);
+    }
+
+    /** An unready pod goes first, the lowest one, since no other may stop while it is down. */
+    private static Comparator<Item> order(Snapshot snapshot, Optional<Selector> last) {
+        Predicate<Item> unready = item ->
+                snapshot.podMounting(item.claim()).filter(pod -> !pod.ready()).isPresent();
+        return Comparator.comparing(
+                        (Item item) -> unready.test(item) ? item.claim().ordinal() : Integer.MAX_VALUE)
+                .thenComparing(item -> snapshot.podMounting(item.claim())
+                        .flatMap(pod -> last.filter(selector -> selector.matches(pod.labels())))
+                        .isPresent())
+                .thenComparing(item -> -item.claim().ordinal());
+    }
+
+    private static @Nullable Claim latest(List<Claim> earlier, Claim claim) {
+        return earlier.stream()
+                .filter(each ->
+                        each.annotation(Keys.PREVIOUS_OF).equals(claim.name()) && each.bound() && !each.terminating())
+                .max(Comparator.comparing(Claim::created))
+                .orElse(null);
+    }
+
+    private static Optional<Problem> obstacle(MigrationRequest request, LiveSet set, Snapshot snapshot) {
+        SetSpec spec = set.setSpec();
+        Optional<String> owner = Ownership.otherOwner(set);
+        if (owner.isPresent()
+                && !set.optedIn()
+                && !request.spec().path("ownerPaused").asBoolean())
+            return Optional.of(Problem.of(
+                    Reason.NameConflict,
+                    "statefulSetName",
+                    "StatefulSet " + set.name() + " belongs to " + owner.get()
+                            + ", which could replace its pods or claims meanwhile",
+                    "Pause that owner, and create a VolumeMigration with ownerPaused: true."));
+        if (!request.volume()
+                .map(spec.claimNames()::contains)
+                .orElse(!spec.claimNames().isEmpty()))
+            return invalid(
+                    "volume",
+                    "the StatefulSet has no such claim template",
+                    "It has " + new TreeSet<>(spec.claimNames()) + ".");
+        if (request.source() == MigrationRequest.Source.Empty && spec.replicas() < 2)
+            return invalid("source", "no other member has the data to fill an empty volume from", "Use source: Copy.");
+        Set<Integer> present =
+                snapshot.claimsOf(spec).stream().map(Claim::ordinal).collect(Collectors.toSet());
+        return expected(request, spec)
+                .filter(ordinal -> !present.contains(ordinal))
+                .findFirst()
+                .flatMap(ordinal -> invalid(
+                        "ordinals",
+                        "the StatefulSet has no claim with the ordinal " + ordinal,
+                        "Correct it in a new VolumeMigration."));
+    }
+
+    private static Optional<Problem> obstacle(MigrationRequest request, Item item, Storage storage) {
+        Claim claim = item.claim();
+        if (Stream.of(claim.json(), item.template().json())
+                .anyMatch(each -> each.at("/spec/volumeMode").asText().equals("Block")))
+            return invalid(
+                    "volume",
+                    claim.name() + " is a block volume, which has no files to copy or compare",
+                    "Use the workload's own backup and restore.");
+        if (!claim.bound())
+            return invalid(
+                    "ordinals",
+                    claim.name() + " has no volume to move",
+                    "Delete it and its pod to get a new one, or leave its ordinal out.");
+        String className = requireNonNullElse(item.template().storageClass(), "");
+        if (request.source() != MigrationRequest.Source.Previous
+                && !className.isEmpty()
+                && storage.storageClass(className) == Snapshot.StorageClass.MISSING)
+            return Optional.of(Problem.of(
+                    Reason.StorageClassNotFound,
+                    item.template().field(),
+                    "there is no StorageClass " + className,
+                    "Create it, and then a new VolumeMigration."));
+        return Optional.empty();
+    }
+
+    /** The ordinals that were asked for, less those that a scale-down has taken since the first plan. */
+    private static Stream<Integer> expected(MigrationRequest request, SetSpec spec) {
+        return request.ordinals().stream()
+                .filter(ordinal -> spec.hasOrdinal(ordinal) || !request.status().has("plan"));
+    }
+
+    private static Optional<Problem> invalid(String field, String cause, String remedy) {
+        return Optional.of(Problem.of(Reason.InvalidSpec, field, cause, remedy));
+    }
+
+    private static Change change(MigrationRequest request, Item item, Snapshot snapshot) {
+        Claim claim = item.claim();
+        LiveSet set = requireNonNull(snapshot.set());
+        String pod = set.name() + "-" + claim.ordinal();
+        boolean stops =
+                set.setSpec().hasOrdinal(claim.ordinal()) || snapshot.pod(pod).isPresent();
+        Claim previous = item.previous();
+        Change change = Change.of(claim.name(), Change.Method.Migrate, Cause.Other)
+                .between(describe(claim, claim), describe(previous != null ? previous : item.template(), claim))
+                .restarting(stops ? List.of(pod) : List.of());
+        if (previous != null)
+            return change.explained("goes back to " + previous.name())
+                    .awaiting("the pod no longer sees what it has written since that move");
+        if (request.source() == MigrationRequest.Source.Empty)
+            return change.explained("a new, empty volume").awaiting("the pod starts with no data");
+        if (stops && !shareable(claim))
+            change = change.explained(ONE_POD + ": all of it is measured and copied with the pod stopped");
+        else if (snapshot.pod(pod)
+                .filter(found -> !found.revision().equals(set.updateRevision())
+                        && set.setSpec().onDelete())
+                .isPresent()) change = change.explained("the pod comes back on the newest pod template");
+        return stops && !request.spec().path("allowRestarts").asBoolean()
+                ? change.awaiting("it restarts pods, and allowRestarts is not set")
+                : change;
+    }
+
+    private static String describe(ClaimSpec volume, Claim present) {
+        String className = requireNonNullElse(volume.storageClass(), requireNonNullElse(present.storageClass(), ""));
+        return (volume.request() + " " + className).strip()
+                + (volume.accessModes().equals(Set.of("ReadWriteOnce"))
+                        ? ""
+                        : " " + String.join("+", volume.accessModes()));
+    }
+}

@@ -1,0 +1,131 @@
+package io.steadyset.scenario;
+
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.steadyset.model.Kind;
+import io.steadyset.testing.ControlPlane;
+import io.steadyset.testing.MovedVolumes;
+import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.Parallel;
+import io.steadyset.testing.Programs;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import io.steadyset.testing.WriteGate;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The packaged program's migrate, and its uninstall in the middle of one. */
+class MigrateCommandIT extends MigrationScenario {
+    private Programs.Result plugin(String input, String... arguments) {
+        return Programs.run(
+                input,
+                Stream.of(
+                                OperatorProcess.program(),
+                                List.of(arguments),
+                                List.of("--kubeconfig", db.cluster().kubeconfig.toString(), "-n", db.namespace()))
+                        .flatMap(List::stream)
+                        .toArray(String[]::new));
+    }
+
+    @Test
+    void showsThePlanAsksChangesTheTemplateAndFollowsInPlainLines() {
+        var pods = runningPlain(steadySet("db", replicas(1)));
+        assertThat(plugin("", "migrate", "db", "--size", "500Mi", "--storage-class", "fixed", "--dry-run")
+                        .orThrow())
+                .contains("data-db-0  1Gi online  500Mi fixed", "1 pod restarts.");
+        String migration =
+                "{apiVersion: steadyset.io/v1alpha1, kind: VolumeMigration, metadata: {name: move}, spec: {statefulSetName: db}}";
+        Programs.Result planned = plugin(
+                "---\n" + migration + "\n---\n" + asStatefulSet(steadySet("db", replicas(1), size("500Mi"))),
+                "plan",
+                "-f",
+                "-");
+        assertThat(planned.output()).contains("Migrate", "1Gi online to 500Mi online", "1 pod restarts.");
+        assertThat(planned.exit()).isOne();
+        Programs.Result declined = plugin("n\n", "migrate", "db", "--size", "500Mi");
+        assertThat(declined.exit()).isEqualTo(2);
+        assertThat(plugin("", "migrate", "db", "--storage-class", "absent", "--yes")
+                        .output())
+                .contains("there is no StorageClass absent");
+        assertThat(db.all(Kind.CHANGE)).isEmpty();
+        assertThat(db.identities()).isEqualTo(pods);
+
+        assertThat(plugin("y\n", "migrate", "db", "--size", "500Mi", "--storage-class", "fixed")
+                        .orThrow())
+                .contains("data-db-0: Done", "Moved 1 claim.", "kubectl delete pvc")
+                .doesNotContain("\u001b");
+        assertMoved("data-db-0");
+
+        assertThat(plugin("", "migrate", "db", "--from", "previous", "--ordinal", "0", "--yes")
+                        .orThrow())
+                .contains("goes back to");
+        assertThat(db.claim("data-db-0").storageClass()).isEqualTo("online");
+    }
+
+    @Test
+    void uninstallFinishesOrTakesBackEachMoveWithNoOperator() {
+        try (ControlPlane own = new ControlPlane()) {
+            WriteGate gate = new WriteGate(own.cluster);
+            Map<String, Predicate<WriteGate.Write>> stops = new TreeMap<>(Map.of(
+                    "before",
+                            write -> write.is("UPDATE", "persistentvolumes")
+                                    && write.object()
+                                            .at("/spec/claimRef/name")
+                                            .asText()
+                                            .equals("data-db-0"),
+                    "after",
+                            write -> write.is("CREATE", "persistentvolumeclaims")
+                                    && write.object()
+                                            .at("/metadata/name")
+                                            .asText()
+                                            .equals("data-db-0")));
+            Map<Workload, MovedVolumes> moves = new ConcurrentHashMap<>();
+            try (OperatorProcess operator =
+                    new OperatorProcess(own.cluster.operatorKubeconfig(), Map.of()).awaitHealthy()) {
+                Parallel.forEach(List.of("before", "after", "before-forced", "after-forced"), 4, name -> {
+                    Workload each = Workload.inNewNamespace(own.cluster, name, "db");
+                    moves.put(each, new MovedVolumes(each));
+                    each.create(steadySet("db", replicas(1))).awaitReady();
+                    each.edit(storageClass("fixed")).awaitReady();
+                    AtomicBoolean stopped = new AtomicBoolean();
+                    gate.control(
+                            each,
+                            write -> !stopped.get()
+                                    && !(stops.get(name.replace("-forced", "")).test(write)
+                                            && !stopped.getAndSet(true)));
+                    each.createMigration("move", ALLOWED);
+                    Wait.until("it is in the swap", stopped::get);
+                });
+            }
+            moves.keySet().stream()
+                    .filter(each -> each.namespace().endsWith("forced"))
+                    .forEach(each -> {
+                        each.modify(
+                                Kind.MIGRATION,
+                                "move",
+                                migration -> migration.withObject("/metadata").remove("finalizers"));
+                        each.delete(Kind.MIGRATION, "move", "Background");
+                    });
+            db = moves.keySet().iterator().next();
+            plugin("", "uninstall").orThrow();
+            moves.forEach((each, moved) -> {
+                each.awaitSetSettled();
+                moved.assertNothingLeft();
+                moved.assertNoWriteLost();
+                assertThat(each.claim("data-db-0").storageClass()).isEqualTo("fixed");
+                moved.close();
+            });
+        }
+    }
+}
