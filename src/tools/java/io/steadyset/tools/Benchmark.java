@@ -1,5 +1,6 @@
 package io.steadyset.tools;
 
+import io.steadyset.benchmark.Migrations;
 import io.steadyset.benchmark.Operations;
 import io.steadyset.benchmark.Responses;
 import io.steadyset.benchmark.Scale;
@@ -12,11 +13,18 @@ public final class Benchmark {
     private Benchmark() {}
 
     public static void main(String[] arguments) {
-        Map<String, Runnable> parts =
-                Map.of("responses", Responses::measure, "operations", Operations::measure, "scale", Scale::measure);
+        Map<String, Runnable> parts = Map.of(
+                "responses",
+                Responses::measure,
+                "operations",
+                Operations::measure,
+                "scale",
+                Scale::measure,
+                "migration",
+                Migrations::measure);
         List<String> wanted = arguments.length > 0 ? List.of(arguments) : List.of("responses", "operations", "scale");
         if (!parts.keySet().containsAll(wanted)) {
-            System.err.println("The parts are responses, operations and scale.");
+            System.err.println("The parts are responses, operations, scale and migration.");
             System.exit(2);
         }
         Table.head();
