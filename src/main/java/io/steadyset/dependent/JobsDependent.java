@@ -1,14 +1,21 @@
 package io.steadyset.dependent;
 
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import io.steadyset.api.Handle;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Target;
 import jakarta.inject.Singleton;
 
 /** Creates and deletes a migration's Jobs. */
 @Singleton
-public class JobsDependent extends TargetDependent<Job> {
+public class JobsDependent extends TargetDependent<JobsDependent.Job> {
     public static final String NAME = "jobs";
+
+    /** Stands for the client's own model, which the binary leaves out. */
+    @Group("batch")
+    @Version("v1")
+    public static final class Job extends Handle {}
 
     @Override
     public String name() {
