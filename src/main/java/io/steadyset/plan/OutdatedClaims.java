@@ -12,6 +12,8 @@ import java.util.Set;
 
 /** Claims that differ from their template in a way that only a new claim can mend. */
 public final class OutdatedClaims {
+    private static final String SOURCE = "its data source";
+
     private OutdatedClaims() {}
 
     /** @param reason for the condition ClaimsOutdated */
@@ -31,7 +33,9 @@ public final class OutdatedClaims {
                         + ". "
                         + (outdated.stream().noneMatch(plan -> plan.claim().bound())
                                 ? "A claim that was never bound holds no data: delete it and its pod to get a new one."
-                                : "To move their data to new volumes: kubectl steadyset migrate.")));
+                                : outdated.stream().allMatch(plan -> kept(plan).equals(List.of(SOURCE)))
+                                        ? "That matters only when a volume is made, so kubectl steadyset migrate leaves them."
+                                        : "To move their data to new volumes: kubectl steadyset migrate.")));
     }
 
     private static List<String> kept(ClaimPlan plan) {
@@ -44,7 +48,7 @@ public final class OutdatedClaims {
         List<String> modes = Json.texts(claim.spec().path("accessModes"));
         if (!Set.copyOf(modes).equals(Set.copyOf(Json.texts(wanted.path("accessModes")))))
             kept.add(String.join("+", modes));
-        if (!source(claim.spec()).equals(source(wanted))) kept.add("its data source");
+        if (!source(claim.spec()).equals(source(wanted))) kept.add(SOURCE);
         return kept;
     }
 

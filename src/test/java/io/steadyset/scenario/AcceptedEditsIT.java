@@ -38,8 +38,12 @@ class AcceptedEditsIT extends LabelledScenario {
         JsonNode present = db.claim("data-db-0").spec();
         ObjectNode next = labelled(base, with(SPEC + field, after));
         assertThat(send(Writer.APPLY, next))
-                .contains("Warning", "data-db-0 " + said)
-                .doesNotContain("migrate");
+                .contains(
+                        "Warning",
+                        "data-db-0 " + said,
+                        field.equals("dataSource")
+                                ? "kubectl steadyset migrate leaves"
+                                : "new volumes: kubectl steadyset migrate");
         db.awaitCarriedOut();
         assertAsFresh(next);
         assertThat(db.all(Kind.CHANGE)

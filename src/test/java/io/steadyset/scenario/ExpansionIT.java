@@ -217,8 +217,9 @@ class ExpansionIT extends Scenario {
         SimulatedStorage.defineClass(CLUSTER, db.namespace(), false);
         var pods = running(storageClass(db.namespace()));
         assertThat(db.edit(size("2Gi")).awaitStalled(Reason.ExpansionNotSupported))
-                .isEqualTo("volumeClaimTemplates[data]: StorageClass " + db.namespace()
-                        + " cannot expand data-db-0. Set allowVolumeExpansion on the class, or go back to 1Gi.");
+                .isEqualTo(
+                        "volumeClaimTemplates[data]: StorageClass " + db.namespace()
+                                + " cannot expand data-db-0. Set allowVolumeExpansion on the class, move it with kubectl steadyset migrate, or go back to 1Gi.");
         db.await("recreated", status -> status.recreation == null && status.plan.done());
         assertThat(db.set().setSpec().claimTemplates().get(0).request().text()).isEqualTo("2Gi");
         assertThat(db.requests()).containsOnly("1Gi");
