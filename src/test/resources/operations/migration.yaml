@@ -105,6 +105,13 @@ CHECK:
     given: {spec/source: Empty, set/spec/replicas: 1}
     steps: acted Failed
     then: {status/migration/failure/reason: InvalidSpec}
+  goes back only to a volume that a claim from the template would bind to:
+    from: [kept]
+    given:
+      spec: {source: Previous, ordinals: [1]}
+      data-db-1-previous: {metadata: {labels: {steadyset.io/statefulset: db}}, spec: {accessModes: [ReadWriteOnce]}, status: {capacity: {storage: 500Mi}}}
+    steps: acted Failed
+    then: {status/migration/failure/field: "volumeClaimTemplates[data]"}
   refuses a block volume:
     from: [smaller]
     given: {data-db-1/spec/volumeMode: Block}

@@ -98,6 +98,7 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
         return Json.digest(List.of(
                 template.request().amount().toBigInteger().toString(),
                 String.valueOf(template.storageClass()),
+                template.attributesClass(),
                 template.accessModes()));
     }
 
@@ -176,6 +177,20 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                     "ordinals",
                     claim.name() + " has no volume to move",
                     "Delete it and its pod to get a new one, or leave its ordinal out.");
+        Claim previous = item.previous();
+        ClaimTemplate template = item.template();
+        // A claim that the StatefulSet controller makes in the swap must bind to it, or the pod could start on an empty
+        // volume.
+        if (previous != null
+                && (previous.capacity().below(template.request())
+                        || !previous.accessModes().containsAll(template.accessModes())
+                        || !previous.attributesClass().equals(template.attributesClass())))
+            return invalid(
+                    template.field(),
+                    "it asks for more than " + previous.name() + " has, which is " + previous.capacity() + " and "
+                            + String.join("+", previous.accessModes()),
+                    "Put the template back first, for a size with kubectl steadyset migrate --from previous --size "
+                            + previous.request() + ".");
         String className = requireNonNullElse(item.template().storageClass(), "");
         if (request.source() != MigrationRequest.Source.Previous
                 && !className.isEmpty()

@@ -8,7 +8,6 @@ import io.steadyset.operation.Operation;
 import io.steadyset.operation.Step;
 import io.steadyset.operation.View;
 import io.steadyset.plan.MigrationPlan;
-import io.steadyset.plan.MigrationRequest;
 import java.util.Optional;
 
 /** Turns a move back, up to its swap, when what it relies on has changed. */
@@ -52,7 +51,6 @@ public final class Interruption implements Operation {
     static boolean outdated(Migration migration) {
         LiveSet set = migration.view().set();
         return set != null
-                && migration.request().source() != MigrationRequest.Source.Previous
                 && migration.move().parts.stream()
                         .anyMatch(part -> !set.setSpec()
                                 .claimTemplate(part.template)
