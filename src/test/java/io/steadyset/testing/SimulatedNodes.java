@@ -85,7 +85,7 @@ public final class SimulatedNodes {
         boolean readyButDead = metadata.getAnnotations().containsKey(DEAD)
                 && model.getStatus().getContainerStatuses().stream().anyMatch(container -> container.getReady());
         if (model.isMarkedForDeletion()) {
-            if (!metadata.getFinalizers().isEmpty()
+            if (metadata.getFinalizers().contains(Keys.MIGRATION)
                     && !Set.of("Succeeded", "Failed").contains(model.getStatus().getPhase())) {
                 Pod pod = new Pod((ObjectNode) Json.tree(model));
                 cluster.api.replaceStatus(
