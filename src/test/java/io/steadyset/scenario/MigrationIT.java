@@ -19,12 +19,14 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
+import io.steadyset.testing.Injector;
 import io.steadyset.testing.SimulatedDisks;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
@@ -202,6 +204,20 @@ class MigrationIT extends MigrationScenario {
         db.edit(size("1Gi")).awaitPhase(Status.Phase.AwaitingApproval);
         assertThat(db.condition("Ready").message()).contains("data-db-0 back to 1Gi undoes its migration");
         assertThat(db.claim("data-db-0").request().text()).isEqualTo("500Mi");
+    }
+
+    @Test
+    void itsJobsGetNoSidecarWhereTheWorkloadDoes() {
+        Injector.installSidecar(db);
+        outdated(replicas(1));
+        Map<String, Integer> containers = new java.util.concurrent.ConcurrentHashMap<>();
+        try (var watch = db.watchPods(pod -> containers.put(
+                pod.getMetadata().getName(), pod.getSpec().getContainers().size()))) {
+            db.createMigration("move", ALLOWED).awaitMigrated("move");
+        }
+        assertThat(containers.remove("db-0")).isEqualTo(2);
+        assertThat(containers.values()).containsExactly(1, 1, 1);
+        assertMoved("data-db-0");
     }
 
     @Test
