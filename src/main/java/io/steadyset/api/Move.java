@@ -15,7 +15,7 @@ public final class Move {
     public String since = "";
     public List<Part> parts = List.of();
 
-    /** The UID of the pod that the copy runs beside, and from its eviction on of the one that holds the name. */
+    /** The UID of the pod that holds the name; empty until it has the finalizer. */
     public String pod = "";
 
     public String node = "";

@@ -57,14 +57,14 @@ final class MigrationProgress {
             if (ApproveCommand.awaits(migration)) approve(migration, requireNonNull(status.plan));
             return !migration.condition("Complete").isMissingNode();
         });
-        List<String> previous =
-                requireNonNull(PluginCommand.statusOf(connection.require(Kind.MIGRATION, name)).claims).stream()
-                        .map(claim -> claim.previous)
-                        .toList();
-        screen.verdict("Moved " + Names.count(previous.size(), "claim") + ".", true);
-        if (previous.isEmpty()) return;
         MigrationRequest request =
                 new MigrationRequest(connection.require(Kind.MIGRATION, name).json());
+        List<String> previous = requireNonNull(PluginCommand.statusOf(request).claims).stream()
+                .map(claim -> claim.previous)
+                .toList();
+        screen.verdict("Moved " + Names.count(previous.size(), "claim") + ".", true);
+        if (previous.isEmpty()) return;
+
         screen.line(
                 request.keepPrevious().isPresent()
                         ? "The old volumes are deleted after "
@@ -93,11 +93,9 @@ final class MigrationProgress {
                     screen.line(claim.name + ": " + claim.state + (figures.isEmpty() ? "" : ", " + figures));
             }
             boolean lasts = !message.isEmpty()
-                    && (message.contains(" before stopping ")
-                            || !ready.path("reason")
-                                    .asText()
-                                    .matches(
-                                            "Checking|Copying|Stopping|Syncing|Swapping|Starting|Returning|Failed|AwaitingApproval"));
+                    && !ready.path("reason")
+                            .asText()
+                            .matches("Checking|Copying|Syncing|Swapping|Starting|Returning|Failed|AwaitingApproval");
             if (lasts && !message.equals(shown.put("", message))) screen.line(message);
             return;
         }

@@ -2,7 +2,6 @@ package io.steadyset.cli;
 
 import io.steadyset.api.Keys;
 import io.steadyset.controller.LocalFinish;
-import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Stored;
@@ -82,13 +81,7 @@ final class UninstallCommand extends PluginCommand {
         for (Stored pod : connection.api().metadataIfAllowed(Kind.POD, "")) {
             boolean placeholder = !pod.annotation(Keys.MIGRATING).isEmpty();
             if (!placeholder && !pod.finalizers().contains(Keys.MIGRATION)) continue;
-            Stored freed = new Stored.Any(connection.write(Target.metadata(
-                    Kind.POD,
-                    pod,
-                    "finalizers",
-                    Json.tree(pod.finalizers().stream()
-                            .filter(name -> !name.equals(Keys.MIGRATION))
-                            .toList()))));
+            Stored freed = new Stored.Any(connection.write(Target.withoutFinalizer(Kind.POD, pod, Keys.MIGRATION)));
             if (placeholder) delete(connection, Kind.POD, freed);
             screen().line("Let go of pod " + pod.namespace() + "/" + pod.name() + ", which a migration held.");
         }

@@ -7,6 +7,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Our finalizer on a resource. The SDK could manage it, but would not show a refusal of that write in the status. */
@@ -19,14 +20,12 @@ final class Finalizer {
 
     /** Each write holds only if the resource is as it was read. */
     static void add(Api api, Kind kind, Stored resource) {
-        write(api, kind, resource, Stream.concat(resource.finalizers().stream(), Stream.of(Keys.FINALIZER)));
+        List<String> finalizers = Stream.concat(resource.finalizers().stream(), Stream.of(Keys.FINALIZER))
+                .toList();
+        Dependents.write(api, Target.metadata(kind, resource, "finalizers", Json.tree(finalizers)));
     }
 
     static void remove(Api api, Kind kind, Stored resource) {
-        write(api, kind, resource, resource.finalizers().stream().filter(name -> !name.equals(Keys.FINALIZER)));
-    }
-
-    private static void write(Api api, Kind kind, Stored resource, Stream<String> finalizers) {
-        Dependents.write(api, Target.metadata(kind, resource, "finalizers", Json.tree(finalizers.toList())));
+        Dependents.write(api, Target.withoutFinalizer(kind, resource, Keys.FINALIZER));
     }
 }

@@ -71,6 +71,16 @@ public sealed interface Target {
         return patch(kind, object, Json.object().set("metadata", Json.object().set(field, value)));
     }
 
+    static Target withoutFinalizer(Kind kind, Stored object, String finalizer) {
+        return metadata(
+                kind,
+                object,
+                "finalizers",
+                Json.tree(object.finalizers().stream()
+                        .filter(name -> !name.equals(finalizer))
+                        .toList()));
+    }
+
     /** Holds whatever else of the object has changed. */
     static Target metadata(Kind kind, Stored object, ObjectNode metadata) {
         return new Patched(kind, object, Json.object().set("metadata", metadata), false);

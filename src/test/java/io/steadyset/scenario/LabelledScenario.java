@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -139,16 +138,5 @@ abstract class LabelledScenario extends Scenario {
                 "a change waits for approval",
                 () -> db.all(Kind.CHANGE).stream().anyMatch(waits));
         return db.all(Kind.CHANGE).stream().filter(waits).findFirst().orElseThrow();
-    }
-
-    final Programs.Result plugin(String input, String... arguments) {
-        return Programs.run(
-                input,
-                Stream.of(
-                                OperatorProcess.program(),
-                                List.of(arguments),
-                                List.of("--kubeconfig", CLUSTER.kubeconfig.toString(), "-n", db.namespace()))
-                        .flatMap(List::stream)
-                        .toArray(String[]::new));
     }
 }

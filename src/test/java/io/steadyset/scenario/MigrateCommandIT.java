@@ -22,52 +22,41 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The packaged program's migrate, and its uninstall in the middle of one. */
 class MigrateCommandIT extends MigrationScenario {
-    private Programs.Result plugin(String input, String... arguments) {
-        return Programs.run(
-                input,
-                Stream.of(
-                                OperatorProcess.program(),
-                                List.of(arguments),
-                                List.of("--kubeconfig", db.cluster().kubeconfig.toString(), "-n", db.namespace()))
-                        .flatMap(List::stream)
-                        .toArray(String[]::new));
-    }
 
     @Test
     void showsThePlanAsksChangesTheTemplateAndFollowsInPlainLines() {
         var pods = runningPlain(steadySet("db", replicas(1)));
-        assertThat(plugin("", "migrate", "db", "--size", "500Mi", "--storage-class", "fixed", "--dry-run")
+        assertThat(runPlugin("", "migrate", "db", "--size", "500Mi", "--storage-class", "fixed", "--dry-run")
                         .orThrow())
                 .contains("data-db-0  1Gi online  500Mi fixed", "1 pod restarts.");
         String migration =
                 "{apiVersion: steadyset.io/v1alpha1, kind: VolumeMigration, metadata: {name: move}, spec: {statefulSetName: db}}";
-        Programs.Result planned = plugin(
+        Programs.Result planned = runPlugin(
                 "---\n" + migration + "\n---\n" + asStatefulSet(steadySet("db", replicas(1), size("500Mi"))),
                 "plan",
                 "-f",
                 "-");
         assertThat(planned.output()).contains("Migrate", "1Gi online to 500Mi online", "1 pod restarts.");
         assertThat(planned.exit()).isOne();
-        Programs.Result declined = plugin("n\n", "migrate", "db", "--size", "500Mi");
+        Programs.Result declined = runPlugin("n\n", "migrate", "db", "--size", "500Mi");
         assertThat(declined.exit()).isEqualTo(2);
-        assertThat(plugin("", "migrate", "db", "--storage-class", "absent", "--yes")
+        assertThat(runPlugin("", "migrate", "db", "--storage-class", "absent", "--yes")
                         .output())
                 .contains("there is no StorageClass absent");
         assertThat(db.all(Kind.CHANGE)).isEmpty();
         assertThat(db.identities()).isEqualTo(pods);
 
-        assertThat(plugin("y\n", "migrate", "db", "--size", "500Mi", "--storage-class", "fixed")
+        assertThat(runPlugin("y\n", "migrate", "db", "--size", "500Mi", "--storage-class", "fixed")
                         .orThrow())
                 .contains("data-db-0: Done", "Moved 1 claim.", "kubectl delete pvc")
                 .doesNotContain("\u001b");
         assertMoved("data-db-0");
 
-        assertThat(plugin("", "migrate", "db", "--from", "previous", "--ordinal", "0", "--yes")
+        assertThat(runPlugin("", "migrate", "db", "--from", "previous", "--ordinal", "0", "--yes")
                         .orThrow())
                 .contains("goes back to");
         assertThat(db.claim("data-db-0").storageClass()).isEqualTo("online");
@@ -118,7 +107,7 @@ class MigrateCommandIT extends MigrationScenario {
                         each.delete(Kind.MIGRATION, "move", "Background");
                     });
             db = moves.keySet().iterator().next();
-            plugin("", "uninstall").orThrow();
+            runPlugin("", "uninstall").orThrow();
             moves.forEach((each, moved) -> {
                 each.awaitSetSettled();
                 moved.assertNothingLeft();

@@ -31,9 +31,9 @@ class ResizeIT extends LabelledScenario {
     void aCorrectionReplacesATypo(boolean inTheManifest) {
         var pods = install(Writer.APPLY, labelled(ONE));
         if (inTheManifest) send(Writer.APPLY, labelled(ONE, size("500Gi")));
-        else assertThat(plugin("", "resize", "db", "500Gi").output()).contains("waits for approval", "resize again");
+        else assertThat(runPlugin("", "resize", "db", "500Gi").output()).contains("waits for approval", "resize again");
         awaitApprovalRequest();
-        assertThat(plugin("", "resize", "db", "1500Mi").orThrow())
+        assertThat(runPlugin("", "resize", "db", "1500Mi").orThrow())
                 .contains("Withdrew", "Every claim of data has 1500Mi");
         db.awaitCarriedOut();
         assertAsFresh(labelled(ONE, size("1500Mi")));
@@ -46,15 +46,15 @@ class ResizeIT extends LabelledScenario {
         var pods = install(Writer.APPLY, manual(labelled(ONE)));
         send(Writer.APPLY, manual(labelled(ONE, volume("queue"))));
         String first = awaitApprovalRequest().name();
-        Programs.Result queued = plugin("", "resize", "db", "2Gi");
+        Programs.Result queued = runPlugin("", "resize", "db", "2Gi");
         assertThat(queued.exit()).isEqualTo(2);
         assertThat(queued.output()).contains("in line behind " + first, "cancel");
 
-        assertThat(plugin("", "cancel", first).orThrow())
+        assertThat(runPlugin("", "cancel", first).orThrow())
                 .contains("Withdrew the pending change of volumeClaimTemplates, template");
         db.awaitCarriedOut();
         assertAsFresh(labelled(ONE, size("2Gi")));
-        assertThat(plugin("", "cancel", "db").output()).contains("nothing of db waits");
+        assertThat(runPlugin("", "cancel", "db").output()).contains("nothing of db waits");
         assertKept(db, pods);
     }
 
@@ -62,7 +62,7 @@ class ResizeIT extends LabelledScenario {
     void cancelPutsASteadySetsSpecBack() {
         var pods = running(ONE, with("/restarts", "{policy: Manual}"));
         db.edit(size("500Gi"), image("app:2"), replicas(1)).awaitPhase(Status.Phase.AwaitingApproval);
-        plugin("", "cancel", "db").orThrow();
+        runPlugin("", "cancel", "db").orThrow();
         db.awaitReady();
         assertThat(db.requests()).containsExactly("1Gi");
         assertKept(db, pods);
@@ -73,7 +73,7 @@ class ResizeIT extends LabelledScenario {
         ObjectNode chart = labelled(ONE);
         chart.withObject("/metadata/labels").remove(Keys.ENABLED);
         var pods = install(Writer.HELM, chart);
-        assertThat(plugin("", "resize", "db", "2Gi").orThrow()).contains("Labelled db", "Put 2Gi into the manifest");
+        assertThat(runPlugin("", "resize", "db", "2Gi").orThrow()).contains("Labelled db", "Put 2Gi into the manifest");
         assertThat(send(Writer.HELM, chart)).contains("goes down from 2Gi to 1Gi");
         db.awaitCarriedOut();
         assertThat(db.capacities()).containsExactly("2Gi");
@@ -87,7 +87,7 @@ class ResizeIT extends LabelledScenario {
                         "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-db-0}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 600Mi}}}}"));
         install(Writer.APPLY, labelled(ONE, size("700Mi")));
         ObjectNode next = labelled(ONE, size("700Mi"), image("app:2"));
-        assertThat(plugin(Json.text(next), "plan", "-f", "-").output())
+        assertThat(runPlugin(Json.text(next), "plan", "-f", "-").output())
                 .contains("app:1 to app:2", "kubectl steadyset resize db 700Mi")
                 .doesNotContain("Expand");
         install(Writer.APPLY, next);
@@ -95,7 +95,8 @@ class ResizeIT extends LabelledScenario {
 
         ObjectNode relabelled =
                 labelled(ONE, size("700Mi"), image("app:2"), with("/volumeClaimTemplates/0/metadata/labels", "{a: b}"));
-        assertThat(plugin(Json.text(relabelled), "plan", "-f", "-").orThrow()).contains("grows data-db-0 to 700Mi");
+        assertThat(runPlugin(Json.text(relabelled), "plan", "-f", "-").orThrow())
+                .contains("grows data-db-0 to 700Mi");
         send(Writer.APPLY, relabelled);
         db.awaitCarriedOut();
         assertThat(db.capacities()).containsExactly("700Mi");
@@ -105,10 +106,10 @@ class ResizeIT extends LabelledScenario {
     void aSmallerSizeIsRefusedByResizeAndShownAsItIsByPlan() {
         install(Writer.APPLY, labelled(ONE, size("1600Mi"), with("/template/metadata/labels/tier", "gold")));
         String version = db.set().resourceVersion();
-        Programs.Result down = plugin("", "resize", "db", "400Mi");
+        Programs.Result down = runPlugin("", "resize", "db", "400Mi");
         assertThat(down.exit()).isEqualTo(2);
         assertThat(down.output()).contains("400Mi is less than the 1600Mi");
-        assertThat(plugin(Json.text(labelled(ONE, size("400Mi"))), "plan", "-f", "-")
+        assertThat(runPlugin(Json.text(labelled(ONE, size("400Mi"))), "plan", "-f", "-")
                         .output())
                 .contains("1600Mi to 400Mi; only for later claims", "removed: gold")
                 .doesNotContain("Expand");
@@ -122,7 +123,7 @@ class ResizeIT extends LabelledScenario {
         send(Writer.APPLY, labelled(ONE, app("b"), image("crashing"), size("2Gi")));
         Wait.until("the pod fails", () -> db.pods().get(0).restartCount() > 0);
         String upgrade = db.names(Kind.CHANGE).get(0);
-        plugin("", "resize", "db", "3Gi", "--timeout=150s").orThrow();
+        runPlugin("", "resize", "db", "3Gi", "--timeout=150s").orThrow();
         assertThat(db.change(upgrade).condition("Complete")).isEmpty();
         assertThat(db.capacities()).containsExactly("3Gi");
         assertThat(db.set().setSpec().claimTemplates().get(0).request().text()).isEqualTo("3Gi");

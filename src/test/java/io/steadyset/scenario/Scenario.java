@@ -13,6 +13,7 @@ import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.testing.WriteGate;
@@ -189,6 +190,17 @@ abstract class Scenario {
                 """.formatted(db.namespace(), operation, resource, when, Kubernetes.atLeast(30) ? "v1" : "v1beta1"));
         Wait.eventually(() -> assertThatThrownBy(probe::run).hasMessageContaining("not here"));
         return () -> db.kubectl("delete", "validatingadmissionpolicybinding", db.namespace());
+    }
+
+    final Programs.Result runPlugin(String input, String... arguments) {
+        return Programs.run(
+                input,
+                Stream.of(
+                                OperatorProcess.program(),
+                                List.of(arguments),
+                                List.of("--kubeconfig", db.cluster().kubeconfig.toString(), "-n", db.namespace()))
+                        .flatMap(List::stream)
+                        .toArray(String[]::new));
     }
 
     /** These claims are left, and none of them is on its way out. */

@@ -256,8 +256,8 @@ class SecondWriterIT extends LabelledScenario {
         String edited = Json.text(steadySet("db", app("renamed")));
         String named =
                 "no longer selected by Service mine, PodDisruptionBudget mine, NetworkPolicy mine, NetworkPolicy peer, at the latest";
-        assertThat(plugin(edited, "plan", "-f", "-").output()).contains(named);
-        assertThat(plugin(
+        assertThat(runPlugin(edited, "plan", "-f", "-").output()).contains(named);
+        assertThat(runPlugin(
                                 "---\n" + edited + "\n---\n" + Json.text(service("mine", "{selector: {app: renamed}}")),
                                 "plan",
                                 "-f",

@@ -88,7 +88,7 @@ class UnattendedIT extends LabelledScenario {
         assertThat(change.condition("Complete")).isEmpty();
         assertKept(db, pods);
 
-        plugin("", "approve", "db").orThrow();
+        runPlugin("", "approve", "db").orThrow();
         db.awaitCarriedOut();
         assertAsFresh(next);
         assertStarts(2);
@@ -224,7 +224,7 @@ class UnattendedIT extends LabelledScenario {
                 () -> send(Writer.APPLY, labelled(volume("queue"), size("500Gi"))));
         send(Writer.APPLY, labelled(volume("queue")));
         awaitApprovalRequest();
-        plugin("", "cancel", "db").orThrow();
+        runPlugin("", "cancel", "db").orThrow();
         db.awaitCarriedOut();
         assertThat(db.pods()).allMatch(pod -> pod.mounts("queue-" + pod.name()));
         assertStarts(2);
@@ -239,7 +239,7 @@ class UnattendedIT extends LabelledScenario {
         assertThat(send(Writer.HELM, next)).contains("container app loses its data at /data");
         awaitApprovalRequest();
         assertKept(db, pods);
-        assertThat(plugin("", "approve", "db").orThrow()).contains("loses its data");
+        assertThat(runPlugin("", "approve", "db").orThrow()).contains("loses its data");
         db.awaitCarriedOut();
         assertAsFresh(next);
         assertStarts(2);
@@ -262,7 +262,7 @@ class UnattendedIT extends LabelledScenario {
         Wait.until(
                 "only the rollout is left",
                 () -> db.all(Kind.CHANGE).get(0).status().has("applied"));
-        assertThat(plugin("", "wait", "db", "--timeout=2s").output()).contains("timed out");
+        assertThat(runPlugin("", "wait", "db", "--timeout=2s").output()).contains("timed out");
         assertThat(db.all(Kind.CHANGE).get(0).condition("Complete")).isEmpty();
         send(Writer.APPLY, labelled(replicas(1), size("2Gi"), image("app:2")));
         db.awaitCarriedOut();
@@ -272,17 +272,17 @@ class UnattendedIT extends LabelledScenario {
     @Test
     void thePluginsWaitFollowsLaterEditsAndEndsAtAnApproval() {
         install(Writer.APPLY, labelled());
-        plugin("", "wait", "db").orThrow();
+        runPlugin("", "wait", "db").orThrow();
         justBefore(
                 write -> write.is("UPDATE", "statefulsetchanges/status"),
                 () -> db.kubectl("set", "image", "statefulset/db", "app=app:3"));
         send(Writer.APPLY, labelled(serviceName("peers"), image("app:2")));
-        plugin("", "wait", "db", "--timeout=150s").orThrow();
+        runPlugin("", "wait", "db", "--timeout=150s").orThrow();
         assertAsFresh(labelled(serviceName("peers"), image("app:3")));
         assertThat(images()).containsExactly("app:3", "app:3");
 
         send(Writer.APPLY, manual(labelled(image("app:4"))));
-        Programs.Result gated = plugin("", "wait", "db", "--timeout=150s");
+        Programs.Result gated = runPlugin("", "wait", "db", "--timeout=150s");
         assertThat(gated.exit()).isEqualTo(2);
         assertThat(gated.output()).contains("is Manual");
     }

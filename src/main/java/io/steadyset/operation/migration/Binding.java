@@ -70,8 +70,7 @@ record Binding(Migration migration, String volumeName, ObjectNode manifest, Stri
                         .claim(claim.name())
                         .filter(now -> now.uid().equals(claim.uid())
                                 && now.finalizers().contains(Migration.PROTECTION))
-                        .map(now ->
-                                Step.begin().write(Migration.withoutFinalizer(Kind.CLAIM, now, Migration.PROTECTION)))
+                        .map(now -> Step.begin().write(Target.withoutFinalizer(Kind.CLAIM, now, Migration.PROTECTION)))
                         .orElse(Step.IDLE)));
     }
 

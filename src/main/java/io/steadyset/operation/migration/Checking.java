@@ -16,7 +16,6 @@ import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
-import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
@@ -226,7 +225,7 @@ public final class Checking implements Operation {
         move.ordinal = first.claim().ordinal();
         move.since = migration.view().now().toString();
         move.node = node(snapshot, first);
-        move.pod = snapshot.podMounting(first.claim()).map(Pod::uid).orElse("");
+
         move.parts = left.stream()
                 .filter(item -> item.claim().ordinal() == move.ordinal)
                 .map(item -> part(migration, item))

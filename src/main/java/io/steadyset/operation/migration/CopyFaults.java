@@ -56,12 +56,13 @@ final class CopyFaults {
         return failed(
                 "the copy ended with code " + terminated.path("exitCode").asInt() + " ("
                         + terminated.path("reason").asText() + ") and no report",
-                "Check that the image is the operator's, and the volume within the limit on files. " + AGAIN);
+                "Check that the image is the operator's, and that 1Gi of memory is enough for the number of files. "
+                        + AGAIN);
     }
 
     static Problem neverStarted(@Nullable Pod pod, JsonNode container) {
         return failed(
-                "the Job has not started in time:  " + awaited(pod, container), "See the namespace's Events. " + AGAIN);
+                "the Job has not started in time: " + awaited(pod, container), "See the namespace's Events. " + AGAIN);
     }
 
     static String awaited(@Nullable Pod pod, JsonNode container) {

@@ -6,7 +6,6 @@ import io.steadyset.api.Move;
 import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Pod;
 import io.steadyset.model.Target;
 import io.steadyset.operation.Operation;
 import io.steadyset.operation.Step;
@@ -62,16 +61,14 @@ public final class Copying implements Operation {
         MigrationRequest.Source source = migration.request().source();
         if (source == MigrationRequest.Source.Previous) return filled(migration);
         Move move = migration.move();
-        Optional<Pod> pod = migration.pod();
-        String uid = pod.map(Pod::uid).orElse("");
-        String node = pod.map(found -> found.spec().path("nodeName").asText()).orElse("");
+        String node = migration
+                .pod()
+                .map(found -> found.spec().path("nodeName").asText())
+                .orElse("");
         // A Job that is left on another node would keep the volume from the pod.
         if (!node.isEmpty() && !node.equals(move.node))
             return migration
-                    .edit(next -> {
-                        next.pod = uid;
-                        next.node = node;
-                    })
+                    .edit(next -> next.node = node)
                     .then(Migration.newAttempt())
                     .acted(REASON, "following " + migration.podName() + " to its node");
         boolean beside = source == MigrationRequest.Source.Copy
@@ -94,10 +91,8 @@ public final class Copying implements Operation {
                 .toList();
         if (volumes.contains("")) return migration.interrupted("a new claim has lost its volume");
         return migration
-                .edit(move -> {
-                    move.pod = "";
-                    IntStream.range(0, volumes.size()).forEach(index -> move.parts.get(index).to = volumes.get(index));
-                })
+                .edit(move -> IntStream.range(0, volumes.size())
+                        .forEach(index -> move.parts.get(index).to = volumes.get(index)))
                 .then(migration.enter(Move.Phase.Stopping));
     }
 }

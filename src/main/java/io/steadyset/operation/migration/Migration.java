@@ -202,16 +202,6 @@ record Migration(View view) {
         return Step.begin().waiting(new Progress(reason, message, Duration.ofMillis(millis)), Lock.EVERYTHING);
     }
 
-    static Target withoutFinalizer(Kind kind, Stored object, String finalizer) {
-        return Target.metadata(
-                kind,
-                object,
-                "finalizers",
-                Json.tree(object.finalizers().stream()
-                        .filter(name -> !name.equals(finalizer))
-                        .toList()));
-    }
-
     /** Lets the pod's name go. A placeholder goes with it. */
     Step release() {
         return pod().filter(pod -> pod.held() || (Placeholder.is(pod) && !pod.terminating()))
@@ -219,7 +209,7 @@ record Migration(View view) {
                         ? Step.begin()
                                 .write(new Target.Absent(Kind.POD, pod, "Background", false))
                                 .acted("Starting", "deleting the placeholder " + podName())
-                        : Step.begin().write(withoutFinalizer(Kind.POD, pod, Keys.MIGRATION)))
+                        : Step.begin().write(Target.withoutFinalizer(Kind.POD, pod, Keys.MIGRATION)))
                 .orElse(Step.IDLE);
     }
 

@@ -130,9 +130,7 @@ public final class Stopping implements Operation {
                 : Step.IDLE;
         for (Move.Part part : migration.move().parts) {
             Swap swap = Swap.read(migration, part).orElse(null);
-            if (swap == null)
-                return migration.interrupted(
-                        "a claim or volume of " + part.claim + " is no longer the one that it was");
+            if (swap == null) return Swap.mismatch(migration, part);
             step = step.then(swap.dryRuns());
         }
         return step;

@@ -26,6 +26,11 @@ record Swap(Migration migration, Move.Part part, Claim old, Claim incoming, Volu
                                         .map(to -> new Swap(migration, part, old, incoming, from, to)))));
     }
 
+    /** The answer where {@link #read} finds none. */
+    static Step mismatch(Migration migration, Move.Part part) {
+        return migration.interrupted("a claim or volume of " + part.claim + " is no longer the one that it was");
+    }
+
     ObjectNode newClaim() {
         return Claims.renamed(
                 migration,
@@ -46,7 +51,7 @@ record Swap(Migration migration, Move.Part part, Claim old, Claim incoming, Volu
                 .dryRun(to.pointing(to.retaining(migration), part.claim, null))
                 .dryRun(new Target.Absent(Kind.CLAIM, incoming, "Background", false))
                 .dryRun(new Target.Absent(Kind.CLAIM, old, "Background", false))
-                .dryRun(Migration.withoutFinalizer(Kind.CLAIM, old, Migration.PROTECTION))
+                .dryRun(Target.withoutFinalizer(Kind.CLAIM, old, Migration.PROTECTION))
                 .then(Step.all(Stream.of(newClaim(), previousClaim())
                         .map(claim -> Step.begin()
                                 .dryRun(Target.created(Kind.CLAIM, claim))

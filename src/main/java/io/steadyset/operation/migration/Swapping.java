@@ -66,8 +66,7 @@ public final class Swapping implements Operation {
                 .map(swap -> Step.begin()
                         .write(swap.to().with(swap.to().retaining(migration)))
                         .write(swap.from().pointing(swap.from().retaining(migration), part.previous, null)))
-                .orElseGet(() -> migration.interrupted(
-                        "a claim or volume of " + part.claim + " is no longer the one that it was"));
+                .orElseGet(() -> Swap.mismatch(migration, part));
     }
 
     private static Step commit(Migration migration) {

@@ -25,9 +25,7 @@ public final class Syncing implements Operation {
         List<Move.Part> parts = migration.move().parts;
         for (int index = 0; index < parts.size(); index++) {
             Swap swap = Swap.read(migration, parts.get(index)).orElse(null);
-            if (swap == null)
-                return migration.interrupted(
-                        "a claim or volume of " + parts.get(index).claim + " is no longer the one that it was");
+            if (swap == null) return Swap.mismatch(migration, parts.get(index));
             int at = index;
             step = step.then(migration.edit(move -> {
                 move.parts.get(at).newClaim = swap.newClaim();
