@@ -191,6 +191,8 @@ class MigrationIT extends MigrationScenario {
         job.join();
         assertThat(db.identities()).isEqualTo(pods);
         assertThat(db.pods()).noneMatch(Pod::held);
+        // The quota is charged for a create that fails, as the StatefulSet controller's or ours may in a swap.
+        assertThatThrownBy(() -> db.restore(db.claim("data-db-0"), "data-db-0")).hasMessageContaining("already exists");
         db.kubectl("patch", "pdb", "all", "-p", "{\"spec\": {\"minAvailable\": 1}}");
         db.awaitMigrated("move");
         assertMoved("data-db-0", "data-db-1");

@@ -95,6 +95,8 @@ public final class ControlPlane implements AutoCloseable {
                 "kube-controller-manager",
                 // Each sync visits every volume, which a measurement would feel. 15 s is the default.
                 "--pvclaimbinder-sync-period=" + (split ? "15s" : "5s"),
+                // A create that loses a race stays charged to a quota until the next count, by default in 5 minutes.
+                "--resource-quota-sync-period=15s",
                 "--flex-volume-plugin-dir=plugins",
                 "--controllers=garbagecollector,namespace,serviceaccount,persistentvolume-binder,pvc-protection,pv-protection,"
                         + "job,resourcequota,disruption,endpointslice,clusterrole-aggregation"
