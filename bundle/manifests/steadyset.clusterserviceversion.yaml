@@ -94,6 +94,20 @@ metadata:
           "statefulSetName" : "web",
           "keepPrevious" : "168h"
         }
+      }, {
+        "apiVersion" : "steadyset.io/v1alpha1",
+        "kind" : "VolumeAutoscaler",
+        "metadata" : {
+          "name" : "example"
+        },
+        "spec" : {
+          "selector" : {
+            "matchLabels" : {
+              "autoscale" : "example"
+            }
+          },
+          "maxSize" : "20Gi"
+        }
       } ]
 spec:
   displayName: "SteadySet"
@@ -117,7 +131,7 @@ spec:
 
     To keep the kind, as in someone else's chart, label the StatefulSet `steadyset.io/enabled: "true"`.
 
-    Before uninstalling, delete both CRDs while the operator still runs.
+    Before uninstalling, delete its CRDs while the operator still runs.
     Each StatefulSet is then handed back with its pods running.
   installModes:
   - type: "OwnNamespace"
@@ -287,6 +301,42 @@ spec:
         - "urn:alm:descriptor:io.kubernetes.conditions"
         description: "Complete or Failed once it has ended, and Ready, Reconciling and Stalled."
       description: "Brings a StatefulSet's claims in line with their claim templates, one pod at a time and under the same names. The old volumes stay."
+    - name: "volumeautoscalers.steadyset.io"
+      version: "v1alpha1"
+      kind: "VolumeAutoscaler"
+      displayName: "Volume autoscaler"
+      resources:
+      - kind: "PersistentVolumeClaim"
+        version: "v1"
+        name: ""
+      specDescriptors:
+      - path: "selector"
+        displayName: "StatefulSets"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:selector:apps:v1:StatefulSet"
+        description: "Selects StatefulSets of this namespace by their own labels. An empty one selects all."
+      - path: "maxSize"
+        displayName: "Largest size"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:text"
+        description: "No claim grows past this, such as 500Gi."
+      - path: "usedPercent"
+        displayName: "Grow at this percentage"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:number"
+        description: "A claim grows when this much of its bytes, or of its inodes, is used."
+      statusDescriptors:
+      - path: "phase"
+        displayName: "Phase"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.phase"
+        description: "Ready, Progressing or Stalled."
+      - path: "conditions"
+        displayName: "Conditions"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.conditions"
+        description: "Ready, Reconciling and Stalled."
+      description: "Grows the claims of StatefulSets before they fill. It changes no StatefulSet and restarts no pod."
   icon:
   - mediatype: "image/svg+xml"
     base64data: "PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+PHJlY3Qgd2lkdGg9IjY0IiBoZWlnaHQ9IjY0IiByeD0iMTIiIGZpbGw9IiMxNzQ0NWMiLz48ZyBmaWxsPSIjN2ZkNmMyIj48cmVjdCB4PSIxMiIgeT0iMzIiIHdpZHRoPSIxMCIgaGVpZ2h0PSIxNCIgcng9IjIiLz48cmVjdCB4PSIyNyIgeT0iMjQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIyMiIgcng9IjIiLz48cmVjdCB4PSI0MiIgeT0iMTQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIzMiIgcng9IjIiLz48L2c+PHJlY3QgeD0iOSIgeT0iNDkiIHdpZHRoPSI0NiIgaGVpZ2h0PSI0IiByeD0iMiIgZmlsbD0iI2ZmZiIvPjwvc3ZnPgo="
@@ -323,9 +373,18 @@ spec:
         - apiGroups:
           - "steadyset.io"
           resources:
+          - "volumeautoscalers"
+          verbs:
+          - "get"
+          - "list"
+          - "watch"
+        - apiGroups:
+          - "steadyset.io"
+          resources:
           - "steadysets/status"
           - "statefulsetchanges/status"
           - "volumemigrations/status"
+          - "volumeautoscalers/status"
           verbs:
           - "patch"
         - apiGroups:
@@ -507,6 +566,13 @@ spec:
           - "steadysets.steadyset.io"
           resources:
           - "customresourcedefinitions"
+          verbs:
+          - "get"
+        - apiGroups:
+          - ""
+          resources:
+          - "nodes"
+          - "nodes/stats"
           verbs:
           - "get"
         - apiGroups:

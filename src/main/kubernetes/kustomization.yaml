@@ -7,6 +7,7 @@ resources:
   - crd.yaml
   - crd-change.yaml
   - crd-migration.yaml
+  - crd-autoscaler.yaml
   - namespace.yaml
   - rbac.yaml
   - user-roles.yaml

@@ -18,7 +18,10 @@ rules:
     resources: [statefulsetchanges]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [steadyset.io]
-    resources: [steadysets/status, statefulsetchanges/status, volumemigrations/status]
+    resources: [volumeautoscalers]
+    verbs: [get, list, watch]
+  - apiGroups: [steadyset.io]
+    resources: [steadysets/status, statefulsetchanges/status, volumemigrations/status, volumeautoscalers/status]
     verbs: [patch]
   # Where owner references are enforced, blockOwnerDeletion needs it.
   - apiGroups: [steadyset.io]
@@ -161,7 +164,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyse
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---
-# To move volumes. Without it, only VolumeMigrations stall.
+# To move volumes. Without it, VolumeMigrations stall, and a VolumeAutoscaler cannot measure a crashing pod's claim.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -183,6 +186,24 @@ kind: ClusterRoleBinding
 metadata:
   name: steadyset-migration
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-migration}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
+---
+# To ask the kubelets for the usage of volumes. Not needed with STEADYSET_PROMETHEUS_URL.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: steadyset-usage
+rules:
+  - apiGroups: [""]
+    resources: [nodes, nodes/stats]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: steadyset-usage
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-usage}
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---

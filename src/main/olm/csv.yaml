@@ -40,7 +40,7 @@ spec:
 
     To keep the kind, as in someone else's chart, label the StatefulSet `steadyset.io/enabled: "true"`.
 
-    Before uninstalling, delete both CRDs while the operator still runs.
+    Before uninstalling, delete its CRDs while the operator still runs.
     Each StatefulSet is then handed back with its pods running.
   installModes:
     - {type: OwnNamespace, supported: true}
@@ -112,6 +112,19 @@ spec:
         specDescriptors:
           - {path: statefulSetName, displayName: StatefulSet, x-descriptors: ["urn:alm:descriptor:io.kubernetes:StatefulSet"]}
           - {path: allowRestarts, displayName: Allow restarts, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]}
+        statusDescriptors:
+          - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
+          - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}
+      - name: volumeautoscalers.steadyset.io
+        version: v1alpha1
+        kind: VolumeAutoscaler
+        displayName: Volume autoscaler
+        resources:
+          - {kind: PersistentVolumeClaim, version: v1, name: ""}
+        specDescriptors:
+          - {path: selector, displayName: StatefulSets, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:selector:apps:v1:StatefulSet"]}
+          - {path: maxSize, displayName: Largest size, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]}
+          - {path: usedPercent, displayName: Grow at this percentage, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:number"]}
         statusDescriptors:
           - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
           - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}

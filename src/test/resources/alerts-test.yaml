@@ -11,7 +11,7 @@ tests:
         alertname: SteadySetStalled
         exp_alerts:
           - exp_labels: {severity: warning, kind: SteadySet, resource_namespace: a, name: db}
-            exp_annotations: {summary: SteadySet a/db cannot do what its spec asks.}
+            exp_annotations: {summary: SteadySet a/db cannot do what its spec asks., runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetstalled"}
   - name: the first lost pod fires, for half an hour
     interval: 1m
     input_series:
@@ -22,7 +22,7 @@ tests:
         alertname: SteadySetUnexpectedRestart
         exp_alerts:
           - exp_labels: {severity: warning, kind: SteadySet, resource_namespace: a, name: db}
-            exp_annotations: {summary: SteadySet a/db lost a pod during a change that was planned to keep it.}
+            exp_annotations: {summary: SteadySet a/db lost a pod during a change that was planned to keep it., runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetunexpectedrestart"}
       - {eval_time: 40m, alertname: SteadySetUnexpectedRestart}
   - name: an operation is stuck after an hour, and waiting for approval is not
     interval: 1m
@@ -35,7 +35,7 @@ tests:
         alertname: SteadySetOperationStuck
         exp_alerts:
           - exp_labels: {severity: warning, kind: SteadySet, resource_namespace: a, name: db}
-            exp_annotations: {summary: SteadySet a/db has not settled for an hour.}
+            exp_annotations: {summary: SteadySet a/db has not settled for an hour., runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetoperationstuck"}
   - name: the operator is down when one replica has gone and the other has no access
     interval: 1m
     input_series:
@@ -47,7 +47,7 @@ tests:
         alertname: SteadySetOperatorDown
         exp_alerts:
           - exp_labels: {severity: critical}
-            exp_annotations: {summary: No SteadySet operator is running with access to the cluster.}
+            exp_annotations: {summary: No SteadySet operator is running with access to the cluster., runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetoperatordown"}
   - name: a zombie fires until it has gone
     interval: 1m
     input_series:
@@ -57,7 +57,7 @@ tests:
         alertname: SteadySetZombiePods
         exp_alerts:
           - exp_labels: {severity: critical, kind: SteadySet, resource_namespace: a, name: db}
-            exp_annotations: {summary: SteadySet a/db has pods that run but are dead inside.}
+            exp_annotations: {summary: SteadySet a/db has pods that run but are dead inside., runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetzombiepods"}
       - {eval_time: 4m, alertname: SteadySetZombiePods}
   - name: a pod that a migration has had down for ten minutes
     interval: 1m
@@ -69,5 +69,50 @@ tests:
         alertname: SteadySetMigrationHoldsPod
         exp_alerts:
           - exp_labels: {severity: critical, kind: VolumeMigration, resource_namespace: a, name: move}
-            exp_annotations: {summary: VolumeMigration a/move has had a pod down for over ten minutes.}
+            exp_annotations: {summary: VolumeMigration a/move has had a pod down for over ten minutes., runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetmigrationholdspod"}
       - {eval_time: 13m, alertname: SteadySetMigrationHoldsPod}
+  - name: a volume fires when it fills and cannot grow, also after its pod has crashed
+    interval: 1m
+    input_series:
+      - {series: 'steadyset_volume_used_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="crashed"}', values: 1000 1000 stale}
+      - {series: 'steadyset_volume_available_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="crashed"}', values: 0 0 stale}
+      - {series: 'steadyset_volume_capacity_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="crashed"}', values: 1000x20}
+      - {series: 'steadyset_volume_growable{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="crashed"}', values: 0x20}
+      - {series: 'steadyset_volume_used_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="full"}', values: 950x20}
+      - {series: 'steadyset_volume_available_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="full"}', values: 50x20}
+      - {series: 'steadyset_volume_capacity_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="full"}', values: 1000x20}
+      - {series: 'steadyset_volume_growable{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="full"}', values: 0x20}
+      - {series: 'steadyset_volume_used_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="rising"}', values: 720+5x20}
+      - {series: 'steadyset_volume_available_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="rising"}', values: 280-5x20}
+      - {series: 'steadyset_volume_capacity_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="rising"}', values: 1000x20}
+      - {series: 'steadyset_volume_growable{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="rising"}', values: 0x20}
+      - {series: 'steadyset_volume_used_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="level"}', values: 850x20}
+      - {series: 'steadyset_volume_available_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="level"}', values: 150x20}
+      - {series: 'steadyset_volume_capacity_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="level"}', values: 1000x20}
+      - {series: 'steadyset_volume_growable{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="level"}', values: 0x20}
+      - {series: 'steadyset_volume_used_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="autoscaled"}', values: 950x20}
+      - {series: 'steadyset_volume_available_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="autoscaled"}', values: 50x20}
+      - {series: 'steadyset_volume_capacity_bytes{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="autoscaled"}', values: 1000x20}
+      - {series: 'steadyset_volume_growable{kind="StatefulSet",resource_namespace="a",name="db",statefulset="db",claim="autoscaled"}', values: 1x20}
+    alert_rule_test:
+      - {eval_time: 3m, alertname: SteadySetVolumeFilling}
+      - eval_time: 15m
+        alertname: SteadySetVolumeFilling
+        exp_alerts:
+          - exp_labels: {severity: critical, resource_namespace: a, statefulset: db, claim: crashed}
+            exp_annotations: {summary: "Claim a/crashed is filling, and no autoscaler can grow it.", runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetvolumefilling"}
+          - exp_labels: {severity: critical, resource_namespace: a, statefulset: db, claim: full}
+            exp_annotations: {summary: "Claim a/full is filling, and no autoscaler can grow it.", runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetvolumefilling"}
+          - exp_labels: {severity: critical, resource_namespace: a, statefulset: db, claim: rising}
+            exp_annotations: {summary: "Claim a/rising is filling, and no autoscaler can grow it.", runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetvolumefilling"}
+  - name: an approval that nobody gives fires after four hours
+    interval: 1m
+    input_series:
+      - {series: 'steadyset_phase{kind="StatefulSetChange",resource_namespace="a",name="db",phase="AwaitingApproval"}', values: 1x250}
+    alert_rule_test:
+      - {eval_time: 239m, alertname: SteadySetApprovalPending}
+      - eval_time: 241m
+        alertname: SteadySetApprovalPending
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: StatefulSetChange, resource_namespace: a, name: db}
+            exp_annotations: {summary: StatefulSetChange a/db has waited four hours for approval., runbook_url: "https://example.com/steadyset/docs/alerts.md#steadysetapprovalpending"}

@@ -28,13 +28,21 @@ class ArchitectureTest {
                 .layer("model")
                 .definedBy("io.steadyset.model")
                 .layer("plan")
-                .definedBy("io.steadyset.plan", "io.steadyset.pending")
+                .definedBy("io.steadyset.plan..", "io.steadyset.pending")
                 .layer("operation")
                 .definedBy("io.steadyset.operation..")
                 .layer("kube")
                 .definedBy("io.steadyset.kube")
                 .layer("capabilities")
-                .definedBy("..reconcile", "..endpoints", "..health", "..metrics", "..dependent", "..dryrun", "..copy")
+                .definedBy(
+                        "..reconcile",
+                        "..endpoints",
+                        "..health",
+                        "..metrics",
+                        "..dependent",
+                        "..dryrun",
+                        "..copy",
+                        "..usage")
                 .layer("entry")
                 .definedBy("..controller", "..webhook", "..cli")
                 .whereLayer("api")
@@ -71,7 +79,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "io.steadyset.model", "io.steadyset.plan", "io.steadyset.pending", "io.steadyset.operation..")
+                        "io.steadyset.model", "io.steadyset.plan..", "io.steadyset.pending", "io.steadyset.operation..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

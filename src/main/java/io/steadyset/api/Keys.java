@@ -86,6 +86,10 @@ public final class Keys {
     /** Annotation on a claim that is slow to bind. Any change has the binder look at it again. */
     public static final String TOUCHED = GROUP + "/touched";
 
+    /** Annotation on a claim: an autoscaler's last growth of it. */
+    public static final String AUTOSCALED = GROUP + "/autoscaled";
+    /** Label on a Job and its pod that mount a crashing pod's claim, so that the kubelet reports its usage: the claim's UID. */
+    public static final String USAGE_PROBE = GROUP + "/usage-probe";
     /** Where a migration's Job mounts the volumes. */
     public static final String MOUNTS = "/volumes";
 

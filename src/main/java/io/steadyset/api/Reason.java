@@ -32,6 +32,9 @@ public enum Reason {
     CopyFailed,
     MigrationInterrupted,
     PodNotReadyAfterMove,
+    MaxSizeReached,
+    UsageUnknown,
+    Overlap,
     UnknownStatus,
     InternalError;
 

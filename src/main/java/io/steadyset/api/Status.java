@@ -69,6 +69,11 @@ public final class Status {
     public @Nullable List<MigratedClaim> claims;
     public @Nullable MigrationStatus migration;
 
+    /** How many claims a VolumeAutoscaler looks after. */
+    public @Nullable Integer claimCount;
+
+    public @Nullable List<ClaimGrowth> growths;
+
     /** Since when the set has been settled at this generation. */
     public record Quiet(long generation, String since) {}
 

@@ -75,8 +75,7 @@ public record Connection(Api api, String namespace) {
     Stored require(Kind kind, String name) {
         return find(kind, name)
                 .orElseThrow(
-                        () -> new Failure("there is no " + (kind == Kind.STATEFUL_SET ? "StatefulSet" : kind.title())
-                                + " " + name + " in namespace " + namespace));
+                        () -> new Failure("there is no " + kind.title() + " " + name + " in namespace " + namespace));
     }
 
     /** @param where a namespace, or the empty string for all. A kind that is not installed has none. */

@@ -2,10 +2,8 @@ package io.steadyset.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.Options;
-import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
@@ -93,31 +91,12 @@ record MigrationPreview(Connection connection, Screen screen) {
         return plan;
     }
 
-    /** By claim, as far as the user may ask the kubelets. One that is backed by a directory reports its node's whole disk. */
+    /** By claim, as far as the user may ask the kubelets. */
     private Map<String, Long> usage(Snapshot snapshot) {
+        ProxiedUsage usage = ProxiedUsage.of(connection.api(), snapshot.pods().stream());
         Map<String, Long> used = new HashMap<>();
-        for (String node : snapshot.pods().stream()
-                .map(pod -> pod.spec().path("nodeName").asText())
-                .filter(node -> !node.isEmpty())
-                .distinct()
-                .toList()) {
-            try {
-                for (JsonNode volumes : connection
-                        .api()
-                        .read("api/v1/nodes/" + Names.encode(node) + "/proxy/stats/summary")
-                        .findValues("volume"))
-                    volumes.forEach(volume -> snapshot.claims().stream()
-                            .filter(claim -> volume.at("/pvcRef/name").asText().equals(claim.name())
-                                    && volume.at("/pvcRef/namespace").asText().equals(claim.namespace())
-                                    && volume.has("usedBytes")
-                                    && volume.path("capacityBytes").asDouble()
-                                            <= 1.1 * claim.capacity().amount().doubleValue())
-                            .forEach(claim -> used.put(
-                                    claim.name(), volume.path("usedBytes").asLong())));
-            } catch (ApiError unanswered) {
-                // The table says which are unknown.
-            }
-        }
+        snapshot.claims()
+                .forEach(claim -> usage.of(claim).ifPresent(reading -> used.put(claim.name(), reading.used())));
         return used;
     }
 }

@@ -3,6 +3,7 @@ package io.steadyset.cli;
 import io.javaoperatorsdk.operator.Operator;
 import io.quarkus.runtime.Quarkus;
 import io.steadyset.controller.ClusterAccess;
+import io.steadyset.usage.UsagePoller;
 import io.steadyset.webhook.Webhook;
 import jakarta.enterprise.inject.Instance;
 import java.util.concurrent.Executors;
@@ -22,6 +23,7 @@ import picocli.CommandLine.Command;
             "  STEADYSET_SELECTOR         Label selector for the resources to handle.",
             "  STEADYSET_LEASE            Name of the Lease for leader election.",
             "  STEADYSET_WEBHOOK_PORT     Port of the admission webhook. Default: off.",
+            "  STEADYSET_PROMETHEUS_URL   Where volume usage comes from. Default: the kubelets.",
             "  QUARKUS_HTTP_PORT          Port of /q/metrics and /q/health. Default: 8080."
         })
 final class OperatorCommand implements Runnable {
@@ -31,12 +33,15 @@ final class OperatorCommand implements Runnable {
     private final Operator operator;
     private final Instance<ClusterAccess> access;
     private final Instance<Webhook> webhook;
+    private final Instance<UsagePoller> usage;
     private boolean started;
 
     OperatorCommand(
             Operator operator,
             @jakarta.enterprise.inject.Any Instance<ClusterAccess> access,
-            Instance<Webhook> webhook) {
+            Instance<Webhook> webhook,
+            Instance<UsagePoller> usage) {
+        this.usage = usage;
         this.webhook = webhook;
         this.operator = operator;
         this.access = access;
@@ -60,8 +65,9 @@ final class OperatorCommand implements Runnable {
             // finished.
             if (access.get().probe(webhook.get()::maintain) && !started) {
                 operator.start();
+                usage.get().start();
                 started = true;
-                LOG.info("Watching SteadySets, StatefulSetChanges and VolumeMigrations.");
+                LOG.info("Watching SteadySets, StatefulSetChanges, VolumeMigrations and VolumeAutoscalers.");
             }
         } catch (RuntimeException e) {
             LOG.error("The operator cannot start", e);

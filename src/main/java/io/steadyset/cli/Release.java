@@ -70,7 +70,11 @@ record Release(Connection connection, LocalFinish finish, Screen screen, boolean
             return finish.step(connection.observer(), kind, now).settled();
         });
         screen.line("Removed " + title
-                + (kind == Kind.MIGRATION ? "; the old volumes stay." : "; its StatefulSet goes on as a plain one."));
+                + switch (kind) {
+                    case MIGRATION -> "; the old volumes stay.";
+                    case AUTOSCALER -> "; the claims keep their sizes.";
+                    default -> "; its StatefulSet goes on as a plain one.";
+                });
     }
 
     /** A create or a takeover that is in flight would land after our hand-back, which finds nothing to write. */

@@ -121,7 +121,7 @@ final class ResizeCommand extends PluginCommand {
     private void verify(Connection connection, Stored resource, String template) {
         LiveSet set = new LiveSet(connection.require(Kind.STATEFUL_SET, name).json());
         List<String> small = claims(connection, set, template).stream()
-                .filter(claim -> claim.request().max(claim.capacity()).below(Size.of(size)))
+                .filter(claim -> claim.size().below(Size.of(size)))
                 .map(Claim::name)
                 .toList();
         if (!small.isEmpty())

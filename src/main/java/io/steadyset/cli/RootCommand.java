@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             PlanCommand.class,
             StatusCommand.class,
+            VolumesCommand.class,
             WaitCommand.class,
             ResizeCommand.class,
             MigrateCommand.class,
@@ -34,7 +35,8 @@ import picocli.CommandLine.ScopeType;
             UninstallCommand.class,
             CompletionCommand.class,
             OperatorCommand.class,
-            CopyCommand.class
+            CopyCommand.class,
+            IdleCommand.class
         })
 final class RootCommand extends PluginCommand {
     @Option(

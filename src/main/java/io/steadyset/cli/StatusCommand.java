@@ -9,6 +9,7 @@ import io.steadyset.plan.MigrationRequest;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,7 +22,7 @@ final class StatusCommand extends PluginCommand {
             arity = "0..1",
             paramLabel = "NAME",
             description =
-                    "A SteadySet, StatefulSetChange, VolumeMigration or StatefulSet. Without it, a line for each resource.")
+                    "A SteadySet, StatefulSetChange, VolumeMigration, VolumeAutoscaler or StatefulSet. Without it, a line for each resource.")
     @Nullable
     String name;
 
@@ -55,8 +56,8 @@ final class StatusCommand extends PluginCommand {
 
     private void show(Connection connection) {
         List<Stored> resources = name != null
-                ? List.of(find(connection, name))
-                : Stream.of(Kind.STEADY_SET, Kind.CHANGE, Kind.MIGRATION)
+                ? List.of(findAny(connection, name))
+                : Stream.of(Kind.STEADY_SET, Kind.CHANGE, Kind.MIGRATION, Kind.AUTOSCALER)
                         .flatMap(kind -> connection.list(kind, everywhere ? "" : connection.namespace()).stream())
                         .toList();
         if (output != null) {
@@ -90,6 +91,17 @@ final class StatusCommand extends PluginCommand {
 
     /** A StatefulSet is shown through the change or migration that is under way on it, or else its latest. */
     static Stored find(Connection connection, String name) {
+        return lookUp(connection, name).orElseGet(() -> connection.require(Kind.STATEFUL_SET, name));
+    }
+
+    /** An autoscaler is often named after its set, which then comes first. */
+    private static Stored findAny(Connection connection, String name) {
+        return lookUp(connection, name)
+                .or(() -> connection.find(Kind.AUTOSCALER, name))
+                .orElseGet(() -> connection.require(Kind.STATEFUL_SET, name));
+    }
+
+    private static Optional<Stored> lookUp(Connection connection, String name) {
         return connection
                 .find(Kind.STEADY_SET, name)
                 .or(() -> connection.find(Kind.CHANGE, name))
@@ -101,6 +113,6 @@ final class StatusCommand extends PluginCommand {
                         .max(Comparator.comparing((Stored each) -> new ChangeRequest(each.json()).underWay())
                                 .thenComparing(ApproveCommand::awaits)
                                 .thenComparing(Stored::created)))
-                .orElseGet(() -> connection.require(Kind.STATEFUL_SET, name));
+                .or(() -> connection.find(Kind.STATEFUL_SET, name));
     }
 }

@@ -3,9 +3,11 @@ package io.steadyset.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.ClaimGrowth;
 import io.steadyset.api.MigratedClaim;
 import io.steadyset.api.Options;
 import io.steadyset.api.Status;
+import io.steadyset.health.Unreadiness;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
@@ -13,9 +15,11 @@ import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.operation.migration.ClusterStorage;
 import io.steadyset.plan.ChangeRequest;
+import io.steadyset.plan.inventory.Findings;
 import io.steadyset.reconcile.LiveLookups;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The lines that {@code status} shows. */
@@ -32,7 +36,9 @@ record StatusView(Connection connection) {
                     resource.name(),
                     resource.json().path("kind").asText(),
                     phase(resource),
-                    status.migration != null ? "-" : status.readyReplicas + "/" + status.replicas,
+                    !resource.status().has("replicas") || status.migration != null
+                            ? "-"
+                            : status.readyReplicas + "/" + status.replicas,
                     resource.anyCondition("Ready").path("reason").asText(),
                     "" + status.restartsAvoided));
         }
@@ -45,6 +51,8 @@ record StatusView(Connection connection) {
         List<String> lines = new ArrayList<>(List.of(kind + " " + resource.namespace() + "/" + resource.name()
                 + (kind.equals("StatefulSet") ? "" : ": " + phase(resource))));
         if (!kind.equals("StatefulSet")) lines.addAll(progress(resource));
+        if (kind.equals(Kind.AUTOSCALER.title()))
+            return Stream.concat(lines.stream(), growths(resource).stream()).toList();
         Stored subject =
                 resource.spec().has("statefulSetName") ? new ChangeRequest(resource.json()).asResource() : resource;
         requireNonNullElse(
@@ -63,14 +71,21 @@ record StatusView(Connection connection) {
                     .toList();
 
         Snapshot snapshot = observer.observe(subject, set, List.of(set.setSpec()));
-        List<List<String>> pods = new ArrayList<>(List.of(List.of("POD", "READY", "RESTARTS", "REVISION")));
+        List<List<String>> pods = new ArrayList<>(List.of(List.of("POD", "READY", "RESTARTS", "REVISION", "WHY")));
+        ProxiedUsage usage = ProxiedUsage.of(
+                connection.api(), snapshot.claims().isEmpty() ? Stream.empty() : snapshot.pods().stream());
+        Set<String> full = ProxiedUsage.outOfSpace(connection.api(), snapshot.pods().stream());
         snapshot.pods()
                 .forEach(pod -> pods.add(List.of(
                         pod.name(),
                         pod.terminating() ? "stopping" : pod.ready() ? "yes" : "no",
                         "" + pod.restartCount(),
-                        pod.revision() + (pod.revision().equals(set.updateRevision()) ? "" : " (outdated)"))));
-        List<List<String>> claims = new ArrayList<>(List.of(List.of("CLAIM", "REQUESTED", "REAL", "CLASS")));
+                        pod.revision() + (pod.revision().equals(set.updateRevision()) ? "" : " (outdated)"),
+                        Unreadiness.of(pod)
+                                + (full.contains(pod.uid())
+                                        ? "; its log says that no space is left on a device"
+                                        : ""))));
+        List<List<String>> claims = new ArrayList<>(List.of(List.of("CLAIM", "REQUESTED", "REAL", "CLASS", "USE")));
         Stream.concat(
                         snapshot.claimsOf(set.setSpec()).stream(),
                         new ClusterStorage(new LiveLookups(observer), set).previous().stream())
@@ -79,13 +94,37 @@ record StatusView(Connection connection) {
                         claim.name(),
                         claim.request().text(),
                         claim.bound() ? claim.capacity().text() : "unbound",
-                        requireNonNullElse(claim.storageClass(), ""))));
+                        requireNonNullElse(claim.storageClass(), ""),
+                        usage.of(claim).map(ProxiedUsage::bar).orElse("-"))));
         for (List<List<String>> table : List.of(pods, claims)) {
             if (table.size() == 1) continue;
             lines.add("");
             lines.addAll(Screen.table(table));
         }
+        if (!usage.gap().isEmpty()) lines.add(usage.gap());
+        if (!full.isEmpty()
+                || snapshot.claims().stream()
+                        .flatMap(claim -> usage.of(claim).stream())
+                        .anyMatch(reading -> reading.fullness() >= Findings.FULL_PERCENT))
+            lines.add("For more room, see: kubectl steadyset volumes -n " + set.namespace() + " " + set.name());
         return lines;
+    }
+
+    private static List<String> growths(Stored autoscaler) {
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("CLAIM", "STATE", "FROM", "TO", "REASON", "AT")));
+        requireNonNullElse(PluginCommand.statusOf(autoscaler).growths, List.<ClaimGrowth>of())
+                .forEach(growth -> rows.add(List.of(
+                        growth.name(),
+                        growth.state().name(),
+                        growth.from(),
+                        growth.to(),
+                        growth.reason().name(),
+                        growth.at())));
+        return Stream.concat(
+                        Stream.of(autoscaler.condition("Ready").path("message").asText()),
+                        rows.size() == 1 ? Stream.empty() : Screen.table(rows).stream())
+                .filter(line -> !line.isEmpty())
+                .toList();
     }
 
     private static List<String> progress(Stored resource) {

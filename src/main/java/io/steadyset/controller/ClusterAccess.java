@@ -74,7 +74,7 @@ public final class ClusterAccess implements HealthCheck {
     private String obstacle() {
         try {
             String namespace = settings.watched().iterator().next();
-            for (Kind kind : List.of(Kind.STEADY_SET, Kind.CHANGE, Kind.MIGRATION)) {
+            for (Kind kind : List.of(Kind.STEADY_SET, Kind.CHANGE, Kind.MIGRATION, Kind.AUTOSCALER)) {
                 try {
                     api.read(kind.path(namespace) + "?limit=1&labelSelector="
                             + Names.encode(settings.selector().orElse("")));

@@ -5,13 +5,14 @@ import io.steadyset.kube.Api;
 import io.steadyset.kube.Settings;
 import io.steadyset.metrics.OperatorMetrics;
 import io.steadyset.reconcile.DrainCaller;
+import io.steadyset.usage.WatchedClaims;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.microprofile.health.Readiness;
 
-/** What the reconciles of both kinds have in common. */
+/** What the reconciles of all kinds have in common. */
 @Singleton
 final class Facilities {
     final Api api;
@@ -21,9 +22,10 @@ final class Facilities {
     final DrainCaller caller;
     final Watches watches;
     final SliceKeeper slices;
+    final WatchedClaims claims;
     final Clock clock = Clock.systemUTC();
     final ConcurrencyLimit<Memory> limit = new ConcurrencyLimit<>(clock);
-    /** The sets that a reconcile is at work on, so that there is one at a time across both kinds. */
+    /** The sets that a reconcile is at work on, so that there is one at a time across the kinds. */
     final Set<Watches.Topic> busy = ConcurrentHashMap.newKeySet();
 
     Facilities(
@@ -33,7 +35,10 @@ final class Facilities {
             @Readiness ClusterAccess access,
             DrainCaller caller,
             Watches watches,
-            SliceKeeper slices) {
+            SliceKeeper slices,
+            WatchedClaims claims) {
+        this.claims = claims;
+        metrics.namespaces(watches::namespacesWithSets);
         this.slices = slices;
         this.api = new Api(client);
         this.settings = settings;

@@ -29,6 +29,7 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Target;
+import io.steadyset.model.WatchedClaim;
 import io.steadyset.operation.Action;
 import io.steadyset.operation.Lookups;
 import io.steadyset.operation.Next;
@@ -41,6 +42,7 @@ import io.steadyset.reconcile.DrainLine;
 import io.steadyset.reconcile.LiveEffects;
 import io.steadyset.reconcile.LiveLookups;
 import io.steadyset.reconcile.StepTaker;
+import io.steadyset.usage.WatchedClaims;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
@@ -107,6 +109,8 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
     private void forget(ResourceID set) {
         triggers.forget(set);
         warned.remove(set);
+        shared.claims.forget(
+                new WatchedClaims.Watcher(Kind.STATEFUL_SET, set.getNamespace().orElse(""), set.getName()));
     }
 
     @Override
@@ -153,8 +157,15 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
         SetSpec wanted = PendingChange.wanted(set);
         if (!wanted.podLabels().equals(set.setSpec().podLabels()))
             triggers.follow(new ResourceID(set.name(), set.namespace()), Topic.servicesIn(set.namespace()));
-        Snapshot snapshot = observer.pods(set, set, List.of(set.setSpec()));
-        if (!set.midRecreate()) EarlyLabels.sync(observer, set, snapshot, wanted);
+        Snapshot snapshot = set.midRecreate()
+                ? observer.pods(set, set, List.of(set.setSpec()))
+                : observer.podsAndClaims(set, set, List.of(set.setSpec()));
+        if (!set.midRecreate()) {
+            shared.claims.watch(
+                    new WatchedClaims.Watcher(Kind.STATEFUL_SET, set.namespace(), set.name()),
+                    WatchedClaim.allOf(snapshot));
+            EarlyLabels.sync(observer, set, snapshot, wanted);
+        }
         shared.slices.publish(set, snapshot.pods());
         pending.ifPresent(held -> ensureChange(held.change(set), set));
 
@@ -180,12 +191,7 @@ public class LabelledSetReconciler implements ConfigurableReconciler<StatefulSet
         if (strategy.isPresent() || stuck.replace().isEmpty()) return Optional.empty();
         Lookups cluster = new LiveLookups(observer);
         Next next = StepTaker.take(
-                PodReplacement.of(
-                        stuck,
-                        observer.podsAndClaims(set, set, List.of(set.setSpec())),
-                        Optional.empty(),
-                        cluster,
-                        shared.clock.instant()),
+                PodReplacement.of(stuck, snapshot, Optional.empty(), cluster, shared.clock.instant()),
                 entry -> {
                     if (entry instanceof Action.Event event)
                         tell(

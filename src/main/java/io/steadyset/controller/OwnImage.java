@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The image for a migration's Jobs: the one that this process runs from, so that no overlay has to name it twice. */
+/** The image for the operator's Jobs: the one that this process runs from, so that no overlay has to name it twice. */
 @Singleton
 final class OwnImage implements Supplier<String> {
     private final KubernetesClient client;

@@ -26,6 +26,8 @@ public final class Permissions {
                     rules(Keys.GROUP, "statefulsetchanges/status", "patch"),
                     rules(Keys.GROUP, "volumemigrations", "get list watch patch"),
                     rules(Keys.GROUP, "volumemigrations/status", "patch"),
+                    rules(Keys.GROUP, "volumeautoscalers", "get list watch"),
+                    rules(Keys.GROUP, "volumeautoscalers/status", "patch"),
                     rules("apps", "statefulsets", "get list watch create update patch delete"),
                     rules("apps", "controllerrevisions", "get list watch create patch delete"),
                     rules("", "pods", "get list watch patch delete"),

@@ -21,10 +21,12 @@ import io.steadyset.model.Refusal;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
+import io.steadyset.model.WatchedClaim;
 import io.steadyset.operation.Progress;
 import io.steadyset.operation.deletion.OrphanMarker;
 import io.steadyset.plan.PodFailure;
 import io.steadyset.plan.ServicePlanner;
+import io.steadyset.usage.WatchedClaims;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -45,7 +47,7 @@ public abstract class ResourceReconciler<P extends Handle> {
     private final Map<ResourceID, Memory> memories = new ConcurrentHashMap<>();
     private final Kind kind;
     private final Facilities shared;
-    private final Triggers<P> triggers;
+    final Triggers<P> triggers;
     private Predicate<ResourceID> watched = resource -> false;
 
     ResourceReconciler(Kind kind, Facilities shared) {
@@ -58,6 +60,15 @@ public abstract class ResourceReconciler<P extends Handle> {
     abstract Stored subject(Stored stored);
 
     abstract Progress run(Engine engine, Stored stored);
+
+    boolean needsFinalizer() {
+        return true;
+    }
+
+    /** What only one reconcile may be at work on. */
+    Topic turn(Stored subject) {
+        return Topic.set(subject);
+    }
 
     public void updateConfigurationFrom(ControllerConfigurationOverrider<P> configuration) {
 
@@ -149,7 +160,7 @@ public abstract class ResourceReconciler<P extends Handle> {
 
     private Optional<Duration> alone(ResourceID id, Stored stored, Memory memory, Context<P> context) {
         Stored subject = subject(stored);
-        Topic set = Topic.set(subject);
+        Topic set = turn(subject);
         triggers.follow(id, set);
         if (kind == Kind.STEADY_SET)
             triggers.follow(id, new Topic(Kind.REVISION, stored.namespace(), OrphanMarker.name(stored)));
@@ -178,7 +189,7 @@ public abstract class ResourceReconciler<P extends Handle> {
         Report report = journal.report;
         boolean conflict = false;
         try {
-            if (!Finalizer.isOn(stored)) {
+            if (needsFinalizer() && !Finalizer.isOn(stored)) {
                 Finalizer.add(shared.api, kind, stored);
                 return report;
             }
@@ -219,8 +230,9 @@ public abstract class ResourceReconciler<P extends Handle> {
                     ResourceID.fromResource(context.getPrimaryResource()), Topic.servicesIn(stored.namespace()));
         Snapshot snapshot = report.snapshot;
         if (snapshot != null && snapshot.set() != null)
-            numbers.volumes(
-                    report.outcome == null ? snapshot.claimsOf(snapshot.set().setSpec()) : List.of());
+            shared.claims.watch(
+                    new WatchedClaims.Watcher(kind, stored.namespace(), stored.name()),
+                    report.outcome == null ? WatchedClaim.allOf(snapshot) : List.of());
         if (report.failures != null)
             numbers.zombies(report.failures.stream().filter(PodFailure::zombie).count());
         journal.close();
@@ -251,6 +263,7 @@ public abstract class ResourceReconciler<P extends Handle> {
     private void forget(ResourceID id) {
         Optional.ofNullable(memories.remove(id)).ifPresent(shared.limit::leave);
         triggers.forget(id);
+        shared.claims.forget(new WatchedClaims.Watcher(kind, id.getNamespace().orElse(""), id.getName()));
         shared.metrics.forget(kind, id.getNamespace().orElse(""), id.getName());
     }
 }

@@ -43,6 +43,9 @@ final class StatusJournal implements Journal {
     private static final int STEPS_UNREPORTED = 10;
     private static final Set<String> WAITING = Set.of("AwaitingApproval", "Queued");
 
+    private static final List<String> OF_ONE_SET =
+            List.of("replicas", "readyReplicas", "updatedReplicas", "restartsAvoided", "health");
+
     final Report report = new Report();
     private final Api api;
     private final Clock clock;
@@ -113,6 +116,7 @@ final class StatusJournal implements Journal {
         else if (entry instanceof Action.Event event)
             afterCommit.add(() -> send(event.type(), event.reason(), event.message()));
         else if (entry instanceof Action.Moved moved) afterCommit.add(() -> metrics.moved(moved.bytes(), moved.down()));
+        else if (entry instanceof Action.Grown grown) afterCommit.add(() -> metrics.grown(grown.cause()));
         else if (entry instanceof Action.Count count) {
             ended.add(List.of(count.operation(), count.result()));
             afterCommit.add(() -> metrics.count(
@@ -172,9 +176,11 @@ final class StatusJournal implements Journal {
                     .toList();
         status.conditions.forEach(condition -> newsOf(condition, before).ifPresent(news::add));
         memory.outbox.onceStored(current, news);
-        if (!current.equals(stored))
-            resource = new Stored.Any(
-                    api.replaceStatus(kind, resource, StoredStatus.of(resource).updatedTo(status)));
+        if (!current.equals(stored)) {
+            ObjectNode tree = Json.copy(StoredStatus.of(resource).updatedTo(status));
+            if (kind == Kind.AUTOSCALER) tree.remove(OF_ONE_SET);
+            resource = new Stored.Any(api.replaceStatus(kind, resource, tree));
+        }
         stored = current;
         storedIntent = intent();
         noteStored();

@@ -11,6 +11,7 @@ import io.steadyset.model.Stored;
 import io.steadyset.operation.Goal;
 import io.steadyset.operation.Progress;
 import io.steadyset.operation.expansion.Expansion;
+import io.steadyset.plan.ClaimPlan;
 import io.steadyset.plan.Decision;
 import io.steadyset.plan.Desired;
 import io.steadyset.plan.Ownership;
@@ -81,6 +82,8 @@ final class SteadySetReconciliation {
         Progress step = engine.follow(decision, set, null);
         if (set == null || step.hasActed()) return step;
         if (engine.isCarriedOut(decision) && Settling.rolledOut(set, snapshot)) engine.finish(snapshot);
+        if (step.settled() && decision.whole().claims().stream().anyMatch(ClaimPlan::awaitsMigration))
+            return Progress.waiting("Migrating", "a claim grows once its VolumeMigration has let go of it");
         return step.settled() ? Settling.of(set, snapshot) : step;
     }
 

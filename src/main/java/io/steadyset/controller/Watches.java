@@ -19,6 +19,7 @@ import io.steadyset.model.Stored;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * Says which set or Service a change concerns. Objects are told by their names, because claims and
@@ -43,6 +45,11 @@ public final class Watches implements Directory {
             return new Topic(Kind.STATEFUL_SET, named.namespace(), named.name());
         }
 
+        /** Any StatefulSet of a namespace that comes, goes or gets other labels. */
+        static Topic setsIn(String namespace) {
+            return new Topic(Kind.STATEFUL_SET, namespace, "");
+        }
+
         /** Any of a namespace's Services. */
         static Topic servicesIn(String namespace) {
             return new Topic(Kind.SERVICE, namespace, "");
@@ -55,6 +62,9 @@ public final class Watches implements Directory {
     private final List<Consumer<Topic>> listeners = new CopyOnWriteArrayList<>();
     private final Map<Topic, Object> postponed = new ConcurrentHashMap<>();
     private final Set<Topic> orphaning = ConcurrentHashMap.newKeySet();
+    /** A hash of each set's labels. */
+    private final Map<Topic, Integer> labelled = new ConcurrentHashMap<>();
+
     private final ResizeEvents resizes = new ResizeEvents();
     private final KubernetesClient client;
     private final Settings settings;
@@ -70,6 +80,10 @@ public final class Watches implements Directory {
                 .filter(watch -> watch.kind() == kind)
                 .flatMap(watch -> watch.names().startingWith(namespace, prefix))
                 .toList();
+    }
+
+    Set<String> namespacesWithSets() {
+        return labelled.keySet().stream().map(Topic::namespace).collect(Collectors.toSet());
     }
 
     /** The resource version that was last seen; empty for an absent object. */
@@ -154,6 +168,13 @@ public final class Watches implements Directory {
                             if (kind == Kind.STATEFUL_SET) {
                                 if (!deleted && metadata.getFinalizers().contains("orphan")) orphaning.add(topic);
                                 else orphaning.remove(topic);
+                                Integer labelsNow = deleted
+                                        ? null
+                                        : metadata.getLabels().toString().hashCode();
+                                if (!Objects.equals(
+                                        labelsNow,
+                                        labelsNow == null ? labelled.remove(topic) : labelled.put(topic, labelsNow)))
+                                    tell(Topic.setsIn(topic.namespace()));
                             }
                             if (canWait) tellLater(topic);
                             else tell(topic);

@@ -18,10 +18,12 @@ import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +88,21 @@ public final class Api {
 
     public ObjectNode read(String path) {
         return send("GET", path, JSON, null);
+    }
+
+    /** For what a node may be slow to give. */
+    public ObjectNode read(String path, Duration patience) {
+        return answer(exchange("GET", path, JSON, null, patience.toSeconds()));
+    }
+
+    /** Lists in pages, so that the whole is never in memory. */
+    public void forEach(Kind kind, String namespace, Consumer<ObjectNode> action) {
+        String next = "";
+        do {
+            ObjectNode page = read(kind.path(namespace) + "?limit=500&continue=" + Names.encode(next));
+            page.path("items").forEach(item -> action.accept((ObjectNode) item));
+            next = page.at("/metadata/continue").asText();
+        } while (!next.isEmpty());
     }
 
     /** Whether the server lets us do what this SelfSubjectAccessReview describes. */
@@ -206,7 +223,10 @@ public final class Api {
 
     /** @param contentType of the body, or with none of the answer */
     public ObjectNode send(String method, String path, String contentType, @Nullable JsonNode body) {
-        HttpResponse<byte[]> response = exchange(method, path, contentType, body, TIMEOUT_SECONDS);
+        return answer(exchange(method, path, contentType, body, TIMEOUT_SECONDS));
+    }
+
+    private static ObjectNode answer(HttpResponse<byte[]> response) {
         JsonNode answer;
         try {
             answer = Json.MAPPER.readTree(requireNonNullElse(response.body(), new byte[0]));

@@ -3,6 +3,7 @@ package io.steadyset.kube;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import io.steadyset.model.Selector;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -42,7 +43,20 @@ public interface Settings {
     @WithDefault("1h")
     Duration keepChanges();
 
-    /** The image of a migration's Jobs; the operator's own if empty. */
+    /** How often the usage of an autoscaled claim is asked for; that of any other, half as often. */
+    @WithDefault("15s")
+    Duration usageInterval();
+
+    /** Where usage comes from instead of the kubelets. */
+    Optional<URI> prometheusUrl();
+
+    /** A bearer token for Prometheus. */
+    Optional<Path> prometheusTokenFile();
+
+    /** Further certificates to verify the kubelets by; or those for Prometheus, in place of the public ones. */
+    Optional<Path> usageCa();
+
+    /** The image of the operator's Jobs; its own if empty. */
     Optional<String> copyImage();
 
     /** Where the admission webhook listens; it is off if empty. */

@@ -2,6 +2,7 @@ package io.steadyset.metrics;
 
 import io.steadyset.api.Cause;
 import io.steadyset.api.Status;
+import io.steadyset.model.Kind;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Result;
 import java.util.List;
@@ -56,18 +57,6 @@ record Family(
                         }
                     }),
             new Family(
-                    "steadyset_volume_requested_bytes",
-                    "The size that a claim asks for",
-                    List.of("claim"),
-                    (resource, out) -> resource.volumes.forEach(
-                            volume -> out.accept(List.of(volume.claim()), volume.requested()))),
-            new Family(
-                    "steadyset_volume_capacity_bytes",
-                    "The size that a claim has",
-                    List.of("claim"),
-                    (resource, out) ->
-                            resource.volumes.forEach(volume -> out.accept(List.of(volume.claim()), volume.capacity()))),
-            new Family(
                     "steadyset_phase",
                     "1 for the resource's phase, 0 for the others",
                     List.of("phase"),
@@ -84,6 +73,11 @@ record Family(
                     "Pods that run but are dead inside",
                     List.of(),
                     (resource, out) -> out.accept(List.of(), resource.zombies)));
+
+    /** An autoscaler has no pods or operations of its own. */
+    boolean isFor(Kind kind) {
+        return kind != Kind.AUTOSCALER || labels.equals(List.of("phase"));
+    }
 
     static String label(Enum<?> value) {
         return value.name().toLowerCase(Locale.ROOT);

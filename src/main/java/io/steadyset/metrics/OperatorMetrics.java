@@ -4,16 +4,21 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.prometheus.client.Collector;
+import io.steadyset.api.GrowthCause;
 import io.steadyset.model.Kind;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Result;
+import io.steadyset.usage.WatchedClaims;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,14 +29,12 @@ import java.util.stream.Stream;
 @Singleton
 @SuppressWarnings("deprecation") // Quarkus's Prometheus extension is built on this registry.
 public final class OperatorMetrics extends Collector {
-    private record Key(String kind, String namespace, String name) {
+    private record Key(Kind kind, String namespace, String name) {
         List<String> labels(List<String> more) {
-            return Stream.concat(Stream.of(kind, namespace, name), more.stream())
+            return Stream.concat(Stream.of(kind.title(), namespace, name), more.stream())
                     .toList();
         }
     }
-
-    private static final Key LABEL_NAMES = new Key("kind", "resource_namespace", "name");
 
     private final Map<Key, ResourceMetrics> resources = new ConcurrentHashMap<>();
     private final PrometheusMeterRegistry registry;
@@ -41,7 +44,9 @@ public final class OperatorMetrics extends Collector {
 
     final Timer downtime;
 
-    OperatorMetrics(PrometheusMeterRegistry registry) {
+    final NamespaceRestarts restarts = new NamespaceRestarts();
+
+    OperatorMetrics(PrometheusMeterRegistry registry, WatchedClaims claims) {
         this.registry = registry;
         migratedBytes = Counter.builder("steadyset.volume.migrated")
                 .baseUnit("bytes")
@@ -53,18 +58,31 @@ public final class OperatorMetrics extends Collector {
                         .mapToObj(Duration::ofSeconds)
                         .toArray(Duration[]::new))
                 .register(registry);
-        registry.getPrometheusRegistry().register(this);
+        Stream.of(this, restarts, new VolumeGauges(claims)).forEach(registry.getPrometheusRegistry()::register);
+        for (GrowthCause cause : GrowthCause.values()) growths(cause);
         for (OperationKind operation : OperationKind.values()) {
             for (Result result : Result.values()) timer(operation, result);
         }
     }
 
     public ResourceMetrics of(Kind kind, String namespace, String name) {
-        return resources.computeIfAbsent(new Key(kind.title(), namespace, name), key -> new ResourceMetrics(this));
+        return resources.computeIfAbsent(new Key(kind, namespace, name), key -> new ResourceMetrics(this, namespace));
     }
 
     public void forget(Kind kind, String namespace, String name) {
-        resources.remove(new Key(kind.title(), namespace, name));
+        resources.remove(new Key(kind, namespace, name));
+    }
+
+    /** @param withSets those that get restart counters before anything is counted */
+    public void namespaces(Supplier<Set<String>> withSets) {
+        restarts.namespaces = withSets;
+    }
+
+    Counter growths(GrowthCause cause) {
+        return Counter.builder("steadyset.volume.autoscale")
+                .description("Claims that a VolumeAutoscaler has grown")
+                .tag("reason", cause.name())
+                .register(registry);
     }
 
     Timer timer(OperationKind operation, Result result) {
@@ -77,30 +95,40 @@ public final class OperatorMetrics extends Collector {
                 .register(registry);
     }
 
-    /** Each family is built only when it is written, so that a scrape holds one at a time. */
     @Override
     public List<MetricFamilySamples> collect() {
+        return oneAtATime(Family.ALL, family -> {
+            List<String> labels = Stream.concat(
+                            Stream.of("kind", "resource_namespace", "name"), family.labels().stream())
+                    .toList();
+            List<MetricFamilySamples.Sample> samples = new ArrayList<>();
+            resources.forEach((key, resource) -> {
+                if (family.isFor(key.kind()))
+                    family.series()
+                            .accept(
+                                    resource,
+                                    (values, number) -> samples.add(new MetricFamilySamples.Sample(
+                                            family.name(), labels, key.labels(values), number.doubleValue())));
+            });
+            return new MetricFamilySamples(
+                    family.name(),
+                    family.name().endsWith("_total") ? Type.COUNTER : Type.GAUGE,
+                    family.help(),
+                    samples);
+        });
+    }
+
+    /** Each family is built only when it is written, so that a scrape holds one at a time. */
+    static <T> List<MetricFamilySamples> oneAtATime(List<T> families, Function<T, MetricFamilySamples> build) {
         return new AbstractList<>() {
             @Override
             public MetricFamilySamples get(int index) {
-                Family family = Family.ALL.get(index);
-                List<String> labels = LABEL_NAMES.labels(family.labels());
-                List<MetricFamilySamples.Sample> samples = new ArrayList<>();
-                resources.forEach((key, resource) -> family.series()
-                        .accept(
-                                resource,
-                                (values, number) -> samples.add(new MetricFamilySamples.Sample(
-                                        family.name(), labels, key.labels(values), number.doubleValue()))));
-                return new MetricFamilySamples(
-                        family.name(),
-                        family.name().endsWith("_total") ? Type.COUNTER : Type.GAUGE,
-                        family.help(),
-                        samples);
+                return build.apply(families.get(index));
             }
 
             @Override
             public int size() {
-                return Family.ALL.size();
+                return families.size();
             }
         };
     }

@@ -1,14 +1,13 @@
 package io.steadyset.metrics;
 
 import io.steadyset.api.Cause;
+import io.steadyset.api.GrowthCause;
 import io.steadyset.api.Status;
-import io.steadyset.model.Claim;
 import io.steadyset.operation.OperationKind;
 import io.steadyset.operation.Result;
 import io.steadyset.plan.RestartCounts;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The numbers of one resource. Its reconciles write them and scrapes read them. */
 public final class ResourceMetrics {
-    record Volume(String claim, double requested, double capacity) {}
 
     record Outcome(OperationKind operation, Result result) {}
 
@@ -31,11 +29,12 @@ public final class ResourceMetrics {
     /** Only a migration has it. */
     volatile @Nullable LongSupplier secondsDown;
 
-    volatile List<Volume> volumes = List.of();
-
     private final OperatorMetrics operator;
 
-    ResourceMetrics(OperatorMetrics operator) {
+    private final String namespace;
+
+    ResourceMetrics(OperatorMetrics operator, String namespace) {
+        this.namespace = namespace;
         this.operator = operator;
     }
 
@@ -43,6 +42,7 @@ public final class ResourceMetrics {
         if (counts.spared() != null) avoided.merge(counts.spared(), (long) counts.avoided(), Long::sum);
         counts.restarted().forEach(cause -> restarts.merge(cause, 1L, Long::sum));
         unexpected.addAndGet(counts.lost().size());
+        operator.restarts.add(namespace, counts);
     }
 
     public void count(OperationKind operation, Result result, Duration duration) {
@@ -69,12 +69,7 @@ public final class ResourceMetrics {
         zombies = count;
     }
 
-    public void volumes(List<Claim> claims) {
-        volumes = claims.stream()
-                .map(claim -> new Volume(
-                        claim.name(),
-                        claim.request().amount().doubleValue(),
-                        claim.capacity().amount().doubleValue()))
-                .toList();
+    public void grown(GrowthCause cause) {
+        operator.growths(cause).increment();
     }
 }

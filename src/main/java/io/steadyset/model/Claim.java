@@ -1,7 +1,12 @@
 package io.steadyset.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A PersistentVolumeClaim. */
 public record Claim(ObjectNode json) implements Stored, ClaimSpec {
@@ -20,6 +25,39 @@ public record Claim(ObjectNode json) implements Stored, ClaimSpec {
 
     public boolean migrating() {
         return !annotation(Keys.MIGRATING).isEmpty();
+    }
+
+    /** The larger of what it asks for and what it has. */
+    public Size size() {
+        return request().max(capacity());
+    }
+
+    public Optional<Autoscaled> autoscaled() {
+        return Autoscaled.on(this);
+    }
+
+    /** When its present size was asked for, or later. */
+    public Instant requestedAt() {
+        return autoscaled()
+                .map(Autoscaled::at)
+                .or(() -> writtenAt(
+                        fields -> fields.at("/f:spec/f:resources/f:requests").has("f:storage")))
+                .orElseGet(this::created);
+    }
+
+    /** When its capacity last changed, or later. The binder, which writes the phase, gives it only the first one. */
+    public Optional<Instant> resizedAt() {
+        return writtenAt(fields -> fields.at("/f:status/f:capacity").has("f:storage")
+                && !fields.path("f:status").has("f:phase"));
+    }
+
+    private Optional<Instant> writtenAt(Predicate<JsonNode> fields) {
+        return metadata()
+                .path("managedFields")
+                .valueStream()
+                .filter(entry -> entry.hasNonNull("time") && fields.test(entry.path("fieldsV1")))
+                .map(entry -> Instant.parse(entry.path("time").asText()))
+                .max(Comparator.naturalOrder());
     }
 
     public Size capacity() {

@@ -26,6 +26,11 @@ public interface ClaimSpec {
         return new TreeSet<>(Json.texts(json().at("/spec/accessModes")));
     }
 
+    /** A raw device, with no file system. */
+    default boolean block() {
+        return json().at("/spec/volumeMode").asText().equals("Block");
+    }
+
     default String attributesClass() {
         return json().path("spec").path(ATTRIBUTES_CLASS).asText();
     }

@@ -8,6 +8,8 @@ public enum Kind {
     STEADY_SET("apis/" + Keys.API_VERSION, "steadysets"),
     CHANGE("apis/" + Keys.API_VERSION, "statefulsetchanges"),
     MIGRATION("apis/" + Keys.API_VERSION, "volumemigrations"),
+    AUTOSCALER("apis/" + Keys.API_VERSION, "volumeautoscalers"),
+    NODE("api/v1", "nodes"),
     VOLUME("api/v1", "persistentvolumes"),
     JOB("apis/batch/v1", "jobs"),
     SECRET("api/v1", "secrets"),
@@ -31,7 +33,7 @@ public enum Kind {
     CRD("apis/apiextensions.k8s.io/v1", "customresourcedefinitions");
 
     /** Those that this project defines, with the one-off ones first. */
-    public static final List<Kind> OURS = List.of(MIGRATION, CHANGE, STEADY_SET);
+    public static final List<Kind> OURS = List.of(MIGRATION, CHANGE, AUTOSCALER, STEADY_SET);
 
     private final String root;
     private final String plural;
@@ -50,11 +52,13 @@ public enum Kind {
         return path(namespace) + "/" + Names.encode(name);
     }
 
-    /** The name of one of our own kinds. */
+    /** The name of one of our own kinds, or of a StatefulSet. */
     public String title() {
         return switch (this) {
             case CHANGE -> "StatefulSetChange";
             case MIGRATION -> "VolumeMigration";
+            case AUTOSCALER -> "VolumeAutoscaler";
+            case STATEFUL_SET -> "StatefulSet";
             default -> "SteadySet";
         };
     }

@@ -24,6 +24,11 @@ public record Pod(ObjectNode json) implements Stored {
         return spec().path("subdomain").asText();
     }
 
+    /** Empty until it is scheduled. */
+    public String node() {
+        return spec().path("nodeName").asText();
+    }
+
     public boolean running() {
         return !terminating() && status().path("phase").asText().equals("Running");
     }
@@ -44,6 +49,14 @@ public record Pod(ObjectNode json) implements Stored {
     public Stream<JsonNode> containerStatuses() {
         return Stream.of("initContainerStatuses", "containerStatuses")
                 .flatMap(list -> status().path(list).valueStream());
+    }
+
+    /** Whether it is between two runs of a container that has failed. The kubelet then reports nothing of its volumes. */
+    public boolean crashing() {
+        return !terminating()
+                && restartCount() > 0
+                && containerStatuses()
+                        .noneMatch(container -> container.path("state").has("running"));
     }
 
     public int restartCount() {

@@ -36,6 +36,21 @@ public record Size(String text, BigDecimal amount) {
         return below(other) ? other : this;
     }
 
+    public Size min(Size other) {
+        return other.below(this) ? other : this;
+    }
+
+    /** Whole bytes, and at most what a long holds. */
+    public long bytes() {
+        return amount.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+    }
+
+    /** Rounded up to whole Gi. */
+    public static Size gibibytes(BigDecimal bytes) {
+        return of(bytes.divide(BigDecimal.valueOf(1L << 30), 0, RoundingMode.CEILING)
+                        .toPlainString() + "Gi");
+    }
+
     public Size plusOneByte() {
         return of(amount.setScale(0, RoundingMode.CEILING).add(BigDecimal.ONE).toPlainString());
     }

@@ -41,7 +41,12 @@ public record Snapshot(
         EXPANDS,
         FIXED,
         MISSING,
-        UNREADABLE
+        UNREADABLE;
+
+        /** Where the class cannot be read, the claim's patch tells. */
+        public boolean mayExpand() {
+            return this == EXPANDS || this == UNREADABLE;
+        }
     }
 
     /** Enough for a step that needs no plan. */

@@ -1,6 +1,7 @@
 package io.steadyset.operation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.GrowthCause;
 import io.steadyset.api.Status;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Pod;
@@ -39,6 +40,9 @@ public sealed interface Action {
 
     /** The same for a migration's move. Its time down is null if no pod was seen to come back */
     record Moved(long bytes, @Nullable Duration down) implements Entry {}
+
+    /** The same for an autoscaler's growth of one claim. */
+    record Grown(GrowthCause cause) implements Entry {}
 
     /** For a refused write that stalls nothing: no event says when the policy has gone. */
     record TryAgainLater() implements Entry {}

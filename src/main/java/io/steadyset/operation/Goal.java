@@ -1,8 +1,11 @@
 package io.steadyset.operation;
 
+import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.plan.Decision;
+import io.steadyset.plan.autoscale.Judged;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,15 @@ public sealed interface Goal {
 
     /** What is left to do for a VolumeMigration that has ended. */
     record Expire() implements Goal {}
+
+    /**
+     * Act on a VolumeAutoscaler's judgements.
+     *
+     * @param grows false if it only recommends
+     * @param image as for {@link Migrate}
+     */
+    record Autoscale(List<Judged> claims, List<Problem> overlaps, boolean grows, Supplier<String> image)
+            implements Goal {}
 
     record Paused() implements Goal {}
 

@@ -1,6 +1,7 @@
 package io.steadyset.operation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.GrowthCause;
 import io.steadyset.api.Status;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Pod;
@@ -137,6 +138,10 @@ public record Step(List<Action> actions, Next next) {
 
     public Step moved(long bytes, @Nullable Duration down) {
         return and(new Action.Moved(bytes, down));
+    }
+
+    public Step grown(GrowthCause cause) {
+        return and(new Action.Grown(cause));
     }
 
     public Step tryAgainLater() {

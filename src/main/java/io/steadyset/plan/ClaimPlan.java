@@ -46,9 +46,11 @@ public record ClaimPlan(
         return !request.isMissingNode() && Size.of(request).below(claim.request());
     }
 
-    /** Capacity alone does not tell, since drivers round up. */
+    /** Capacity alone does not tell, since drivers round up. An autoscaler's growth is meant. */
     public boolean oversized() {
-        return size.below(claim.request()) && size.below(claim.capacity());
+        return size.below(claim.request())
+                && size.below(claim.capacity())
+                && claim.autoscaled().isEmpty();
     }
 
     public boolean withdrawsAttributes() {

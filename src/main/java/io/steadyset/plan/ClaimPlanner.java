@@ -196,19 +196,14 @@ final class ClaimPlanner {
     }
 
     private static boolean tooSmall(Claim claim, Size size) {
-        return claim.bound() && claim.request().max(claim.capacity()).below(size);
+        return claim.bound() && claim.size().below(size);
     }
 
     private Optional<String> excessiveGrowth(List<Claim> present, Size size) {
         BigDecimal factor = desired.options().maxGrowthFactor();
         return present.stream()
                 .filter(claim -> tooSmall(claim, size)
-                        && claim.request()
-                                        .max(claim.capacity())
-                                        .amount()
-                                        .multiply(factor)
-                                        .compareTo(size.amount())
-                                < 0)
+                        && claim.size().amount().multiply(factor).compareTo(size.amount()) < 0)
                 .findFirst()
                 .map(claim -> "growing " + claim.name() + " from " + claim.capacity() + " to " + size
                         + " is more than expansion.maxGrowthFactor (" + factor.toPlainString()
@@ -222,10 +217,8 @@ final class ClaimPlanner {
                         .map(claim -> "growing " + claim.name() + " back to " + size + " undoes its migration"));
     }
 
-    /** Where the class cannot be read, the dry run of the claim's patch tells. */
     private boolean canExpand(Claim claim) {
-        return Set.of(StorageClass.EXPANDS, StorageClass.UNREADABLE)
-                .contains(snapshot.storageClass(claim.storageClass()));
+        return snapshot.storageClass(claim.storageClass()).mayExpand();
     }
 
     private void reportFixed(ClaimTemplate wanted, Claim claim) {
@@ -260,6 +253,7 @@ final class ClaimPlanner {
 
     /** A request that a person or an autoscaler made is not ours to take back. */
     private boolean requestedByUs(Claim claim, ClaimTemplate live) {
+        if (claim.autoscaled().isPresent()) return false;
         ExpansionStatus expansion = desired.status().expansion;
         return claim.request().same(live.request())
                 || (expansion != null

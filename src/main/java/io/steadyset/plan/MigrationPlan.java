@@ -88,9 +88,9 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
         return !template.hasClassOf(claim)
                 || !template.accessModes().equals(claim.accessModes())
                 || (size.below(claim.request()) && size.below(claim.capacity()))
-                || (claim.request().max(claim.capacity()).below(size)
-                        && !Set.of(Snapshot.StorageClass.EXPANDS, Snapshot.StorageClass.UNREADABLE)
-                                .contains(storage.storageClass(requireNonNullElse(claim.storageClass(), ""))));
+                || (claim.size().below(size)
+                        && !storage.storageClass(requireNonNullElse(claim.storageClass(), ""))
+                                .mayExpand());
     }
 
     /** The same for two templates that ask for the same volume. */
@@ -166,8 +166,7 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
 
     private static Optional<Problem> obstacle(MigrationRequest request, Item item, Storage storage) {
         Claim claim = item.claim();
-        if (Stream.of(claim.json(), item.template().json())
-                .anyMatch(each -> each.at("/spec/volumeMode").asText().equals("Block")))
+        if (claim.block() || item.template().block())
             return invalid(
                     "volume",
                     claim.name() + " is a block volume, which has no files to copy or compare",

@@ -2,6 +2,7 @@ package io.steadyset.reconcile;
 
 import io.steadyset.model.Kind;
 import io.steadyset.operation.Goal;
+import io.steadyset.operation.Goal.Autoscale;
 import io.steadyset.operation.Goal.Delete;
 import io.steadyset.operation.Goal.End;
 import io.steadyset.operation.Goal.Expire;
@@ -16,6 +17,7 @@ import io.steadyset.operation.Goal.Paused;
 import io.steadyset.operation.Goal.Prepare;
 import io.steadyset.operation.Goal.Reclaim;
 import io.steadyset.operation.Operation;
+import io.steadyset.operation.autoscaling.Autoscaling;
 import io.steadyset.operation.change.Departure;
 import io.steadyset.operation.change.InheritedHold;
 import io.steadyset.operation.change.StrategyNote;
@@ -120,14 +122,16 @@ public enum Work {
     SWAP(new Swapping(), For.MIGRATION, Migrate.class),
     START_POD(new Starting(), For.MIGRATION, Migrate.class),
     RETURN_POD(new Returning(), For.MIGRATION, Migrate.class),
-    EXPIRE_PREVIOUS(new Expiry(), For.MIGRATION, Expire.class);
+    EXPIRE_PREVIOUS(new Expiry(), For.MIGRATION, Expire.class),
+    AUTOSCALE(new Autoscaling(), For.AUTOSCALER, Autoscale.class);
 
     private enum For {
         STEADY_SET,
         CHANGE,
         /** A SteadySet and a StatefulSetChange. */
         BOTH,
-        MIGRATION
+        MIGRATION,
+        AUTOSCALER
     }
 
     private final Operation operation;
@@ -153,7 +157,8 @@ public enum Work {
                 && switch (kinds) {
                     case STEADY_SET -> kind == Kind.STEADY_SET;
                     case CHANGE -> kind == Kind.CHANGE;
-                    case BOTH -> kind != Kind.MIGRATION;
+                    case BOTH -> kind == Kind.STEADY_SET || kind == Kind.CHANGE;
+                    case AUTOSCALER -> kind == Kind.AUTOSCALER;
                     case MIGRATION -> kind == Kind.MIGRATION;
                 };
     }

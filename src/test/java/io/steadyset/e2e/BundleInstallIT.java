@@ -21,6 +21,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Installs from the bundle what OLM would for an OperatorGroup with one target namespace. OLM itself is not run. */
+@org.junit.jupiter.api.Order(1)
 class BundleInstallIT extends Installed {
 
     @Test
@@ -65,6 +66,7 @@ class BundleInstallIT extends Installed {
                     "crd/" + CRD,
                     "crd/" + CHANGE_CRD,
                     "crd/" + MIGRATION_CRD,
+                    "crd/" + AUTOSCALER_CRD,
                     "clusterrole/" + operator.namespace(),
                     "clusterrolebinding/" + operator.namespace(),
                     "--timeout=60s");

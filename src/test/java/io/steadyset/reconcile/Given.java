@@ -14,12 +14,16 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
+import io.steadyset.model.Reading;
 import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
+import io.steadyset.model.UsageTrace;
+import io.steadyset.operation.Goal;
 import io.steadyset.operation.Lookups;
+import io.steadyset.operation.autoscaling.Selection;
 import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.Circumstances;
 import io.steadyset.plan.Decision;
@@ -27,6 +31,8 @@ import io.steadyset.plan.Desired;
 import io.steadyset.plan.MigrationPlan;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
+import io.steadyset.plan.autoscale.GrowthRule;
+import io.steadyset.plan.autoscale.Policy;
 import io.steadyset.testing.Manifests;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,6 +90,18 @@ final class Given implements Lookups {
             objects.set("set", Ownership.released(set(), stored()));
             objects.set("resource", fresh("move", "u").set("spec", yaml("{statefulSetName: db, allowRestarts: true}")));
             objects.set("status", yaml("{claims: [], migration: {}}"));
+        }
+        if (kind == Kind.AUTOSCALER) {
+            objects.set(
+                    "resource",
+                    fresh("auto", "u")
+                            .set(
+                                    "spec",
+                                    yaml(
+                                            "{selector: {}, maxSize: 9Gi, usedPercent: 80, horizon: 30m, growPercent: 20, cooldown: 10m, mode: Grow}")));
+            objects.set("status", yaml("{observedGeneration: 1}"));
+            Stream.of("db-0", "db-1")
+                    .forEach(pod -> patch(pod, yaml("{spec: {nodeName: node}, status: {startTime: $now-600}}")));
         }
         if (kind != Kind.CHANGE) return;
 
@@ -175,6 +193,7 @@ final class Given implements Lookups {
             case "pdb" -> Kind.BUDGET;
             case "cm" -> Kind.CONFIG_MAP;
             case "change" -> Kind.CHANGE;
+            case "autoscaler" -> Kind.AUTOSCALER;
             case "crd" -> Kind.CRD;
             case "namespace" -> Kind.NAMESPACE;
             case "event", "status" -> Kind.EVENT;
@@ -192,7 +211,11 @@ final class Given implements Lookups {
             case BUDGET -> "pdb-" + name.replace(Json.digest("db"), "second");
             case CONFIG_MAP -> "cm-" + name;
             case JOB -> "job";
-            case POD -> target.object().label(Keys.MIGRATION).isEmpty() ? name : "copier";
+            case POD ->
+                Stream.of(Keys.MIGRATION, Keys.USAGE_PROBE)
+                                .allMatch(key -> target.object().label(key).isEmpty())
+                        ? name
+                        : "copier";
             case CLAIM -> name.replace("-" + ID, "");
             default -> name;
         };
@@ -251,6 +274,34 @@ final class Given implements Lookups {
                 new Circumstances(NOW, Duration.ofMinutes(10), Map.of(), List.of()));
     }
 
+    /** @param used by claim, the percentage of its capacity; a tenth by default, and -1 for none in the answer */
+    Goal autoscale(JsonNode used) {
+        Selection selection = Selection.of(stored(), this, NOW, set -> {});
+        GrowthRule rule = new GrowthRule(Policy.of(stored()), Duration.ofMinutes(10));
+        return new Goal.Autoscale(
+                rule.judge(
+                        selection.members(),
+                        claim -> UsageTrace.NOT_ASKED.answered(Reading.of(
+                                        Json.object()
+                                                .put(
+                                                        "capacityBytes",
+                                                        claim.capacity().bytes())
+                                                .put(
+                                                        "usedBytes",
+                                                        claim.capacity().bytes()
+                                                                * used.path(claim.name())
+                                                                        .asLong(10)
+                                                                / 100),
+                                        NOW,
+                                        Duration.ZERO,
+                                        false)
+                                .orElse(null)),
+                        NOW),
+                selection.overlaps(),
+                rule.policy().grows(),
+                () -> "copy:1");
+    }
+
     private List<Stored> all(Kind wanted) {
         return Json.keys(objects).stream()
                 .filter(name -> !name.equals("status") && kindOf(name) == wanted)
@@ -287,7 +338,9 @@ final class Given implements Lookups {
 
     @Override
     public Snapshot.StorageClass storageClass(String name) {
-        return Snapshot.StorageClass.FIXED;
+        return kind == Kind.AUTOSCALER && name.equals("fast")
+                ? Snapshot.StorageClass.EXPANDS
+                : Snapshot.StorageClass.FIXED;
     }
 
     @Override

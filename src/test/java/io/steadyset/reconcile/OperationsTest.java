@@ -156,6 +156,7 @@ class OperationsTest {
                                 ? Progress.waiting(row.json.path("notYet").asText(), "")
                                 : null);
             case "Migrate" -> new Goal.Migrate(() -> "copy:1");
+            case "Autoscale" -> given.autoscale(row.json.path("used"));
             case "Reclaim" -> new Goal.Reclaim(new SetSpec(given.stored().spec()));
             case "Leave" -> new Goal.Leave(row.json.path("carriedOut").asBoolean());
             default ->

@@ -29,6 +29,7 @@ final class Transcript implements Journal, Effects {
             role: {code: 403, message: "forbidden: User cannot"}
             conflict: {code: 409, message: "the object has been modified"}
             outage: {code: 500, message: "internal error"}
+            quota: {code: 403, message: "exceeded quota"}
             exists: {code: 409, reason: AlreadyExists, message: "already exists"}
             budget: {code: 429, message: "it would violate the pod's disruption budget"}
             no-such-path: {code: 404, message: "could not find the requested resource"}
@@ -94,6 +95,7 @@ final class Transcript implements Journal, Effects {
         if (entry instanceof Action.Event event)
             lines.add((event.type().equals("Normal") ? "event " : "warning ") + event.reason());
         if (entry instanceof Action.Count count) lines.add("count " + count.operation() + " " + count.result());
+        if (entry instanceof Action.Grown grown) lines.add("count " + grown.cause());
         if (entry instanceof Action.Moved) lines.add("count move");
         if (entry instanceof Action.TryAgainLater) lines.add("try again later");
         if (entry instanceof Action.Store store) {

@@ -11,6 +11,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Selector;
 import io.steadyset.model.Stored;
 import io.steadyset.testing.Programs;
+import io.steadyset.testing.SimulatedKubelet;
 import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;
 import io.steadyset.tools.Bundle;
@@ -18,7 +19,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -28,7 +31,7 @@ class MonitoringIT extends Scenario {
     @Test
     void prometheusAnswersEveryPanel() throws IOException {
         String prometheus = Tools.require("prometheus");
-        running();
+        measured();
         db.edit(size("2Gi")).awaitReady();
         Path folder = Programs.scratch("prometheus");
         Files.writeString(
@@ -90,7 +93,7 @@ class MonitoringIT extends Scenario {
 
     @Test
     void everyAlertHasItsSeriesAndItsRunbookLine() throws IOException {
-        running();
+        measured();
         db.createMigration("move", "").awaitMigrated("move");
         String metrics = OPERATOR.scrape().text();
         assertThat(rules().findValuesAsText("expr").stream()
@@ -99,7 +102,16 @@ class MonitoringIT extends Scenario {
                                 .results()))
                 .isNotEmpty()
                 .allMatch(metric -> metrics.contains("\n" + metric.group()));
-        assertThat(Files.readString(Path.of("docs/monitoring.md"))).contains(rules().findValuesAsText("alert"));
+        String page = Files.readString(Path.of("docs/alerts.md"));
+        JsonNode alerts = new Bundle(FOLDER.toString())
+                .find("PrometheusRule", "steadyset")
+                .at("/spec/groups/0/rules");
+        assertThat(alerts).isNotEmpty().allSatisfy(rule -> {
+            String name = rule.path("alert").asText();
+            assertThat(page).contains("\n## " + name + "\n");
+            assertThat(rule.at("/annotations/runbook_url").asText())
+                    .matches("https://.+/docs/alerts.md#" + name.toLowerCase(Locale.ROOT));
+        });
     }
 
     @Test
@@ -114,6 +126,15 @@ class MonitoringIT extends Scenario {
         assertThat(monitor.at("/endpoints/0/port")).isEqualTo(service.spec().at("/ports/0/name"));
         assertThat(service.spec().path("selector"))
                 .isEqualTo(base.find("Deployment", "steadyset").at("/spec/selector/matchLabels"));
+    }
+
+    /** A set whose first claim fills. */
+    private void measured() {
+        SimulatedKubelet kubelet = new SimulatedKubelet(CLUSTER, db.namespace());
+        running(kubelet.hosts());
+        AtomicInteger used = new AtomicInteger();
+        kubelet.report(db, "data-db-0", () -> SimulatedKubelet.stats(1024, Math.min(1024, used.incrementAndGet())));
+        Wait.until("it has usage", () -> OPERATOR.scrape().sum("steadyset_volume_used_bytes", db.namespace()) > 0);
     }
 
     private static JsonNode rules() throws IOException {

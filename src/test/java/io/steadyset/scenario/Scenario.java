@@ -14,11 +14,13 @@ import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Programs;
+import io.steadyset.testing.SimulatedKubelet;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.testing.WriteGate;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -45,7 +47,7 @@ abstract class Scenario {
     static final WriteGate GATE = new WriteGate(CLUSTER);
     static final OperatorProcess OPERATOR = new OperatorProcess(
                     CLUSTER.operatorKubeconfig(),
-                    Map.of("STEADYSET_SELECTOR", "!" + OWN_OPERATOR, "STEADYSET_RESIZE_DEADLINE", "20s"))
+                    withKubelets(Map.of("STEADYSET_SELECTOR", "!" + OWN_OPERATOR, "STEADYSET_RESIZE_DEADLINE", "20s")))
             .awaitHealthy();
 
     private static final AtomicInteger NAMESPACES = new AtomicInteger();
@@ -60,12 +62,20 @@ abstract class Scenario {
     @AfterEach
     void metNoFaultOfTheOperators() {
         assertThat(OPERATOR.output()).doesNotContain("ERROR " + db.namespace() + "/");
+        if (db.cluster().equals(CLUSTER))
+            db.all(Kind.AUTOSCALER).forEach(left -> db.delete(Kind.AUTOSCALER, left.name(), "Background"));
         // What a test leaves stalled or draining would be polled for the rest of the run.
         if (db.cluster().equals(CLUSTER))
             db.all(Kind.STEADY_SET).stream()
                     .filter(left -> left.condition("Ready").isMissingNode())
                     .forEach(left -> CLUSTER.api.write(Target.metadata(
                             Kind.STEADY_SET, left, Manifests.yaml("labels: {" + OWN_OPERATOR + ": none}"))));
+    }
+
+    private static Map<String, String> withKubelets(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(SimulatedKubelet.SETTINGS);
+        all.putAll(settings);
+        return all;
     }
 
     static Workload workload(String title) {
@@ -80,7 +90,8 @@ abstract class Scenario {
     }
 
     final OperatorProcess ownOperator(Path kubeconfig) {
-        return new OperatorProcess(kubeconfig, Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace()))
+        return new OperatorProcess(
+                        kubeconfig, withKubelets(Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace())))
                 .awaitHealthy();
     }
 
@@ -193,14 +204,7 @@ abstract class Scenario {
     }
 
     final Programs.Result runPlugin(String input, String... arguments) {
-        return Programs.run(
-                input,
-                Stream.of(
-                                OperatorProcess.program(),
-                                List.of(arguments),
-                                List.of("--kubeconfig", db.cluster().kubeconfig.toString(), "-n", db.namespace()))
-                        .flatMap(List::stream)
-                        .toArray(String[]::new));
+        return db.plugin(db.cluster().kubeconfig, input, arguments);
     }
 
     /** These claims are left, and none of them is on its way out. */

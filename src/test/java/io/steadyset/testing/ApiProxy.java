@@ -56,11 +56,35 @@ public final class ApiProxy implements AutoCloseable {
     private final Map<String, Function<Request, Fate>> rules = new ConcurrentHashMap<>();
     private final Set<String> muted = ConcurrentHashMap.newKeySet();
     private final Set<ServerWebSocket> watches = ConcurrentHashMap.newKeySet();
+    private final Map<String, SimulatedKubelet> kubelets = new ConcurrentHashMap<>();
     private final HttpClient requests;
     private final WebSocketClient sockets;
     private final int serverPort;
 
     public ApiProxy(Cluster cluster) {
+        this(cluster, "steadyset-system", "steadyset");
+    }
+
+    /** For the plugin, with the rights of an administrator. An API server proxies to no node on loopback, so this does that part. */
+    public static ApiProxy toKubelets(Cluster cluster, List<SimulatedKubelet> kubelets) {
+        String account = "admin-" + kubelets.get(0).node;
+        cluster.kubectl("", "create", "serviceaccount", account, "-n", "default")
+                .orThrow();
+        cluster.kubectl(
+                        "",
+                        "create",
+                        "clusterrolebinding",
+                        account,
+                        "--clusterrole=cluster-admin",
+                        "--serviceaccount=default:" + account)
+                .orThrow();
+        ApiProxy proxy = new ApiProxy(cluster, "default", account);
+        kubelets.forEach(
+                kubelet -> proxy.kubelets.put("/api/v1/nodes/" + kubelet.node + "/proxy/stats/summary", kubelet));
+        return proxy;
+    }
+
+    private ApiProxy(Cluster cluster, String namespace, String account) {
         serverPort = cluster.client.getMasterUrl().getPort();
         requests = vertx.createHttpClient(
                 new HttpClientOptions().setSsl(true).setTrustAll(true).setVerifyHost(false),
@@ -77,13 +101,19 @@ public final class ApiProxy implements AutoCloseable {
                         .setPerFrameWebSocketCompressionSupported(false))
                 .requestHandler(request -> {
                     if (request.headers().contains("Upgrade")) watch(request);
+                    else if (kubelets.containsKey(request.path()))
+                        vertx.executeBlocking(
+                                        () -> Json.text(
+                                                kubelets.get(request.path()).summary()),
+                                        false)
+                                .onSuccess(request.response()::end);
                     else request.body().onSuccess(body -> forward(request, body));
                 })
                 .listen(port, "127.0.0.1")
                 .toCompletionStage()
                 .toCompletableFuture()
                 .join();
-        kubeconfig = cluster.operatorKubeconfig();
+        kubeconfig = cluster.kubeconfigOf(namespace, account);
         Programs.unchecked(() -> {
             ObjectNode config = (ObjectNode) Json.parse(Files.readString(kubeconfig));
             config.withObject("/clusters/0").putObject("cluster").put("server", "http://127.0.0.1:" + port);

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.concurrent.Executors;
@@ -18,24 +19,35 @@ import javax.net.ssl.SSLContext;
 public record LoopbackTls(int port, String certificate) {
     private static final String PASSWORD = "loopback";
 
+    /** Makes the key unless it is there, and returns its certificate. */
+    public static String certificateIn(Path keystore) {
+        if (!Files.exists(keystore))
+            Programs.run(
+                            "",
+                            Programs.jdk("keytool"),
+                            "-genkeypair",
+                            "-alias",
+                            "server",
+                            "-keyalg",
+                            "EC",
+                            "-dname",
+                            "CN=loopback",
+                            "-ext",
+                            "san=ip:127.0.0.1",
+                            "-keystore",
+                            keystore.toString(),
+                            "-storepass",
+                            PASSWORD)
+                    .orThrow();
+        return Programs.unchecked(() -> Pem.of(
+                "CERTIFICATE",
+                KeyStore.getInstance(keystore.toFile(), PASSWORD.toCharArray())
+                        .getCertificate("server")
+                        .getEncoded()));
+    }
+
     public static LoopbackTls serve(Path keystore, HttpHandler handler) {
-        Programs.run(
-                        "",
-                        Programs.jdk("keytool"),
-                        "-genkeypair",
-                        "-alias",
-                        "server",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=loopback",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        keystore.toString(),
-                        "-storepass",
-                        PASSWORD)
-                .orThrow();
+        String certificate = certificateIn(keystore);
         return Programs.unchecked(() -> {
             KeyStore store = KeyStore.getInstance(keystore.toFile(), PASSWORD.toCharArray());
             KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
@@ -48,9 +60,7 @@ public record LoopbackTls(int port, String certificate) {
             server.setExecutor(Executors.newCachedThreadPool());
             server.createContext("/", handler);
             server.start();
-            return new LoopbackTls(
-                    server.getAddress().getPort(),
-                    Pem.of("CERTIFICATE", store.getCertificate("server").getEncoded()));
+            return new LoopbackTls(server.getAddress().getPort(), certificate);
         });
     }
 

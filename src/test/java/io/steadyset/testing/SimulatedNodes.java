@@ -41,6 +41,10 @@ public final class SimulatedNodes {
         this.disks = new SimulatedDisks(cluster);
         int port = LoopbackTls.serve(cluster.folder.resolve("kubelet.p12"), exchange -> {
                     String[] path = exchange.getRequestURI().getPath().split("/", -1);
+                    if (path[1].equals("stats")) {
+                        LoopbackTls.reply(exchange, 200, "{}");
+                        return;
+                    }
                     LOGS_READ.add(path[2]);
                     LoopbackTls.reply(
                             exchange,
@@ -53,20 +57,23 @@ public final class SimulatedNodes {
                                     exchange.getRequestURI().getQuery()));
                 })
                 .port();
-        for (int index = 0; index < NODES; index++) {
-            cluster.api.send("POST", "api/v1/nodes", Api.JSON, Manifests.yaml("""
-                    apiVersion: v1
-                    kind: Node
-                    metadata:
-                      name: node-%1$d
-                      labels: {kubernetes.io/hostname: node-%1$d, kubernetes.io/os: linux, topology.kubernetes.io/zone: zone-%1$d}
-                    status:
-                      capacity: {cpu: "1000", memory: 4Ti, pods: "5000"}
-                      conditions: [{type: Ready, status: "True"}]
-                      addresses: [{type: InternalIP, address: 127.0.0.1}]
-                      daemonEndpoints: {kubeletEndpoint: {Port: %2$d}}
-                    """.formatted(index, port)));
-        }
+        for (int index = 0; index < NODES; index++)
+            cluster.api.create(Kind.NODE, node("node-" + index, "zone-" + index, port));
+    }
+
+    static ObjectNode node(String name, String zone, int port) {
+        return Manifests.yaml("""
+                apiVersion: v1
+                kind: Node
+                metadata:
+                  name: %1$s
+                  labels: {kubernetes.io/hostname: %1$s, kubernetes.io/os: linux, topology.kubernetes.io/zone: %2$s}
+                status:
+                  capacity: {cpu: "1000", memory: 4Ti, pods: "5000"}
+                  conditions: [{type: Ready, status: "True"}]
+                  addresses: [{type: InternalIP, address: 127.0.0.1}]
+                  daemonEndpoints: {kubeletEndpoint: {Port: %3$d}}
+                """.formatted(name, zone, port));
     }
 
     /** As the kubelet does: the last lines, and of those the first bytes. A long last line follows many of its length. */

@@ -22,6 +22,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
 import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.MigrationRequest;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,6 +65,17 @@ public record Workload(Cluster cluster, String namespace, String name) {
 
     public String kubectl(String... arguments) {
         return tryKubectl("", arguments).orThrow();
+    }
+
+    public Programs.Result plugin(Path kubeconfig, String input, String... arguments) {
+        return Programs.run(
+                input,
+                Stream.of(
+                                OperatorProcess.program(),
+                                List.of(arguments),
+                                List.of("--kubeconfig", kubeconfig.toString(), "-n", namespace))
+                        .flatMap(List::stream)
+                        .toArray(String[]::new));
     }
 
     public void apply(JsonNode manifest) {
@@ -204,9 +216,13 @@ public record Workload(Cluster cluster, String namespace, String name) {
 
     /** The SteadySet's Events as "type reason: message". */
     public List<String> events() {
+        return events(Kind.STEADY_SET);
+    }
+
+    public List<String> events(Kind about) {
         return all(Kind.EVENT).stream()
                 .map(Stored::json)
-                .filter(event -> event.at("/involvedObject/kind").asText().equals("SteadySet"))
+                .filter(event -> event.at("/involvedObject/kind").asText().equals(about.title()))
                 .map(event ->
                         event.path("type").asText() + " " + event.path("reason").asText() + ": "
                                 + event.path("message").asText())
@@ -308,6 +324,40 @@ public record Workload(Cluster cluster, String namespace, String name) {
                 MigrationRequest.of(set(), migrationName, Manifests.yaml("{" + spec + "}"))
                         .json());
         return this;
+    }
+
+    /** @param spec its fields, as YAML; the selector is for all sets unless they say otherwise */
+    public Workload autoscale(String autoscaler, String spec, String labels) {
+        ObjectNode manifest = Manifests.yaml(
+                "{apiVersion: %s, kind: VolumeAutoscaler, metadata: {name: %s, namespace: %s, labels: {%s}}, spec: {%s}}"
+                        .formatted(Keys.API_VERSION, autoscaler, namespace, labels, spec));
+        manifest.withObject("/spec/selector");
+        cluster.api.create(Kind.AUTOSCALER, manifest);
+        return this;
+    }
+
+    public Workload autoscale(String spec) {
+        return autoscale(name, spec, "");
+    }
+
+    /** Waits until the Ready condition of the autoscaler of this name has this reason and these words. */
+    public Stored awaitAutoscaler(String reason, String... words) {
+        Wait.eventually(() -> {
+            Stored autoscaler = find(Kind.AUTOSCALER, name).orElseThrow();
+            JsonNode ready = autoscaler.anyCondition("Ready");
+            assertThat(ready.path("observedGeneration").asLong()).isEqualTo(autoscaler.generation());
+            assertThat(ready.path("reason").asText() + ": "
+                            + ready.path("message").asText())
+                    .as(namespace)
+                    .startsWith(reason + ":")
+                    .containsSubsequence(
+                            Stream.concat(Stream.of(reason), Stream.of(words)).toList());
+        });
+        return find(Kind.AUTOSCALER, name).orElseThrow();
+    }
+
+    public void awaitCapacities(String... sizes) {
+        Wait.eventually(() -> assertThat(capacities()).as(namespace).containsExactly(sizes));
     }
 
     public Stored migration(String migrationName) {

@@ -52,6 +52,8 @@ public final class Bundle {
         return Map.of(
                 "volumemigrations.steadyset.io.crd.yaml",
                 text(find("CustomResourceDefinition", "volumemigrations.steadyset.io")),
+                "volumeautoscalers.steadyset.io.crd.yaml",
+                text(find("CustomResourceDefinition", "volumeautoscalers.steadyset.io")),
                 "statefulsetchanges.steadyset.io.crd.yaml",
                 text(changes),
                 CSV,
@@ -83,7 +85,8 @@ public final class Bundle {
                         Json.array(Stream.of(
                                         Manifests.yaml(Files.readString(Path.of("examples/web.yaml"))),
                                         Manifests.yaml(Files.readString(Path.of("examples/change.yaml"))),
-                                        Manifests.yaml(Files.readString(Path.of("examples/migration.yaml")))))
+                                        Manifests.yaml(Files.readString(Path.of("examples/migration.yaml"))),
+                                        Manifests.yaml(Files.readString(Path.of("examples/autoscaler.yaml")))))
                                 .toPrettyString());
 
         ObjectNode spec = csv.withObject("/spec");
@@ -114,6 +117,7 @@ public final class Bundle {
                 .put("serviceAccountName", "steadyset")
                 .putArray("rules")
                 .addAll(find("ClusterRole", "steadyset-cluster").withArray("/rules"))
+                .addAll(find("ClusterRole", "steadyset-usage").withArray("/rules"))
                 .add(volumes);
         install.putArray("deployments")
                 .addObject()

@@ -16,6 +16,7 @@ import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
+import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
@@ -214,9 +215,7 @@ public final class Checking implements Operation {
     }
 
     private static String node(Snapshot snapshot, Item item) {
-        return snapshot.podMounting(item.claim())
-                .map(pod -> pod.spec().path("nodeName").asText())
-                .orElse("");
+        return snapshot.podMounting(item.claim()).map(Pod::node).orElse("");
     }
 
     private static Step begin(Migration migration, Snapshot snapshot, List<Item> left) {

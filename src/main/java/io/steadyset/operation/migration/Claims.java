@@ -45,7 +45,8 @@ final class Claims {
         ObjectNode metadata = claim.withObject("/metadata");
         metadata.set("labels", Json.tree(old.labels()));
         old.metadata().path("annotations").forEachEntry((key, value) -> {
-            if (STORAGES_OWN.stream().noneMatch(key::startsWith) && !key.equals(Keys.DELETABLE))
+            if (STORAGES_OWN.stream().noneMatch(key::startsWith)
+                    && !Set.of(Keys.DELETABLE, Keys.AUTOSCALED).contains(key))
                 metadata.withObject("/annotations").set(key, value);
         });
         if (incoming.request().below(old.request()))

@@ -18,8 +18,11 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
 import io.steadyset.operation.Step;
+import io.steadyset.operation.View;
+import io.steadyset.operation.job.JobPod;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -228,12 +231,13 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
         job.withObject("/metadata/labels").put(Keys.MIGRATION, migration.uid());
         job.withArray("/metadata/ownerReferences").add(migration.view().reference());
         ObjectNode template = job.putObject("spec").put("backoffLimit", 0).putObject("template");
-        template.set("metadata", CopyPod.metadata());
+        template.set("metadata", JobPod.metadata());
         template.withObject("/metadata/labels").put(Keys.MIGRATION, migration.uid());
-        ObjectNode spec = CopyPod.of(migration, ordinal, mounts.get(0).template())
+        ObjectNode spec = pod(migration, ordinal, mounts.get(0).template())
                 .spec(
                         node,
                         stage != CopyStage.sync,
+                        migration.image(),
                         Stream.concat(
                                         Stream.of("copy", stage.name()),
                                         mounts.stream().map(Mount::need))
@@ -249,17 +253,26 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
         return job;
     }
 
+    /** Admission may have added to a pod what its template lacks, such as OpenShift's UID. */
+    static JobPod pod(Migration migration, int ordinal, String template) {
+        View view = migration.view();
+        Optional<Pod> pod = view.cluster()
+                .get(Kind.POD, migration.namespace(), view.resource().name() + "-" + ordinal)
+                .map(found -> new Pod(found.json()))
+                .filter(found -> !Placeholder.is(found))
+                .or(() -> view.set() == null
+                        ? Optional.empty()
+                        : migration.snapshot().pods().stream().findFirst());
+        JsonNode written =
+                view.set() == null ? Json.object() : view.presentSet().spec().at("/template/spec");
+        return new JobPod(
+                pod.map(Pod::spec).orElse(written),
+                pod.map(Pod::status).orElseGet(Json::object),
+                template,
+                migration.request().runAsRoot());
+    }
+
     private static void mount(ObjectNode spec, String side, int index, String claim, boolean readOnly) {
-        spec.withArrayProperty("volumes")
-                .addObject()
-                .put("name", side + "-" + index)
-                .putObject("persistentVolumeClaim")
-                .put("claimName", claim)
-                .put("readOnly", readOnly);
-        spec.withArray("/containers/0/volumeMounts")
-                .addObject()
-                .put("name", side + "-" + index)
-                .put("mountPath", Keys.MOUNTS + "/" + side + "/" + index)
-                .put("readOnly", readOnly);
+        JobPod.mount(spec, side + "-" + index, side + "/" + index, claim, readOnly);
     }
 }

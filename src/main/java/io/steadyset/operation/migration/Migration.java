@@ -17,6 +17,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
+import io.steadyset.operation.Goal;
 import io.steadyset.operation.Lock;
 import io.steadyset.operation.Progress;
 import io.steadyset.operation.Step;
@@ -46,6 +47,10 @@ record Migration(View view) {
 
     Move move() {
         return requireNonNull(state().move);
+    }
+
+    String image() {
+        return ((Goal.Migrate) view.goal()).image().get();
     }
 
     String namespace() {

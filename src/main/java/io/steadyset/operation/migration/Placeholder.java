@@ -7,6 +7,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Target;
+import io.steadyset.operation.job.JobPod;
 import java.util.List;
 
 /** A pod that never runs, and holds the name of an ordinal that is scaled away, so that a scale-up waits for the move. */
@@ -20,15 +21,14 @@ final class Placeholder {
     static Target of(Migration migration) {
         Move move = migration.move();
         ObjectNode pod = Json.object().put("apiVersion", "v1").put("kind", "Pod");
-        pod.set(
-                "metadata",
-                CopyPod.metadata().put("name", migration.podName()).put("namespace", migration.namespace()));
+        pod.set("metadata", JobPod.metadata().put("name", migration.podName()).put("namespace", migration.namespace()));
         pod.withObject("/metadata/annotations")
                 .put(Keys.MIGRATING, migration.view().stored().name());
         pod.withArray("/metadata/finalizers").add(Keys.MIGRATION);
         pod.set(
                 "spec",
-                CopyPod.of(migration, move.ordinal, move.parts.get(0).template).spec("", false, List.of("--version")));
+                CopyJob.pod(migration, move.ordinal, move.parts.get(0).template)
+                        .spec("", false, migration.image(), List.of("--version")));
         pod.withArray("/spec/schedulingGates").addObject().put("name", Keys.MIGRATION);
         return Target.created(Kind.POD, pod);
     }

@@ -1,22 +1,18 @@
-package io.steadyset.operation.migration;
+package io.steadyset.operation.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
-import io.steadyset.model.Kind;
-import io.steadyset.model.Pod;
-import io.steadyset.operation.Goal;
-import io.steadyset.operation.View;
 import java.util.List;
-import java.util.Optional;
 
 /**
- * The pod of a migration's Job. It runs as the workload does, and has none of its labels.
+ * The pod of a Job that mounts a workload's claims. It runs as the workload does, and has none of its labels.
  *
  * @param workload the spec of the ordinal's pod; else of another member, or the template's
  * @param template the claim template whose container's user is taken
  */
-record CopyPod(Migration migration, JsonNode workload, JsonNode status, String template) {
+public record JobPod(JsonNode workload, JsonNode status, String template, boolean runAsRoot) {
     private static final List<String> INHERITED = List.of(
             "serviceAccountName", "imagePullSecrets", "tolerations", "nodeSelector", "runtimeClassName", "hostUsers");
 
@@ -24,30 +20,11 @@ record CopyPod(Migration migration, JsonNode workload, JsonNode status, String t
     private static final List<String> ROOTS_CAPABILITIES =
             List.of("CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "MKNOD", "SETFCAP");
 
-    /** Admission may have added to a pod what its template lacks, such as OpenShift's UID. */
-    static CopyPod of(Migration migration, int ordinal, String template) {
-        View view = migration.view();
-        Optional<Pod> pod = view.cluster()
-                .get(Kind.POD, migration.namespace(), view.resource().name() + "-" + ordinal)
-                .map(found -> new Pod(found.json()))
-                .filter(found -> !Placeholder.is(found))
-                .or(() -> view.set() == null
-                        ? Optional.empty()
-                        : migration.snapshot().pods().stream().findFirst());
-        JsonNode written =
-                view.set() == null ? Json.object() : view.presentSet().spec().at("/template/spec");
-        return new CopyPod(
-                migration,
-                pod.map(Pod::spec).orElse(written),
-                pod.map(Pod::status).orElseGet(Json::object),
-                template);
-    }
-
     /**
      * @param node where it is to run; empty for wherever the workload's rules allow
      * @param pinned whether no other node will do, as beside a running pod
      */
-    ObjectNode spec(String node, boolean pinned, List<String> arguments) {
+    public ObjectNode spec(String node, boolean pinned, String image, List<String> arguments) {
         ObjectNode spec = Json.copy(workload)
                 .retain(INHERITED)
                 .put("restartPolicy", "Never")
@@ -77,7 +54,7 @@ record CopyPod(Migration migration, JsonNode workload, JsonNode status, String t
         ObjectNode container = spec.putArray("containers")
                 .addObject()
                 .put("name", "copy")
-                .put("image", ((Goal.Migrate) migration.view().goal()).image().get())
+                .put("image", image)
                 .put("imagePullPolicy", "IfNotPresent");
         container.set("args", Json.tree(arguments));
         container.withObject("/resources/requests").put("cpu", "50m").put("memory", "128Mi");
@@ -117,7 +94,7 @@ record CopyPod(Migration migration, JsonNode workload, JsonNode status, String t
             security.putIfAbsent("runAsGroup", reported.path("gid"));
             Json.put(security, "supplementalGroups", reported.path("supplementalGroups"));
         }
-        if (migration.request().runAsRoot()
+        if (runAsRoot
                 || (!security.has("runAsUser") && !security.path("runAsNonRoot").asBoolean()))
             security.put("runAsUser", 0);
         security.put("runAsNonRoot", security.path("runAsUser").asInt(-1) != 0)
@@ -131,9 +108,8 @@ record CopyPod(Migration migration, JsonNode workload, JsonNode status, String t
         List<String> dropped = Json.texts(container().at("/securityContext/capabilities/drop"));
         List<String> added = Json.texts(container().at("/securityContext/capabilities/add"));
         return ROOTS_CAPABILITIES.stream()
-                .filter(name -> migration.request().runAsRoot()
-                        || added.contains(name)
-                        || !(dropped.contains("ALL") || dropped.contains(name)))
+                .filter(name ->
+                        runAsRoot || added.contains(name) || !(dropped.contains("ALL") || dropped.contains(name)))
                 .toList();
     }
 
@@ -150,8 +126,22 @@ record CopyPod(Migration migration, JsonNode workload, JsonNode status, String t
                 .orElse(workload.at("/containers/0"));
     }
 
+    public static void mount(ObjectNode spec, String volume, String path, String claim, boolean readOnly) {
+        spec.withArrayProperty("volumes")
+                .addObject()
+                .put("name", volume)
+                .putObject("persistentVolumeClaim")
+                .put("claimName", claim)
+                .put("readOnly", readOnly);
+        spec.withArray("/containers/0/volumeMounts")
+                .addObject()
+                .put("name", volume)
+                .put("mountPath", Keys.MOUNTS + "/" + path)
+                .put("readOnly", readOnly);
+    }
+
     /** A sidecar would keep the Job from ending. */
-    static ObjectNode metadata() {
+    public static ObjectNode metadata() {
         ObjectNode metadata = Json.object();
         metadata.putObject("labels")
                 .put("sidecar.istio.io/inject", "false")

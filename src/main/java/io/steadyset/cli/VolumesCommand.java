@@ -1,0 +1,101 @@
+package io.steadyset.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.steadyset.kube.Api;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Names;
+import io.steadyset.model.Snapshot;
+import io.steadyset.plan.inventory.Findings;
+import io.steadyset.plan.inventory.Holding;
+import io.steadyset.plan.inventory.Inventory;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "volumes",
+        description =
+                "Shows every claim of every StatefulSet, the fullest first, and what to do about each finding. Writes nothing.")
+final class VolumesCommand extends PluginCommand {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "A StatefulSet or a SteadySet. The default is all.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "List in all namespaces.")
+    boolean everywhere;
+
+    @Option(
+            names = {"-o", "--output"},
+            description = "json or yaml.")
+    Screen.@Nullable Format output;
+
+    @Override
+    public Integer call() {
+        if (everywhere && name != null) throw new Failure("a name cannot be looked up in all namespaces");
+        Connection connection = connect();
+        Api api = connection.api();
+        List<Holding> found = holdings(connection);
+        ProxiedUsage usage = ProxiedUsage.of(api, found.stream().flatMap(holding -> Stream.ofNullable(holding.pod())));
+        Set<String> full = ProxiedUsage.outOfSpace(
+                api,
+                found.stream()
+                        .filter(holding -> usage.of(holding.claim()).isEmpty())
+                        .flatMap(holding -> Stream.ofNullable(holding.pod())));
+        Map<String, Snapshot.StorageClass> classes = new HashMap<>(Map.of("", Snapshot.StorageClass.MISSING));
+        Findings findings = new Findings(
+                usage::of,
+                pod -> full.contains(pod.uid()),
+                className -> classes.computeIfAbsent(className, connection.observer()::storageClass)
+                        .mayExpand());
+
+        Map<String, Double> fullness = found.stream()
+                .collect(Collectors.toMap(holding -> holding.claim().uid(), findings::fullness));
+        List<Holding> holdings = found.stream()
+                .sorted(Comparator.comparing((Holding holding) ->
+                                -fullness.getOrDefault(holding.claim().uid(), 0.0))
+                        .thenComparing(holding -> holding.claim().namespace())
+                        .thenComparing(holding -> holding.claim().name()))
+                .toList();
+        VolumesView view = new VolumesView(holdings, usage, findings.among(holdings));
+        if (output == null) view.lines(everywhere).forEach(screen()::line);
+        else {
+            screen().data(view.data(), output);
+            if (!usage.gap().isEmpty())
+                requireNonNull(command).commandLine().getErr().println(Names.printable(usage.gap()));
+        }
+        return 0;
+    }
+
+    private List<Holding> holdings(Connection connection) {
+        String where = everywhere ? "" : connection.namespace();
+        Inventory inventory = new Inventory();
+        // Claims first: a set or a pod that is made meanwhile is then seen too, and its claim is not taken for a
+        // leftover.
+        connection.api().forEach(Kind.CLAIM, where, inventory::addClaim);
+        connection.api().forEach(Kind.POD, where, inventory::addPod);
+        connection.api().forEach(Kind.STATEFUL_SET, where, inventory::addSet);
+        try {
+            connection.api().forEach(Kind.STEADY_SET, where, inventory::addSet);
+        } catch (ApiError e) {
+            if (e.code() != 404 && e.code() != 403) throw e;
+        }
+        List<Holding> holdings = inventory.holdings().stream()
+                .filter(holding -> name == null || holding.set().equals(name))
+                .toList();
+        if (name != null && holdings.isEmpty() && !inventory.hasSet(where, name))
+            throw new Failure("there is no StatefulSet " + name + " in namespace " + where);
+        return holdings;
+    }
+}

@@ -1,0 +1,86 @@
+package io.steadyset.operation.autoscaling;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.steadyset.api.ClaimGrowth;
+import io.steadyset.model.Claim;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.View;
+import io.steadyset.plan.autoscale.Judged;
+import io.steadyset.plan.autoscale.Judgement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** An autoscaler's {@code status.growths}. What it has grown is read from the claims, so only a recommendation is the status's own. */
+record Decisions(View view) {
+    /** Usage wavers around a threshold, and a recommendation should not. */
+    private static final Duration KEPT = Duration.ofHours(1);
+
+    private static final int MOST = 500;
+
+    Step record(List<Judged> claims, boolean grows) {
+        Map<String, ClaimGrowth> earlier = requireNonNullElse(view.status().growths, List.<ClaimGrowth>of()).stream()
+                .filter(growth -> growth.state() == ClaimGrowth.State.Recommended)
+                .collect(Collectors.toMap(ClaimGrowth::name, growth -> growth, (one, other) -> one));
+        Map<Judged, ClaimGrowth> decided = new LinkedHashMap<>();
+        for (Judged claim : claims) {
+            Optional<ClaimGrowth> recommended =
+                    grows ? Optional.empty() : recommendation(claim, Optional.ofNullable(earlier.get(claim.name())));
+            recommended.or(() -> growth(claim)).ifPresent(growth -> decided.put(claim, growth));
+        }
+        Comparator<ClaimGrowth> latestFirst =
+                Comparator.comparing(ClaimGrowth::at).reversed();
+        List<ClaimGrowth> shown =
+                decided.values().stream().sorted(latestFirst).limit(MOST).toList();
+        return Step.begin()
+                .edit(status -> status.growths = shown)
+                .then(Step.all(decided.entrySet().stream()
+                        .filter(entry -> entry.getValue().state() == ClaimGrowth.State.Recommended
+                                && !entry.getValue()
+                                        .equals(earlier.get(entry.getValue().name()))
+                                && shown.contains(entry.getValue()))
+                        .map(entry -> Step.begin()
+                                .warn(
+                                        "GrowthRecommended",
+                                        entry.getValue().name() + " should grow from "
+                                                + entry.getValue().from() + " to "
+                                                + entry.getValue().to() + ": "
+                                                + entry.getKey()
+                                                        .why(entry.getValue().reason())))));
+    }
+
+    private Optional<ClaimGrowth> recommendation(Judged claim, Optional<ClaimGrowth> earlier) {
+        String size = claim.member().claim().size().text();
+        Optional<ClaimGrowth> standing = earlier.filter(growth -> growth.from().equals(size));
+        if (claim.judgement() instanceof Judgement.Grow grow)
+            return standing.filter(growth -> growth.to().equals(grow.to().text()))
+                    .or(() -> Optional.of(new ClaimGrowth(
+                            claim.name(),
+                            ClaimGrowth.State.Recommended,
+                            size,
+                            grow.to().text(),
+                            grow.cause(),
+                            view.now().toString())));
+        return standing.filter(growth -> claim.judgement() != Judgement.Waits.Fine
+                || (view.status().observedGeneration == view.stored().generation()
+                        && view.now().isBefore(Instant.parse(growth.at()).plus(KEPT))));
+    }
+
+    private static Optional<ClaimGrowth> growth(Judged judged) {
+        Claim claim = judged.member().claim();
+        return claim.autoscaled()
+                .map(last -> new ClaimGrowth(
+                        claim.name(),
+                        claim.capacity().below(claim.request()) ? ClaimGrowth.State.Growing : ClaimGrowth.State.Grown,
+                        last.from().text(),
+                        last.to().text(),
+                        last.cause(),
+                        last.at().toString()));
+    }
+}

@@ -1,0 +1,120 @@
+package io.steadyset.operation.autoscaling;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Reading;
+import io.steadyset.model.Refusal;
+import io.steadyset.model.Stored;
+import io.steadyset.model.Target;
+import io.steadyset.operation.Goal;
+import io.steadyset.operation.Step;
+import io.steadyset.operation.View;
+import io.steadyset.operation.job.JobPod;
+import io.steadyset.plan.MigrationPlan;
+import io.steadyset.plan.autoscale.Judged;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A kubelet leaves a pod with no running container out of its statistics, and that is how a full disk often ends. So a Job mounts the claim
+ * read-only on the same node and idles, and the kubelet reports the volume through it. It belongs to the crashing pod, so it cannot keep the
+ * volume from a successor on another node, and it ends and goes by itself.
+ */
+record UsageProbe(View view, Judged judged) {
+    private static final Duration LIFE = Duration.ofMinutes(10);
+
+    /** Idle while one runs, or has been started. */
+    Step next() {
+        Claim claim = judged.member().claim();
+        if (!MigrationPlan.shareable(claim))
+            return unknown("no other pod can mount it", "Grow it with kubectl steadyset resize if it is full.");
+        return Step.later(() ->
+                        view.cluster().list(Kind.JOB, claim.namespace(), Keys.USAGE_PROBE + "=" + claim.uid()).stream()
+                                .findFirst()
+                                .map(this::await)
+                                .orElseGet(this::start))
+                .ifFailed(ApiError::alreadyExists, error -> Step.IDLE)
+                .ifFailed(
+                        error -> error.refused() || view.recent().failing(),
+                        error -> unknown(
+                                "a Job to measure it is refused: " + error.brief(),
+                                "Remove that cause, or grow it with kubectl steadyset resize if it is full."));
+    }
+
+    private Step await(Stored job) {
+        return view.now().isBefore(job.created().plus(Reading.FRESH))
+                ? Step.IDLE
+                : unknown("nor does it through Job " + job.name(), "See kubectl describe job.");
+    }
+
+    private Step start() {
+        Claim claim = judged.member().claim();
+        Pod pod = requireNonNull(judged.member().pod());
+        String image;
+        try {
+            image = ((Goal.Autoscale) view.goal()).image().get();
+        } catch (Refusal refusal) {
+            return unknown(refusal.problem().cause(), refusal.problem().remedy());
+        }
+        ObjectNode spec = new JobPod(pod.spec(), pod.status(), judged.member().template(), false)
+                .spec(pod.node(), true, image, List.of("idle", LIFE.toSeconds() + "s"));
+        spec.withObject("/containers/0")
+                .put("name", "idle")
+                .withObject("/securityContext/capabilities")
+                .remove("add");
+        JobPod.mount(spec, "measured", "measured", claim.name(), true);
+        ObjectNode metadata = JobPod.metadata();
+        metadata.withObject("/labels").put(Keys.USAGE_PROBE, claim.uid());
+
+        ObjectNode job = Json.object().put("apiVersion", "batch/v1").put("kind", "Job");
+        ObjectNode own = job.putObject("metadata")
+                .put("name", "steadyset-usage-" + Json.digest(claim.uid()))
+                .put("namespace", claim.namespace());
+        own.putObject("labels").put(Keys.USAGE_PROBE, claim.uid());
+        ObjectNode trial =
+                Json.object().put("apiVersion", "v1").put("kind", "Pod").set("spec", spec);
+        trial.set("metadata", Json.patched(metadata, own));
+        own.withArrayProperty("ownerReferences")
+                .addObject()
+                .put("apiVersion", "v1")
+                .put("kind", "Pod")
+                .put("name", pod.name())
+                .put("uid", pod.uid());
+        // A pod that fails is tried again within the Job, so that no Job follows another at once.
+        job.putObject("spec")
+                .put("activeDeadlineSeconds", LIFE.plusMinutes(5).toSeconds())
+                .put("ttlSecondsAfterFinished", 0)
+                .putObject("template")
+                .<ObjectNode>set("metadata", metadata)
+                .set("spec", spec.put("restartPolicy", "OnFailure"));
+        Target create = Target.created(Kind.JOB, job);
+        String news = pod.name() + " keeps crashing, so Job " + create.object().name() + " mounts " + claim.name()
+                + " for its usage";
+        // A Job would say only in an Event that Pod Security or a quota refuses its pod.
+        Optional<ApiError> refused = view.cluster().dryRun(Target.created(Kind.POD, trial));
+        if (refused.isPresent()) throw refused.get();
+        return Step.begin()
+                .write(create)
+                .onAnswers(answers ->
+                        answers.landed().containsKey(create) ? Step.begin().announce("Measuring", news) : Step.IDLE);
+    }
+
+    private Step unknown(String cause, String remedy) {
+        return Step.begin()
+                .report(Problem.of(
+                        Reason.UsageUnknown,
+                        "volumes",
+                        "the kubelet reports nothing of " + judged.name() + " while its pod crashes, and " + cause,
+                        remedy));
+    }
+}

@@ -1,0 +1,65 @@
+package io.steadyset.plan.autoscale;
+
+import io.steadyset.model.UsageTrace;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Whether a volume fills within the horizon. A growth cannot be undone, so a rate has to be earned:
+ *
+ * <ol>
+ *   <li>It is the lowest of a span's first half, its second half and its end, so neither one jump nor a burst that is over counts.
+ *   <li>It is trusted for four times that span, so a short burst counts only on a volume that is nearly full.
+ *   <li>After a drop, as by a compaction, only what exceeds the earlier peak counts.
+ * </ol>
+ */
+final class FillRate {
+    private static final long SHORTEST_SPAN = 20;
+    private static final long SPANS_AHEAD = 4;
+    /** In seconds. Prometheus repeats a value for as long as the kubelet keeps it. */
+    private static final long END = 120;
+
+    private FillRate() {}
+
+    static boolean fillsWithin(Duration horizon, List<UsageTrace.Point> points, long available) {
+        int last = points.size() - 1;
+        if (last < 2) return false;
+        UsageTrace.Point now = points.get(last);
+        double ceiling = beyondEarlierPeak(points);
+        for (int first = last - 2; first >= 0; first--) {
+            long span = now.second() - points.get(first).second();
+            UsageTrace.Point middle = nearest(points.subList(first + 1, last), now.second() - span / 2);
+            UsageTrace.Point recent = nearest(points.subList(first + 1, last), now.second() - Math.min(END, span / 2));
+            double rate = Math.min(
+                    Math.min(slope(points.get(first), middle), slope(middle, now)),
+                    Math.min(slope(recent, now), ceiling));
+            if (span >= SHORTEST_SPAN
+                    && rate > 0
+                    && available / rate <= (double) Math.min(horizon.toSeconds(), SPANS_AHEAD * span)) return true;
+        }
+        return false;
+    }
+
+    /** The rate since the last drop, counted from the highest point before it. */
+    private static double beyondEarlierPeak(List<UsageTrace.Point> points) {
+        for (int top = points.size() - 2; top >= 0; top--) {
+            if (points.get(top + 1).used() >= points.get(top).used()) continue;
+            long peak = points.subList(0, top + 1).stream()
+                    .mapToLong(UsageTrace.Point::used)
+                    .max()
+                    .orElseThrow();
+            return slope(new UsageTrace.Point(points.get(top).second(), peak), points.get(points.size() - 1));
+        }
+        return Double.POSITIVE_INFINITY;
+    }
+
+    private static UsageTrace.Point nearest(List<UsageTrace.Point> points, long second) {
+        return Collections.min(points, Comparator.comparingLong(point -> Math.abs(point.second() - second)));
+    }
+
+    private static double slope(UsageTrace.Point from, UsageTrace.Point to) {
+        return (double) (to.used() - from.used()) / (to.second() - from.second());
+    }
+}

@@ -1,0 +1,152 @@
+package io.steadyset.plan.autoscale;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.steadyset.api.GrowthCause;
+import io.steadyset.api.Reason;
+import io.steadyset.model.Autoscaled;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Reading;
+import io.steadyset.model.Size;
+import io.steadyset.model.UsageTrace;
+import io.steadyset.model.WatchedClaim;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Decides about one claim. In doubt it does not grow.
+ *
+ * @param deadline how long a storage driver may take before the user is told
+ */
+public record GrowthRule(Policy policy, Duration deadline) {
+    private static final String FIELD = "volumes";
+    /** For a kubelet's first measurement of a new pod, and a scrape of it. */
+    private static final Duration FIRST_READING = Duration.ofMinutes(3);
+    /** A reading from before a crash may be far below what has filled the volume. */
+    private static final Duration WHILE_CRASHING = Duration.ofMinutes(3);
+    /** The smallest XFS keeps a fifth for itself. */
+    private static final double LEAST_SHARE = 0.7;
+
+    public Judgement decide(Candidate candidate, UsageTrace usage, Instant now) {
+        WatchedClaim claim = candidate.claim();
+        WatchedClaim.Mount mount = claim.mount();
+        if (mount == null) return Judgement.Waits.Fine;
+        if (!candidate.storageClass().mayExpand()) return new Judgement.Stall(cannotExpand(candidate));
+        if (claim.capacity().below(claim.request()))
+            return growing(candidate, candidate.requestedAt().plus(deadline), now);
+        Size level = candidate.siblings().min(policy.maxSize());
+        Reading reading = usage.freshAt(now).orElse(null);
+        if (!usage.asked()) return Judgement.Waits.NotAsked;
+        if (reading != null && reading.directoryFor(claim.size()))
+            return unknown(
+                    claim.name() + " reports the whole disk that it lies on",
+                    "A volume that is a directory has no size to grow; leave it out.");
+        if (claim.size().below(level)) return new Judgement.Grow(level, GrowthCause.NewMember);
+        Judgement judgement =
+                reading == null ? unmeasured(claim, mount, usage, now) : measured(candidate, usage, reading, now);
+        boolean silent = reading == null
+                || !usage.listed()
+                || reading.time().plus(WHILE_CRASHING).isBefore(now);
+        return mount.crashing() && silent && usage.failure() == null && !(judgement instanceof Judgement.Grow)
+                ? Judgement.Waits.Probe
+                : judgement;
+    }
+
+    public List<Judged> judge(List<Member> members, Function<WatchedClaim, UsageTrace> usage, Instant now) {
+        return members.stream()
+                .map(member -> {
+                    UsageTrace trace = usage.apply(member.candidate().claim());
+                    return new Judged(member, trace, decide(member.candidate(), trace, now));
+                })
+                .toList();
+    }
+
+    /** Whether the claim would grow if it had to. */
+    public boolean hasRoom(Candidate candidate, Judgement judgement) {
+        return policy.grows()
+                && candidate.storageClass().mayExpand()
+                && candidate.claim().size().below(policy.maxSize())
+                && !(judgement instanceof Judgement.Stall);
+    }
+
+    private static Judgement unmeasured(WatchedClaim claim, WatchedClaim.Mount mount, UsageTrace usage, Instant now) {
+        if (usage.failure() != null) return new Judgement.Stall(usage.failure());
+        if (usage.last() == null && now.isBefore(mount.since().plus(FIRST_READING))) return Judgement.Waits.Measuring;
+        return usage.last() == null
+                ? unknown(
+                        "no usage is reported for " + claim.name(),
+                        "Check that its storage driver reports volume statistics, and that Prometheus, if it is the source, scrapes the kubelets.")
+                : unknown(
+                        "the usage of " + claim.name() + " was not measured within " + Reading.FRESH.toMinutes()
+                                + " minutes of now",
+                        "Check its node's kubelet and clock.");
+    }
+
+    private Judgement measured(Candidate candidate, UsageTrace usage, Reading reading, Instant now) {
+        WatchedClaim claim = candidate.claim();
+        Autoscaled last = candidate.last();
+        Instant resized = candidate.resizedAt();
+        boolean outdated =
+                resized != null && !reading.time().minus(reading.lag()).isAfter(resized);
+        if (outdated || (last != null && reading.capacity() <= last.fileSystemBytes()))
+            return growing(
+                    candidate,
+                    requireNonNullElse(resized, candidate.requestedAt())
+                            .plus(deadline)
+                            .plus(Reading.FRESH),
+                    now);
+        if (reading.capacity() < LEAST_SHARE * claim.capacity().amount().doubleValue())
+            return unknown(
+                    "the file system of " + claim.name() + " is far smaller than its " + claim.capacity(),
+                    "Have it grown to its volume; some drivers do that only for a new pod.");
+        GrowthCause cause = reading.percent() >= policy.usedPercent()
+                ? GrowthCause.Threshold
+                : reading.inodesPercent() >= policy.usedPercent()
+                        ? GrowthCause.Inodes
+                        : FillRate.fillsWithin(policy.horizon(), usage.points(), reading.available())
+                                ? GrowthCause.Rate
+                                : null;
+        if (cause == null) return Judgement.Waits.Fine;
+        // A rate comes and goes, and a condition should not. The alert is for that.
+        if (!claim.size().below(policy.maxSize()))
+            return cause == GrowthCause.Rate
+                    ? Judgement.Waits.Fine
+                    : new Judgement.Stall(Problem.of(
+                            Reason.MaxSizeReached,
+                            "maxSize",
+                            claim.name() + " is past usedPercent at " + claim.size(),
+                            "Raise maxSize from " + policy.maxSize() + ", or free some space."));
+        if (last != null && now.isBefore(last.at().plus(policy.cooldown()))) return Judgement.Waits.Cooldown;
+        return new Judgement.Grow(policy.after(claim.size()), cause);
+    }
+
+    private static Judgement growing(Candidate candidate, Instant due, Instant now) {
+        if (now.isBefore(due)) return Judgement.Waits.Growing;
+        return new Judgement.Stall(Problem.of(
+                Reason.ExpansionStuck,
+                FIELD,
+                "the file system of " + candidate.claim().name() + " has not grown to "
+                        + candidate.claim().request()
+                        + (candidate.driverError().isEmpty()
+                                ? ""
+                                : ", and its driver reports: " + candidate.driverError()),
+                "See kubectl describe pvc; some drivers need a new pod. It grows no further meanwhile."));
+    }
+
+    public static Problem cannotExpand(Candidate candidate) {
+        return Problem.of(
+                Reason.ExpansionNotSupported,
+                FIELD,
+                (candidate.className().isEmpty()
+                                ? "no StorageClass can"
+                                : "StorageClass " + candidate.className() + " cannot")
+                        + " expand " + candidate.claim().name(),
+                "Set allowVolumeExpansion on the class, move it with kubectl steadyset migrate, or leave it out.");
+    }
+
+    private static Judgement unknown(String cause, String remedy) {
+        return new Judgement.Stall(Problem.of(Reason.UsageUnknown, FIELD, cause, remedy));
+    }
+}

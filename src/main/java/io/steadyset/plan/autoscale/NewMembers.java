@@ -1,0 +1,46 @@
+package io.steadyset.plan.autoscale;
+
+import io.steadyset.api.Keys;
+import io.steadyset.model.Autoscaled;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Size;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * The size that a new member's claim should start with, since it is about to get the data of the others.
+ *
+ * @param claims those of one template that the set has ordinals for
+ * @param since when the autoscaler was created. Differences from before that are not its business
+ */
+public record NewMembers(List<Claim> claims, Instant since, Instant now) {
+    private static final Duration NEW = Duration.ofHours(1);
+
+    /** That of the smallest sibling that is not new as well; zero for a claim that is not new. */
+    public Size sizeFor(Claim claim) {
+        if (!isNew(claim)) return Size.ZERO;
+        return claims.stream()
+                .filter(other -> !isNew(other))
+                .map(Claim::size)
+                .reduce(Size::min)
+                .orElse(Size.ZERO);
+    }
+
+    /** A sibling had to be larger already when the claim was made. One that a migration has shrunk is small on purpose. */
+    private boolean isNew(Claim claim) {
+        return !claim.created().isBefore(since)
+                && now.isBefore(claim.created().plus(NEW))
+                && claim.annotation(Keys.AUTOSCALED).isEmpty()
+                && claim.annotation(Keys.SHRUNK_FROM).isEmpty()
+                && claims.stream()
+                        .anyMatch(other -> other.created().isBefore(claim.created())
+                                && claim.size().below(sizeAt(other, claim.created())));
+    }
+
+    private static Size sizeAt(Claim claim, Instant time) {
+        return claim.requestedAt().isAfter(time)
+                ? claim.autoscaled().map(Autoscaled::from).orElse(Size.ZERO)
+                : claim.request();
+    }
+}

@@ -1,0 +1,31 @@
+package io.steadyset.plan.autoscale;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Options;
+import io.steadyset.model.Size;
+import io.steadyset.model.Stored;
+import java.math.BigDecimal;
+import java.time.Duration;
+
+/** A VolumeAutoscaler's spec, less what it selects. The CRD's schema has checked it, and filled in the defaults. */
+public record Policy(
+        Size maxSize, int usedPercent, Duration horizon, int growPercent, Duration cooldown, boolean grows) {
+    private static final BigDecimal SMALLEST_STEP = BigDecimal.valueOf(1L << 30);
+
+    public static Policy of(Stored autoscaler) {
+        JsonNode spec = autoscaler.spec();
+        return new Policy(
+                Size.of(spec.required("maxSize")),
+                spec.required("usedPercent").asInt(),
+                Options.duration(spec.required("horizon").asText()),
+                spec.required("growPercent").asInt(),
+                Options.duration(spec.required("cooldown").asText()),
+                spec.required("mode").asText().equals("Grow"));
+    }
+
+    Size after(Size size) {
+        BigDecimal step =
+                size.amount().multiply(BigDecimal.valueOf(growPercent, 2)).max(SMALLEST_STEP);
+        return Size.gibibytes(size.amount().add(step)).min(maxSize);
+    }
+}

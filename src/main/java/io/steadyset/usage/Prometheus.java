@@ -1,0 +1,87 @@
+package io.steadyset.usage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.kube.Settings;
+import io.steadyset.model.Json;
+import io.steadyset.model.Names;
+import io.steadyset.model.Reading;
+import io.steadyset.model.WatchedClaim;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+
+/** Asks Prometheus for the kubelets' volume series, a namespace at a time. */
+record Prometheus(URI url, Settings settings, Fetcher fetcher) implements UsageSource {
+    /** A sample has the time of its scrape, and the kubelet measures every one to two minutes. */
+    private static final Duration LAG = Duration.ofMinutes(2);
+
+    private static final String PREFIX = "kubelet_volume_stats_";
+    private static final Map<String, String> FIELDS = new TreeMap<>(Map.of(
+            "used_bytes",
+            "usedBytes",
+            "available_bytes",
+            "availableBytes",
+            "capacity_bytes",
+            "capacityBytes",
+            "inodes",
+            "inodes",
+            "inodes_used",
+            "inodesUsed"));
+
+    @Override
+    public String target(WatchedClaim claim, WatchedClaim.Mount mount) {
+        return claim.namespace();
+    }
+
+    /** It asks for a range, since an instant query would put the present time on an old sample. */
+    @Override
+    public CompletableFuture<Map<String, Reading>> ask(String namespace) {
+        if (settings.prometheusTokenFile().isPresent() && !"https".equals(url.getScheme()))
+            throw UsageSource.unknown(
+                    "the token for Prometheus is sent only over HTTPS", "Correct STEADYSET_PROMETHEUS_URL.");
+        String query = "{__name__=~\"" + PREFIX + "(" + String.join("|", FIELDS.keySet()) + ")\",namespace=\""
+                + namespace + "\"}[" + Reading.FRESH.toSeconds() + "s]";
+        return fetcher.get(
+                url.toString().replaceFirst("/+$", "") + "/api/v1/query?query=" + Names.encode(query),
+                settings.usageCa().map(Fetcher::read).stream().toList(),
+                settings.prometheusTokenFile()
+                        .map(file -> Fetcher.read(file).toString())
+                        .orElse(null),
+                Prometheus::readings,
+                failure -> UsageSource.unknown(
+                        "Prometheus " + failure.words(),
+                        "Check STEADYSET_PROMETHEUS_URL, STEADYSET_PROMETHEUS_TOKEN_FILE and STEADYSET_USAGE_CA on the operator."));
+    }
+
+    /** A reading is the samples of one scrape. Of several nodes or replicas of Prometheus that have a claim, the latest counts. */
+    static Map<String, Reading> readings(JsonNode answer) {
+        record Scrape(JsonNode labels, long millis) {}
+        Map<Scrape, ObjectNode> scrapes = new HashMap<>();
+        for (JsonNode series : answer.requiredAt("/data/result")) {
+            JsonNode sample = series.path("values").path(series.path("values").size() - 1);
+            double value = sample.path(1).asDouble(Double.NaN);
+            String field = FIELDS.get(series.at("/metric/__name__").asText().substring(PREFIX.length()));
+            if (field != null && Double.isFinite(value))
+                scrapes.computeIfAbsent(
+                                new Scrape(
+                                        Json.copy(series.path("metric")).without("__name__"),
+                                        Math.round(1000 * sample.path(0).asDouble())),
+                                any -> Json.object())
+                        .put(field, (long) value);
+        }
+        Map<String, Reading> readings = new HashMap<>();
+        scrapes.forEach((scrape, stats) -> Reading.of(stats, Instant.ofEpochMilli(scrape.millis()), LAG, false)
+                .ifPresent(reading -> readings.merge(
+                        Reading.key(
+                                scrape.labels().path("namespace").asText(),
+                                scrape.labels().path("persistentvolumeclaim").asText()),
+                        reading,
+                        Reading::later)));
+        return readings;
+    }
+}

@@ -1,0 +1,157 @@
+package io.steadyset.usage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.steadyset.kube.Api;
+import io.steadyset.kube.Settings;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Names;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Reading;
+import io.steadyset.model.Refusal;
+import io.steadyset.model.WatchedClaim;
+import io.vertx.core.Vertx;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/** Asks each node, or each namespace of Prometheus, that has a watched claim. No request waits for another. All else happens on one thread of its own. */
+@Singleton
+public final class UsagePoller {
+    private static final Logger LOG = Logger.getLogger(UsagePoller.class);
+    private static final long TICK_MILLIS = 100;
+    /** So that a new process does not hold the answers of all nodes at once. */
+    private static final int STARTS_PER_TICK = 4;
+
+    private static final Duration SOONEST = Duration.ofSeconds(1);
+    /** Where only a metric is missing, as on a cluster whose kubelets are self-signed. */
+    private static final int INTERVALS_AFTER_FAILURE = 20;
+
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread worker = new Thread(task, "usage");
+        worker.setDaemon(true);
+        return worker;
+    });
+    private final Clock clock = Clock.systemUTC();
+    private final Map<String, Poll> polls = new HashMap<>();
+    private final WatchedClaims claims;
+    private final UsageSource source;
+    private final Duration interval;
+    private Instant grouped = Instant.EPOCH;
+
+    private final class Poll {
+        final List<WatchedClaim> wanted = new ArrayList<>();
+        final Set<WatchedClaims.Watcher> autoscalers = new HashSet<>();
+        Instant started = Instant.EPOCH;
+        boolean running;
+        boolean failed;
+        /** Whether an autoscaler waits for its first answer. */
+        boolean awaited;
+
+        Instant due() {
+            if (awaited) return started.plus(SOONEST);
+            return started.plus(
+                    interval.multipliedBy(!autoscalers.isEmpty() ? 1 : failed ? INTERVALS_AFTER_FAILURE : 2));
+        }
+    }
+
+    UsagePoller(WatchedClaims claims, Settings settings, KubernetesClient client, Vertx vertx) {
+        this.claims = claims;
+        this.interval = settings.usageInterval();
+        Fetcher fetcher = new Fetcher(vertx, thread);
+        this.source = settings.prometheusUrl()
+                .<UsageSource>map(url -> new Prometheus(url, settings, fetcher))
+                .orElseGet(() -> new Kubelets(new Api(client), settings, fetcher, clock));
+    }
+
+    public void start() {
+        var unusedTicks = thread.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        var unusedSweeps = thread.scheduleWithFixedDelay(claims::sweep, 5, 5, TimeUnit.MINUTES);
+    }
+
+    private void tick() {
+        Instant now = clock.instant();
+        if (now.isAfter(grouped.plus(SOONEST)) && claims.takeChange()) group(now);
+        polls.entrySet().stream()
+                .filter(poll ->
+                        !poll.getValue().running && !poll.getValue().due().isAfter(now))
+                .sorted(Comparator.comparing(poll -> poll.getValue().due()))
+                .limit(STARTS_PER_TICK)
+                .forEach(poll -> ask(poll.getKey(), poll.getValue(), now));
+    }
+
+    private void group(Instant now) {
+        grouped = now;
+        polls.values().forEach(poll -> {
+            poll.wanted.clear();
+            poll.autoscalers.clear();
+        });
+        claims.all()
+                .forEach((watcher, watch) -> watch.claims().forEach(claim -> {
+                    WatchedClaim.Mount mount = claim.mount();
+                    if (mount == null) return;
+                    Poll poll = polls.computeIfAbsent(source.target(claim, mount), any -> new Poll());
+                    poll.wanted.add(claim);
+                    if (watcher.kind() != Kind.AUTOSCALER) return;
+                    poll.autoscalers.add(watcher);
+                    poll.awaited |= !claims.usage(claim).asked();
+                }));
+        polls.values().removeIf(poll -> poll.wanted.isEmpty());
+    }
+
+    private void ask(String target, Poll poll, Instant now) {
+        poll.started = now;
+        poll.running = true;
+        poll.awaited = false;
+        // A claim that is watched only from now on may not be the one of that name in the answer.
+        List<WatchedClaim> asked = List.copyOf(poll.wanted);
+        var unused = CompletableFuture.completedFuture(target)
+                .thenCompose(source::ask)
+                .whenCompleteAsync(
+                        (readings, error) -> {
+                            poll.running = false;
+                            Problem failure = error == null ? null : problem(error, !poll.failed);
+                            poll.failed = failure != null;
+                            asked.forEach(claim -> claims.update(
+                                    claim,
+                                    trace -> failure != null
+                                            ? trace.failed(failure)
+                                            : trace.answered(
+                                                    readings.get(Reading.key(claim.namespace(), claim.name())))));
+                            poll.autoscalers.stream()
+                                    .flatMap(watcher ->
+                                            Stream.ofNullable(claims.all().get(watcher)))
+                                    .forEach(watch -> watch.polled().run());
+                        },
+                        thread);
+    }
+
+    private static Problem problem(Throwable error, boolean first) {
+        Throwable cause = error instanceof CompletionException ? requireNonNullElse(error.getCause(), error) : error;
+        Problem problem = (cause instanceof Refusal refusal
+                        ? refusal
+                        : UsageSource.unknown(
+                                "asking for usage failed with "
+                                        + cause.getClass().getSimpleName(),
+                                "Check STEADYSET_PROMETHEUS_URL and STEADYSET_USAGE_CA on the operator."))
+                .problem();
+        if (first) LOG.infof("No usage: %s. %s", Names.printable(problem.cause()), problem.remedy());
+        return problem;
+    }
+}

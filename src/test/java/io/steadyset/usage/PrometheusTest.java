@@ -1,0 +1,33 @@
+package io.steadyset.usage;
+
+import static io.steadyset.testing.Manifests.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class PrometheusTest {
+    private static String series(String name, String claim, String node, String values) {
+        return "{metric: {__name__: kubelet_volume_stats_%s, namespace: ns, persistentvolumeclaim: %s, node: %s}, values: %s}"
+                .formatted(name, claim, node, values);
+    }
+
+    @Test
+    void aReadingIsTheLatestWholeScrapeOfAClaim() {
+        var readings = Prometheus.readings(yaml("data: {result: ["
+                + String.join(
+                        ", ",
+                        series("used_bytes", "moved", "old", "[[100, '900']]"),
+                        series("capacity_bytes", "moved", "old", "[[100, '1000']]"),
+                        series("used_bytes", "moved", "new", "[[130, '1'], [160.5, '9e+02']]"),
+                        series("capacity_bytes", "moved", "new", "[[130, '1'], [160.5, '2000']]"),
+                        series("used_bytes", "torn", "new", "[[100, '900']]"),
+                        series("capacity_bytes", "torn", "new", "[[160, '1000']]"),
+                        series("used_bytes", "unknown", "new", "[[160, 'NaN']]"),
+                        series("capacity_bytes", "unknown", "new", "[[160, '1000']]"))
+                + "]}"));
+        assertThat(readings).containsOnlyKeys("ns/moved");
+        assertThat(readings.get("ns/moved").time()).isEqualTo(Instant.ofEpochMilli(160_500));
+        assertThat(readings.get("ns/moved").percent()).isEqualTo(45);
+    }
+}
