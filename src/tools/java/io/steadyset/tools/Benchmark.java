@@ -1,5 +1,6 @@
 package io.steadyset.tools;
 
+import io.steadyset.benchmark.FleetVolumes;
 import io.steadyset.benchmark.Migrations;
 import io.steadyset.benchmark.Operations;
 import io.steadyset.benchmark.Responses;
@@ -21,10 +22,12 @@ public final class Benchmark {
                 "scale",
                 Scale::measure,
                 "migration",
-                Migrations::measure);
+                Migrations::measure,
+                "volumes",
+                FleetVolumes::measure);
         List<String> wanted = arguments.length > 0 ? List.of(arguments) : List.of("responses", "operations", "scale");
         if (!parts.keySet().containsAll(wanted)) {
-            System.err.println("The parts are responses, operations, scale and migration.");
+            System.err.println("The parts are responses, operations, scale, volumes and migration.");
             System.exit(2);
         }
         Table.head();

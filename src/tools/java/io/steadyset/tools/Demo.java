@@ -1,15 +1,19 @@
 package io.steadyset.tools;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Status;
+import io.steadyset.model.Kind;
+import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.SimulatedKubelet;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 
 /** What scripts/demo shows. It fails if a pod is replaced. */
@@ -20,10 +24,12 @@ public final class Demo {
         say(
                 "Starting etcd, kube-apiserver, kube-controller-manager and kube-scheduler; nodes and storage are simulated");
         try (ControlPlane plane = new ControlPlane();
-                OperatorProcess operator = new OperatorProcess(plane.cluster.operatorKubeconfig(), Map.of())) {
+                OperatorProcess operator =
+                        new OperatorProcess(plane.cluster.operatorKubeconfig(), SimulatedKubelet.SETTINGS)) {
             say("Starting the operator");
             operator.awaitHealthy();
             show(new Workload(plane.cluster, "default", "web"), operator);
+            fill(new Workload(plane.cluster, "default", "logs"));
             if (arguments.length > 0) {
                 say("Running until Ctrl-C. In another terminal:");
                 System.out.printf(
@@ -68,6 +74,32 @@ public final class Demo {
                 "the counter follows the status", () -> operator.scrape().sum(counter) == web.status().restartsAvoided);
         System.out.printf("%n%s %d%n", counter, operator.scrape().sum(counter));
         if (!before.equals(after)) throw new AssertionError("pods were replaced: " + web.replacedSince(before));
+    }
+
+    private static void fill(Workload logs) {
+        say("A plain StatefulSet, logs, fills its 1Gi");
+        SimulatedKubelet kubelet = new SimulatedKubelet(logs.cluster(), "node-logs");
+        ObjectNode set = Manifests.asStatefulSet(Manifests.steadySet("logs", kubelet.hosts(), Manifests.replicas(1)));
+        set.withObject("/metadata/labels").put("autoscale", "example");
+        logs.apply(set);
+        logs.awaitSetSettled();
+        Wait.until("the claim is bound", () -> logs.claim("data-logs-0").bound());
+        var before = logs.identities();
+        kubelet.use(logs, "data-logs-0", 870);
+        try (ApiProxy proxy = ApiProxy.toKubelets(logs.cluster(), List.of(kubelet))) {
+            System.out.print("$ kubectl steadyset volumes logs\n"
+                    + logs.plugin(proxy.kubeconfig, "", "volumes", "logs").orThrow());
+        }
+        say("kubectl apply -f examples/autoscaler.yaml");
+        logs.kubectl("apply", "-f", "examples/autoscaler.yaml");
+        Wait.until(
+                "the claim has grown",
+                () -> logs.claim("data-logs-0").capacity().text().equals("2Gi")
+                        && !logs.events(Kind.AUTOSCALER).isEmpty());
+        logs.events(Kind.AUTOSCALER).forEach(event -> System.out.println("  " + event));
+        if (!before.equals(logs.identities())) throw new AssertionError("the pod was replaced");
+        System.out.println(
+                "  data-logs-0 has " + logs.claim("data-logs-0").capacity() + ", and logs-0 is the same pod");
     }
 
     private static void follow(Workload web) {
