@@ -9,7 +9,7 @@ states:
     data-db-0/metadata/annotations:
       steadyset.io/autoscaled: '{"from": "3Gi", "to": "4Gi", "reason": "Rate", "at": "2030-01-01T00:55:00Z", "fileSystemBytes": 1}'
   newcomer:
-    data-db-1/metadata/creationTimestamp: $now-10
+    data-db-1/metadata: {creationTimestamp: $now-10, annotations: {pv.kubernetes.io/bound-by-controller: "yes"}}
   recommended:
     spec/mode: Recommend
     status/growths: [{name: data-db-0, state: Recommended, from: 1Gi, to: 2Gi, reason: Threshold, at: $now-60}]
@@ -84,15 +84,15 @@ AUTOSCALE:
     then: {data-db-1/spec/resources/requests/storage: 4Gi}
   gives two new members that size, and not each other's:
     from: [grown, newcomer]
-    given: {set/spec/replicas: 3, db-2: {spec: {nodeName: node}, status: {startTime: $now}}, data-db-2/metadata/creationTimestamp: $now-5}
+    given: {set/spec/replicas: 3, db-2: {spec: {nodeName: node}, status: {startTime: $now}}, data-db-2/metadata: {creationTimestamp: $now-5, annotations: {pv.kubernetes.io/bound-by-controller: "yes"}}}
     steps: change data-db-1 annotations resources, event Growing, count NewMember, change data-db-2 annotations resources, event Growing, count NewMember, acted Growing
   does not take a member for new that was there before its sibling grew:
-    from: [grown]
+    from: [grown, newcomer]
     given: {data-db-1/metadata/creationTimestamp: $now-900, data-db-1/spec/resources/requests/storage: 3Gi, data-db-1/status/capacity/storage: 3Gi}
     steps: idle
-  does not undo a migration's shrinking:
+  does not take a migrated claim for new:
     from: [grown, newcomer]
-    given: {data-db-1/metadata/annotations: {steadyset.io/shrunk-from: 4Gi}}
+    given: {data-db-1/metadata/annotations: {pv.kubernetes.io/bound-by-controller: null}}
     steps: idle
   only recommends:
     given: {spec/mode: Recommend}
@@ -120,6 +120,16 @@ AUTOSCALE:
       job/metadata/ownerReferences/0/uid: db-0
       job/spec/template/spec/volumes/0/persistentVolumeClaim: {claimName: data-db-0, readOnly: true}
       job/spec/template/spec/containers/0/securityContext/capabilities: {drop: [ALL]}
+  makes no Job if it only recommends:
+    from: [crashing]
+    given: {spec/mode: Recommend}
+    used: {data-db-0: -1}
+    steps: problem UsageUnknown, idle
+  makes no Job for a claim that has its largest size:
+    from: [crashing]
+    given: {spec/maxSize: 1Gi}
+    used: {data-db-0: -1}
+    steps: problem UsageUnknown, idle
   makes no second Job:
     from: [crashing]
     given: {job/metadata: {creationTimestamp: $now-30, labels: {steadyset.io/usage-probe: data-db-0}}}

@@ -46,7 +46,12 @@ final class VolumesCommand extends PluginCommand {
         if (everywhere && name != null) throw new Failure("a name cannot be looked up in all namespaces");
         Connection connection = connect();
         Api api = connection.api();
-        List<Holding> found = holdings(connection);
+        Inventory inventory = read(connection);
+        List<Holding> found = inventory.holdings().stream()
+                .filter(holding -> name == null || holding.set().equals(name))
+                .toList();
+        if (name != null && found.isEmpty() && !inventory.hasSet(connection.namespace(), name))
+            throw new Failure("there is no StatefulSet " + name + " in namespace " + connection.namespace());
         ProxiedUsage usage = ProxiedUsage.of(api, found.stream().flatMap(holding -> Stream.ofNullable(holding.pod())));
         Set<String> full = ProxiedUsage.outOfSpace(
                 api,
@@ -55,6 +60,7 @@ final class VolumesCommand extends PluginCommand {
                         .flatMap(holding -> Stream.ofNullable(holding.pod())));
         Map<String, Snapshot.StorageClass> classes = new HashMap<>(Map.of("", Snapshot.StorageClass.MISSING));
         Findings findings = new Findings(
+                inventory,
                 usage::of,
                 pod -> full.contains(pod.uid()),
                 className -> classes.computeIfAbsent(className, connection.observer()::storageClass)
@@ -78,7 +84,7 @@ final class VolumesCommand extends PluginCommand {
         return 0;
     }
 
-    private List<Holding> holdings(Connection connection) {
+    private Inventory read(Connection connection) {
         String where = everywhere ? "" : connection.namespace();
         Inventory inventory = new Inventory();
         // Claims first: a set or a pod that is made meanwhile is then seen too, and its claim is not taken for a
@@ -88,14 +94,10 @@ final class VolumesCommand extends PluginCommand {
         connection.api().forEach(Kind.STATEFUL_SET, where, inventory::addSet);
         try {
             connection.api().forEach(Kind.STEADY_SET, where, inventory::addSet);
+            connection.api().forEach(Kind.MIGRATION, where, inventory::addMigration);
         } catch (ApiError e) {
             if (e.code() != 404 && e.code() != 403) throw e;
         }
-        List<Holding> holdings = inventory.holdings().stream()
-                .filter(holding -> name == null || holding.set().equals(name))
-                .toList();
-        if (name != null && holdings.isEmpty() && !inventory.hasSet(where, name))
-            throw new Failure("there is no StatefulSet " + name + " in namespace " + where);
-        return holdings;
+        return inventory;
     }
 }

@@ -18,6 +18,7 @@ import io.steadyset.plan.autoscale.Judgement;
 import io.steadyset.plan.autoscale.Policy;
 import io.steadyset.reconcile.LiveLookups;
 import io.steadyset.usage.WatchedClaims;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -33,6 +34,9 @@ import java.util.stream.Collectors;
  */
 record AutoscalerReconciliation(
         Engine engine, WatchedClaims claims, Supplier<String> image, Consumer<LiveSet> found, Runnable wake) {
+    /** Each retry reads every set again. */
+    private static final Duration RETRY_PER_CLAIM = Duration.ofMillis(200);
+
     Progress run() {
         StatusJournal journal = engine.journal;
         Stored autoscaler = journal.stored();
@@ -57,19 +61,25 @@ record AutoscalerReconciliation(
                 .map(growth -> growth.name() + " to " + growth.to())
                 .toList();
         status.claimCount = count;
+        journal.report.soonestRetry = RETRY_PER_CLAIM.multipliedBy(count);
         journal.report.summary = count == 0
                 ? "No claim is selected. The selector is for the labels of the StatefulSet itself, and volumes for the names of its claim templates"
                 : recommended.isEmpty() ? "No claim has to grow" : "Recommended: " + Names.few(recommended);
+        if (count > 0 && !selection.unmatched().isEmpty())
+            journal.report.summary +=
+                    ". No selected set has the claim template " + Names.few(List.copyOf(selection.unmatched()));
         return step;
     }
 
     /** Keeps no object of this reconcile, only what the judgements depend on. */
     private void watch(Stored autoscaler, GrowthRule rule, Selection selection, List<Judged> judged) {
-        // A claim that was to grow and has not, for a quota say, has no room.
+        // A claim that was to grow or to be measured and was not, for a quota say, has no room.
         boolean refused = !engine.journal.report.problems.isEmpty();
         Set<String> growable = judged.stream()
                 .filter(claim -> rule.hasRoom(claim.member().candidate(), claim.judgement())
-                        && !(refused && claim.judgement() instanceof Judgement.Grow))
+                        && !(refused
+                                && (claim.judgement() instanceof Judgement.Grow
+                                        || claim.judgement() == Judgement.Waits.Probe)))
                 .map(Judged::name)
                 .collect(Collectors.toUnmodifiableSet());
         Runnable review = new Review(

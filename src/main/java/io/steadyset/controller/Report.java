@@ -72,6 +72,9 @@ final class Report {
     /** Whether a write that stalls nothing was refused. */
     boolean retries;
 
+    /** For a stalled resource whose reconcile is dear. */
+    Duration soonestRetry = Duration.ZERO;
+
     private boolean frozen;
 
     /** Leaves the status as it is. */

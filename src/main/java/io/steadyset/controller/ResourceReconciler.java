@@ -251,7 +251,9 @@ public abstract class ResourceReconciler<P extends Handle> {
         if (memory.steps > STEPS_IN_A_ROW)
             return Optional.of(backOff(Duration.ofMillis(100), memory.steps - STEPS_IN_A_ROW));
         // Classes, quotas and policies are not watched, so a stalled resource looks again, ever less often.
-        Duration retry = report.problems.isEmpty() ? null : backOff(Duration.ofMillis(250), memory.failures);
+        Duration retry = report.problems.isEmpty()
+                ? null
+                : Collections.max(List.of(report.soonestRetry, backOff(Duration.ofMillis(250), memory.failures)));
         return Stream.concat(Stream.ofNullable(retry), report.revisit().stream())
                 .min(Comparator.naturalOrder());
     }

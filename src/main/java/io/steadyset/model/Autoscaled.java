@@ -11,8 +11,9 @@ import java.util.Optional;
  * An autoscaler's last growth of a claim. It is an annotation that goes with the patch of the size, so no restart comes between the two.
  *
  * @param fileSystemBytes the size of the file system before; 0 if that was not known
+ * @param inodes the same of its inodes
  */
-public record Autoscaled(Size from, Size to, GrowthCause cause, Instant at, long fileSystemBytes) {
+public record Autoscaled(Size from, Size to, GrowthCause cause, Instant at, long fileSystemBytes, long inodes) {
     /** Empty once someone else has asked for another size. */
     static Optional<Autoscaled> on(Claim claim) {
         String text = claim.annotation(Keys.AUTOSCALED);
@@ -24,7 +25,8 @@ public record Autoscaled(Size from, Size to, GrowthCause cause, Instant at, long
                             Size.of(json.path("to").asText()),
                             GrowthCause.valueOf(json.path("reason").asText()),
                             Instant.parse(json.path("at").asText()),
-                            json.path("fileSystemBytes").asLong()))
+                            json.path("fileSystemBytes").asLong(),
+                            json.path("inodes").asLong()))
                     .filter(growth -> growth.to.same(claim.request()));
         } catch (IllegalArgumentException | ArithmeticException | java.time.DateTimeException edited) {
             return Optional.empty();
@@ -43,7 +45,8 @@ public record Autoscaled(Size from, Size to, GrowthCause cause, Instant at, long
                                 .put("to", to.text())
                                 .put("reason", cause.name())
                                 .put("at", at.toString())
-                                .put("fileSystemBytes", fileSystemBytes)));
+                                .put("fileSystemBytes", fileSystemBytes)
+                                .put("inodes", inodes)));
         return patch;
     }
 }

@@ -2,6 +2,7 @@ package io.steadyset.model;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public record WatchedClaim(
         String set,
         String name,
         String uid,
+        Instant created,
         Size request,
         Size capacity,
         @Nullable Mount mount,
@@ -38,6 +40,7 @@ public record WatchedClaim(
                 set.name(),
                 claim.name(),
                 claim.uid(),
+                claim.created(),
                 claim.request(),
                 claim.capacity(),
                 pod.filter(found -> !claim.block()
@@ -52,6 +55,14 @@ public record WatchedClaim(
                                 found.crashing()))
                         .orElse(null),
                 pod.isEmpty() && !set.setSpec().hasOrdinal(claim.ordinal()));
+    }
+
+    /** Prometheus goes on giving the samples of an earlier claim of this name. A kubelet's answer is of the present, whatever its clock says. */
+    public @Nullable Reading in(Map<String, Reading> readings) {
+        Reading reading = readings.get(Reading.key(namespace, name));
+        return reading == null || reading.lag().isZero() || reading.time().isAfter(created.plusSeconds(1))
+                ? reading
+                : null;
     }
 
     public Size size() {

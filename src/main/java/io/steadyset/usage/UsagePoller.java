@@ -8,7 +8,6 @@ import io.steadyset.kube.Settings;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
-import io.steadyset.model.Reading;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.WatchedClaim;
 import io.vertx.core.Vertx;
@@ -132,8 +131,7 @@ public final class UsagePoller {
                                     claim,
                                     trace -> failure != null
                                             ? trace.failed(failure)
-                                            : trace.answered(
-                                                    readings.get(Reading.key(claim.namespace(), claim.name())))));
+                                            : trace.answered(claim.in(readings))));
                             poll.autoscalers.stream()
                                     .flatMap(watcher ->
                                             Stream.ofNullable(claims.all().get(watcher)))

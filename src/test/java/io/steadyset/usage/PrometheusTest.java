@@ -3,7 +3,10 @@ package io.steadyset.usage;
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.steadyset.model.Size;
+import io.steadyset.model.WatchedClaim;
 import java.time.Instant;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class PrometheusTest {
@@ -29,5 +32,12 @@ class PrometheusTest {
         assertThat(readings).containsOnlyKeys("ns/moved");
         assertThat(readings.get("ns/moved").time()).isEqualTo(Instant.ofEpochMilli(160_500));
         assertThat(readings.get("ns/moved").percent()).isEqualTo(45);
+
+        Function<Integer, WatchedClaim> madeAt = second -> new WatchedClaim(
+                "ns", "db", "moved", "u", Instant.ofEpochSecond(second), Size.ZERO, Size.ZERO, null, false);
+        assertThat(madeAt.apply(150).in(readings)).isNotNull();
+        assertThat(madeAt.apply(170).in(readings))
+                .as("for a namesake that was made after the scrape")
+                .isNull();
     }
 }

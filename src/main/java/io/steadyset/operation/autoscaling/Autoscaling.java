@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -76,12 +77,14 @@ public final class Autoscaling implements Operation {
     /** The patch holds only for the claim as it was judged. */
     private static Step grow(View view, Judged judged, Judgement.Grow grow) {
         Claim claim = judged.member().claim();
+        Optional<Reading> reading = judged.usage().freshAt(view.now());
         Autoscaled growth = new Autoscaled(
                 claim.size(),
                 grow.to(),
                 grow.cause(),
                 view.now(),
-                judged.usage().freshAt(view.now()).map(Reading::capacity).orElse(0L));
+                reading.map(Reading::capacity).orElse(0L),
+                reading.map(Reading::inodes).orElse(0L));
         Target patch = Target.patch(Kind.CLAIM, claim, growth.patch());
         return Step.begin()
                 .write(patch)

@@ -23,18 +23,26 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /**
  * The claims that a VolumeAutoscaler looks after. Of two that select a claim template, the older one has it.
  *
  * @param watched every claim of those templates, also one that cannot be grown now
+ * @param unmatched the names in {@code volumes} that no selected set has
  */
-public record Selection(List<Member> members, List<WatchedClaim> watched, List<Problem> overlaps) {
+public record Selection(
+        List<Member> members, List<WatchedClaim> watched, List<Problem> overlaps, Set<String> unmatched) {
 
     /** @param found is told of each set before its pods and claims are read */
     public static Selection of(Stored autoscaler, Lookups cluster, Instant now, Consumer<LiveSet> found) {
-        Selection selection = new Selection(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        Selection selection = new Selection(
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new TreeSet<>(Json.texts(autoscaler.spec().path("volumes"))));
         Comparator<Stored> age = Comparator.comparing(Stored::created).thenComparing(Stored::name);
         List<Stored> older = cluster.list(Kind.AUTOSCALER, autoscaler.namespace(), "").stream()
                 .filter(other -> !other.terminating() && age.compare(other, autoscaler) < 0)
@@ -45,6 +53,7 @@ public record Selection(List<Member> members, List<WatchedClaim> watched, List<P
                 Kind.STATEFUL_SET, autoscaler.namespace(), selector(autoscaler).query())) {
             LiveSet set = new LiveSet(stored.json());
             found.accept(set);
+            selection.unmatched.removeAll(set.setSpec().claimNames());
             List<ClaimTemplate> templates = new ArrayList<>();
             for (ClaimTemplate template : set.setSpec().claimTemplates()) {
                 if (!selects(autoscaler, set, template)) continue;

@@ -31,7 +31,7 @@ import java.util.Optional;
  * volume from a successor on another node, and it ends and goes by itself.
  */
 record UsageProbe(View view, Judged judged) {
-    private static final Duration LIFE = Duration.ofMinutes(10);
+    private static final Duration LIFE = Duration.ofMinutes(30);
 
     /** Idle while one runs, or has been started. */
     Step next() {

@@ -2,6 +2,7 @@ package io.steadyset.plan.autoscale;
 
 import io.steadyset.model.UsageTrace;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -23,18 +24,17 @@ final class FillRate {
 
     private FillRate() {}
 
-    static boolean fillsWithin(Duration horizon, List<UsageTrace.Point> points, long available) {
+    static boolean fillsWithin(Duration horizon, List<UsageTrace.Point> trace, long available) {
+        List<UsageTrace.Point> points = highestSoFar(trace);
         int last = points.size() - 1;
         if (last < 2) return false;
         UsageTrace.Point now = points.get(last);
-        double ceiling = beyondEarlierPeak(points);
+
         for (int first = last - 2; first >= 0; first--) {
             long span = now.second() - points.get(first).second();
             UsageTrace.Point middle = nearest(points.subList(first + 1, last), now.second() - span / 2);
             UsageTrace.Point recent = nearest(points.subList(first + 1, last), now.second() - Math.min(END, span / 2));
-            double rate = Math.min(
-                    Math.min(slope(points.get(first), middle), slope(middle, now)),
-                    Math.min(slope(recent, now), ceiling));
+            double rate = Math.min(Math.min(slope(points.get(first), middle), slope(middle, now)), slope(recent, now));
             if (span >= SHORTEST_SPAN
                     && rate > 0
                     && available / rate <= (double) Math.min(horizon.toSeconds(), SPANS_AHEAD * span)) return true;
@@ -42,17 +42,14 @@ final class FillRate {
         return false;
     }
 
-    /** The rate since the last drop, counted from the highest point before it. */
-    private static double beyondEarlierPeak(List<UsageTrace.Point> points) {
-        for (int top = points.size() - 2; top >= 0; top--) {
-            if (points.get(top + 1).used() >= points.get(top).used()) continue;
-            long peak = points.subList(0, top + 1).stream()
-                    .mapToLong(UsageTrace.Point::used)
-                    .max()
-                    .orElseThrow();
-            return slope(new UsageTrace.Point(points.get(top).second(), peak), points.get(points.size() - 1));
+    private static List<UsageTrace.Point> highestSoFar(List<UsageTrace.Point> points) {
+        List<UsageTrace.Point> peaks = new ArrayList<>();
+        long highest = 0;
+        for (UsageTrace.Point point : points) {
+            highest = Math.max(highest, point.used());
+            peaks.add(new UsageTrace.Point(point.second(), highest));
         }
-        return Double.POSITIVE_INFINITY;
+        return peaks;
     }
 
     private static UsageTrace.Point nearest(List<UsageTrace.Point> points, long second) {

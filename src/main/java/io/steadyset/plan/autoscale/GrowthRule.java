@@ -49,7 +49,12 @@ public record GrowthRule(Policy policy, Duration deadline) {
         boolean silent = reading == null
                 || !usage.listed()
                 || reading.time().plus(WHILE_CRASHING).isBefore(now);
-        return mount.crashing() && silent && usage.failure() == null && !(judgement instanceof Judgement.Grow)
+        return mount.crashing()
+                        && policy.grows()
+                        && claim.size().below(policy.maxSize())
+                        && silent
+                        && usage.failure() == null
+                        && !(judgement instanceof Judgement.Grow)
                 ? Judgement.Waits.Probe
                 : judgement;
     }
@@ -77,7 +82,7 @@ public record GrowthRule(Policy policy, Duration deadline) {
         return usage.last() == null
                 ? unknown(
                         "no usage is reported for " + claim.name(),
-                        "Check that its storage driver reports volume statistics, and that Prometheus, if it is the source, scrapes the kubelets.")
+                        "A kubelet reports none of a pod that crashes. Else check that its storage driver reports volume statistics, and that Prometheus, if it is the source, scrapes the kubelets.")
                 : unknown(
                         "the usage of " + claim.name() + " was not measured within " + Reading.FRESH.toMinutes()
                                 + " minutes of now",
@@ -109,6 +114,12 @@ public record GrowthRule(Policy policy, Duration deadline) {
                                 ? GrowthCause.Rate
                                 : null;
         if (cause == null) return Judgement.Waits.Fine;
+        if (cause == GrowthCause.Inodes && last != null && reading.inodes() <= last.inodes())
+            return new Judgement.Stall(Problem.of(
+                    Reason.ExpansionNotSupported,
+                    FIELD,
+                    claim.name() + " is short of inodes, and its last growth added no inodes",
+                    "Raise the file system's limit, or remove files."));
         // A rate comes and goes, and a condition should not. The alert is for that.
         if (!claim.size().below(policy.maxSize()))
             return cause == GrowthCause.Rate

@@ -27,12 +27,12 @@ public record NewMembers(List<Claim> claims, Instant since, Instant now) {
                 .orElse(Size.ZERO);
     }
 
-    /** A sibling had to be larger already when the claim was made. One that a migration has shrunk is small on purpose. */
+    /** A sibling had to be larger already when the claim was made. One that came with its volume, as from a migration, has its data and its size. */
     private boolean isNew(Claim claim) {
         return !claim.created().isBefore(since)
                 && now.isBefore(claim.created().plus(NEW))
                 && claim.annotation(Keys.AUTOSCALED).isEmpty()
-                && claim.annotation(Keys.SHRUNK_FROM).isEmpty()
+                && !claim.annotation("pv.kubernetes.io/bound-by-controller").isEmpty()
                 && claims.stream()
                         .anyMatch(other -> other.created().isBefore(claim.created())
                                 && claim.size().below(sizeAt(other, claim.created())));

@@ -26,15 +26,21 @@ import java.util.stream.Stream;
  * @param outOfSpace whether a crashing pod has said that its disk is full
  * @param expands whether the class of that name can
  */
-public record Findings(Function<Claim, Optional<Reading>> usage, Predicate<Pod> outOfSpace, Predicate<String> expands) {
+public record Findings(
+        Inventory inventory,
+        Function<Claim, Optional<Reading>> usage,
+        Predicate<Pod> outOfSpace,
+        Predicate<String> expands) {
     public static final int FULL_PERCENT = 80;
     /** A smaller saving is not worth a restart of each pod. */
     private static final long WORTH_A_MOVE = 8L << 30;
 
     public record Finding(String what, String command) {}
 
-    /** In the order of the holdings, with the leftovers last. */
-    public List<Finding> among(List<Holding> holdings) {
+    /** In the order of the holdings, with the leftovers last. A set in the middle of a migration has none. */
+    public List<Finding> among(List<Holding> all) {
+        List<Holding> holdings =
+                all.stream().filter(holding -> !inventory.isMoving(holding)).toList();
         Stream<Finding> ofTemplates = holdings.stream()
                 .filter(holding -> holding.state() == Holding.State.InUse
                         && holding.template() != null
@@ -48,15 +54,20 @@ public record Findings(Function<Claim, Optional<Reading>> usage, Predicate<Pod> 
                         Collectors.toList()))
                 .values()
                 .stream()
-                .filter(members ->
-                        members.stream().noneMatch(member -> member.claim().migrating()))
-                .flatMap(members -> ofTemplate(members).stream());
+                .flatMap(members -> ofTemplate(members)
+                        .map(finding -> inventory
+                                .owner(members.get(0))
+                                .map(owner -> new Finding(
+                                        finding.what() + ". The set belongs to " + owner
+                                                + ", so change that, or pause it and run",
+                                        finding.command() + " --owner-paused"))
+                                .orElse(finding))
+                        .stream());
         return Stream.concat(
                         ofTemplates,
                         holdings.stream()
-                                .filter(holding -> holding.disposable()
-                                        && !holding.claim().terminating()
-                                        && !holding.claim().migrating())
+                                .filter(holding ->
+                                        holding.disposable() && !holding.claim().terminating())
                                 .map(Findings::leftover))
                 .toList();
     }

@@ -11,6 +11,8 @@ import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
+import io.steadyset.plan.MigrationRequest;
+import io.steadyset.plan.Ownership;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,10 +37,16 @@ public final class Inventory {
 
     private final Set<String> madeByController = new HashSet<>();
     private final Set<String> applied = new HashSet<>();
+    /** These two by namespace and set. */
+    private final Map<String, String> owners = new HashMap<>();
+
+    private final Set<String> moving = new HashSet<>();
 
     /** A StatefulSet, or after all of those a SteadySet, which stands in for one that is absent. */
     public void addSet(ObjectNode json) {
         LiveSet set = new LiveSet(json);
+        if (!set.optedIn())
+            Ownership.otherOwner(set).ifPresent(owner -> owners.putIfAbsent(key(set, set.name()), owner));
         json.withObject("/metadata").retain("name", "namespace");
         json.withObject("/spec").remove("template");
         sets.putIfAbsent(key(set, set.name()), set);
@@ -73,6 +81,21 @@ public final class Inventory {
         json.withObject("/metadata").remove("managedFields");
         claims.computeIfAbsent(key(claim, Ordinals.stem(claim.name())), any -> new ArrayList<>())
                 .add(claim);
+    }
+
+    public void addMigration(ObjectNode json) {
+        MigrationRequest migration = new MigrationRequest(json);
+        if (!migration.finished()) moving.add(key(migration, migration.setName()));
+    }
+
+    /** Whether a migration of its set has yet to end. */
+    public boolean isMoving(Holding holding) {
+        return moving.contains(key(holding.claim(), holding.set()));
+    }
+
+    /** Who would have to be paused before its set is changed. */
+    public Optional<String> owner(Holding holding) {
+        return Optional.ofNullable(owners.get(key(holding.claim(), holding.set())));
     }
 
     public boolean hasSet(String namespace, String name) {

@@ -45,6 +45,7 @@ class GrowthRuleTest {
                 "db",
                 "data-db-0",
                 "u",
+                START,
                 Size.of(request),
                 Size.of(capacity),
                 new WatchedClaim.Mount("node", START, crashing),
@@ -136,7 +137,7 @@ class GrowthRuleTest {
 
     @Test
     void aBurstThatEndedDuringTheCooldownGrowsNothing() {
-        last = new Autoscaled(Size.of("80Gi"), Size.of("100Gi"), GrowthCause.Rate, START, 80 * GI);
+        last = new Autoscaled(Size.of("80Gi"), Size.of("100Gi"), GrowthCause.Rate, START, 80 * GI, 0);
         assertThat(firstGrowth(60, minute -> 10 + 10.0 * Math.min(minute, 6))).isEqualTo("never");
     }
 
@@ -154,10 +155,27 @@ class GrowthRuleTest {
 
     @Test
     void aRunawayPastTheEarlierPeakGrowsBeforeTheThreshold() {
-        // At minute 106 it is 18Gi above the peak, 8 minutes after the last drop. At that rate the other 62Gi take 28.
+        // At minute 105 it is 14Gi above the peak, which is not yet a quarter of the 66Gi that are left.
 
         assertThat(firstGrowth(200, minute -> minute < 99 ? 10 + (minute + 10) % 11 : 10 + 4.0 * (minute - 99)))
                 .isEqualTo("106 Rate");
+    }
+
+    @Test
+    void aSmallDropHoursAgoDoesNotHideARunaway() {
+        assertThat(firstGrowth(400, minute -> (minute == 0 ? 20.001 : 20) + 5.0 * Math.max(0, minute - 300)))
+                .isEqualTo("304 Rate");
+    }
+
+    @Test
+    void aGrowthThatAddedNoInodesIsNotRepeated() {
+        last = new Autoscaled(Size.of("80Gi"), Size.of("100Gi"), GrowthCause.Inodes, START, 80 * GI, 1_000_000);
+        assertStalls(
+                read(900, "usedBytes: 1, inodes: 1000000, inodesUsed: 900000", Duration.ZERO),
+                Reason.ExpansionNotSupported,
+                "added no inodes");
+        assertThat(read(960, "usedBytes: 1, inodes: 1100000, inodesUsed: 900000", Duration.ZERO))
+                .isInstanceOf(Judgement.Grow.class);
     }
 
     @Test
@@ -230,7 +248,7 @@ class GrowthRuleTest {
     @Test
     void usageFromBeforeAGrowthDoesNotGrowItTwice() {
         policy = new Policy(POLICY.maxSize(), 80, POLICY.horizon(), 20, Duration.ZERO, true);
-        last = new Autoscaled(Size.of("100Gi"), Size.of("120Gi"), GrowthCause.Threshold, START, fileSystem);
+        last = new Autoscaled(Size.of("100Gi"), Size.of("120Gi"), GrowthCause.Threshold, START, fileSystem, 0);
         request = "120Gi";
         assertThat(read(10, 99)).isEqualTo(Judgement.Waits.Growing);
         assertStalls(read(180, 99), Reason.ExpansionStuck, "has not grown to 120Gi");
@@ -253,7 +271,7 @@ class GrowthRuleTest {
 
     @Test
     void waitsForTheCooldown() {
-        last = new Autoscaled(Size.of("80Gi"), Size.of("100Gi"), GrowthCause.Threshold, START, 80 * GI);
+        last = new Autoscaled(Size.of("80Gi"), Size.of("100Gi"), GrowthCause.Threshold, START, 80 * GI, 0);
         assertThat(List.of(read(599, 90), at(600))).containsExactly(Judgement.Waits.Cooldown, AT_THRESHOLD);
     }
 

@@ -3,10 +3,12 @@ package io.steadyset.plan.inventory;
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Json;
 import io.steadyset.model.Reading;
+import io.steadyset.testing.Manifests;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -56,9 +59,39 @@ class FindingsTest {
                     .ifPresent(reading -> usage.put(claim, reading));
             holdings.add(new Holding(claim, "db", Holding.State.InUse, template, null, false));
         }
-        assertThat(new Findings(claim -> Optional.ofNullable(usage.get(claim)), pod -> false, "fast"::equals)
+        assertThat(new Findings(
+                                new Inventory(),
+                                claim -> Optional.ofNullable(usage.get(claim)),
+                                pod -> false,
+                                "fast"::equals)
                         .among(holdings))
                 .extracting(Findings.Finding::command)
                 .isEqualTo(command.isEmpty() ? List.of() : List.of("kubectl steadyset " + command));
+    }
+
+    @Test
+    void namesAnOwnerAndProposesNothingWhileAMigrationRuns() {
+        Inventory inventory = new Inventory();
+        ObjectNode set = Manifests.asStatefulSet(Manifests.steadySet("db", Manifests.size("2Gi")));
+        set.set(
+                "metadata",
+                yaml(
+                        "{name: db, namespace: ns, ownerReferences: [{apiVersion: example.com/v1, kind: Cluster, name: main, controller: true}]}"));
+        inventory.addSet(set);
+        for (String metadata : List.of(
+                "name: data-db-0, uid: a",
+                "name: old, uid: b, labels: {steadyset.io/statefulset: db}, annotations: {steadyset.io/previous-of: data-db-0}"))
+            inventory.addClaim(
+                    yaml(
+                            "{metadata: {namespace: ns, " + metadata
+                                    + "}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}, status: {phase: Bound, capacity: {storage: 1Gi}}}"));
+        Findings findings = new Findings(inventory, claim -> Optional.empty(), pod -> false, name -> true);
+        assertThat(findings.among(inventory.holdings()))
+                .extracting(Findings.Finding::command)
+                .containsExactly(
+                        "kubectl steadyset resize -n ns db --volume data 2Gi --owner-paused",
+                        "kubectl delete pvc -n ns old");
+        inventory.addMigration(yaml("{metadata: {namespace: ns}, spec: {statefulSetName: db}}"));
+        assertThat(findings.among(inventory.holdings())).isEmpty();
     }
 }
