@@ -5,6 +5,7 @@ metadata:
   name: "steadyset.v0.1.0"
   labels:
     operatorframework.io/arch.amd64: "supported"
+    operatorframework.io/arch.arm64: "supported"
     operatorframework.io/os.linux: "supported"
   annotations:
     capabilities: "Basic Install"
@@ -27,86 +28,71 @@ metadata:
         "apiVersion" : "steadyset.io/v1alpha1",
         "kind" : "SteadySet",
         "metadata" : {
-          "name" : "web"
+          "name" : "steadyset-sample"
         },
         "spec" : {
-          "replicas" : 3,
-          "serviceName" : "web",
+          "replicas" : 1,
+          "serviceName" : "steadyset-sample",
+          "restarts" : {
+            "policy" : "Manual"
+          },
           "selector" : {
             "matchLabels" : {
-              "app" : "web"
+              "app" : "steadyset-sample"
             }
           },
           "template" : {
             "metadata" : {
               "labels" : {
-                "app" : "web"
+                "app" : "steadyset-sample"
               }
             },
             "spec" : {
               "containers" : [ {
-                "name" : "httpd",
+                "name" : "app",
                 "image" : "busybox:1.36",
-                "command" : [ "httpd", "-f", "-p", "8080", "-h", "/data" ],
-                "ports" : [ {
-                  "containerPort" : 8080
-                } ],
-                "volumeMounts" : [ {
-                  "name" : "data",
-                  "mountPath" : "/data"
-                } ]
+                "command" : [ "sleep", "infinity" ]
               } ]
             }
           },
-          "volumeClaimTemplates" : [ {
-            "metadata" : {
-              "name" : "data"
-            },
-            "spec" : {
-              "accessModes" : [ "ReadWriteOnce" ],
-              "resources" : {
-                "requests" : {
-                  "storage" : "1Gi"
-                }
-              }
-            }
-          } ]
+          "dataVolume" : {
+            "mountPath" : "/data"
+          }
         }
       }, {
         "apiVersion" : "steadyset.io/v1alpha1",
         "kind" : "StatefulSetChange",
         "metadata" : {
-          "name" : "grow-prometheus"
+          "name" : "steadyset-sample"
         },
         "spec" : {
-          "statefulSetName" : "prometheus-main",
-          "storage" : {
-            "data" : "20Gi"
-          }
+          "statefulSetName" : "choose-a-statefulset",
+          "patch" : { }
         }
       }, {
         "apiVersion" : "steadyset.io/v1alpha1",
         "kind" : "VolumeMigration",
         "metadata" : {
-          "name" : "web-move"
+          "name" : "steadyset-sample"
         },
         "spec" : {
-          "statefulSetName" : "web",
-          "keepPrevious" : "168h"
+          "statefulSetName" : "choose-a-statefulset",
+          "allowRestarts" : false
         }
       }, {
         "apiVersion" : "steadyset.io/v1alpha1",
         "kind" : "VolumeAutoscaler",
         "metadata" : {
-          "name" : "example"
+          "name" : "steadyset-sample"
         },
         "spec" : {
           "selector" : {
             "matchLabels" : {
-              "autoscale" : "example"
+              "app" : "steadyset-sample"
             }
           },
-          "maxSize" : "20Gi"
+          "maxSize" : "10Gi",
+          "mode" : "Recommend"
         }
       } ]
 spec:
@@ -116,6 +102,8 @@ spec:
   minKubeVersion: "1.29.0"
   provider:
     name: "SteadySet"
+  maintainers:
+  - name: "SteadySet"
   keywords:
   - "statefulset"
   - "volume expansion"
@@ -129,7 +117,7 @@ spec:
     place. From then on a bigger volume or a new `serviceName` is an ordinary edit, and
     `status.plan` says which pods a change restarts.
 
-    To keep the kind, as in someone else's chart, label the StatefulSet `steadyset.io/enabled: "true"`.
+    To keep the kind, as in someone else's chart, label the StatefulSet or its namespace `steadyset.io/enabled: "true"`.
 
     Before uninstalling, delete its CRDs while the operator still runs.
     Each StatefulSet is then handed back with its pods running.
@@ -247,13 +235,9 @@ spec:
         description: "The StatefulSet, in the same namespace."
       - path: "allowRestarts"
         displayName: "Allow restarts"
-        x-descriptors:
-        - "urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
         description: "Unless this is true, a change that restarts pods waits for approval. One that the operator made for a labelled set goes by that set's annotation steadyset.io/restarts instead."
       - path: "ownerPaused"
         displayName: "Its owner is paused"
-        x-descriptors:
-        - "urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
         description: "A StatefulSet that has an owner reference is refused unless this is true, or the set has the label steadyset.io/enabled."
       statusDescriptors:
       - path: "phase"
@@ -282,12 +266,10 @@ spec:
       - path: "statefulSetName"
         displayName: "StatefulSet"
         x-descriptors:
-        - "urn:alm:descriptor:io.kubernetes:StatefulSet"
+        - "urn:alm:descriptor:io.kubernetes:apps:v1:StatefulSet"
         description: "The StatefulSet, in the same namespace. It may be a SteadySet's."
       - path: "allowRestarts"
         displayName: "Allow restarts"
-        x-descriptors:
-        - "urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
         description: "Unless this is true, a migration that stops pods waits for approval."
       statusDescriptors:
       - path: "phase"
@@ -315,6 +297,12 @@ spec:
         x-descriptors:
         - "urn:alm:descriptor:com.tectonic.ui:selector:apps:v1:StatefulSet"
         description: "Selects StatefulSets of this namespace by their own labels. An empty one selects all."
+      - path: "mode"
+        displayName: "Mode"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:select:Grow"
+        - "urn:alm:descriptor:com.tectonic.ui:select:Recommend"
+        description: "Recommend changes no claim, and says in the status and in Events what Grow would do."
       - path: "maxSize"
         displayName: "Largest size"
         x-descriptors:
@@ -547,8 +535,15 @@ spec:
           resources:
           - "leases"
           verbs:
-          - "get"
           - "create"
+        - apiGroups:
+          - "coordination.k8s.io"
+          resourceNames:
+          - "steadyset"
+          resources:
+          - "leases"
+          verbs:
+          - "get"
           - "update"
           - "patch"
       clusterPermissions:
@@ -578,6 +573,12 @@ spec:
         - apiGroups:
           - ""
           resources:
+          - "namespaces"
+          verbs:
+          - "list"
+        - apiGroups:
+          - ""
+          resources:
           - "persistentvolumes"
           verbs:
           - "get"
@@ -596,6 +597,16 @@ spec:
               labels:
                 app.kubernetes.io/name: "steadyset"
             spec:
+              affinity:
+                nodeAffinity:
+                  requiredDuringSchedulingIgnoredDuringExecution:
+                    nodeSelectorTerms:
+                    - matchExpressions:
+                      - key: "kubernetes.io/arch"
+                        operator: "In"
+                        values:
+                        - "amd64"
+                        - "arm64"
               containers:
               - args:
                 - "operator"
@@ -661,9 +672,6 @@ spec:
   - admissionReviewVersions:
     - "v1"
     failurePolicy: "Ignore"
-    objectSelector:
-      matchLabels:
-        steadyset.io/enabled: "true"
     rules:
     - apiGroups:
       - "apps"

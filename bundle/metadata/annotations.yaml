@@ -5,4 +5,4 @@ annotations:
   operators.operatorframework.io.bundle.package.v1: steadyset
   operators.operatorframework.io.bundle.channels.v1: alpha
   operators.operatorframework.io.bundle.channel.default.v1: alpha
-  com.redhat.openshift.versions: v4.16
+  com.redhat.openshift.versions: v4.16-v4.21

@@ -189,6 +189,24 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyse
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---
+# To find the namespaces that have opted in. Without it, a set there is noticed only at its next edit.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: steadyset-namespaces
+rules:
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: steadyset-namespaces
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-namespaces}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
+---
 # To ask the kubelets for the usage of volumes. Not needed with STEADYSET_PROMETHEUS_URL.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -215,7 +233,12 @@ metadata:
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, update, patch]
+    verbs: [create]
+  # OLM makes this rule cluster-wide, where it would otherwise cover the Leases of nodes and controllers.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [steadyset]
+    verbs: [get, update, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -1,4 +1,4 @@
-# The operator fills in the caBundle. While it is down, requests go on as on a plain cluster, but for the last webhook's.
+# The operator fills in the caBundle. While it is down, requests go on as on a plain cluster, but for Helm's of a new SteadySet.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -64,6 +64,45 @@ webhooks:
         app.kubernetes.io/managed-by: Helm
     rules:
       - {apiGroups: [steadyset.io], apiVersions: [v1alpha1], resources: [steadysets], operations: [CREATE]}
+  # These two take the sets that opt in through their namespace: those that are marked so, and those that are not yet.
+  # No request may pass through more than one of them and the first.
+  - name: marked.steadyset.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service: {name: steadyset-webhook, namespace: steadyset-system, path: /admit}
+    objectSelector:
+      matchLabels:
+        steadyset.io/enabled-by-namespace: "true"
+    rules:
+      - {apiGroups: [apps], apiVersions: [v1], resources: [statefulsets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: not-labelled
+        expression: >-
+          ![object, oldObject].exists(set, set != null && has(set.metadata.labels) &&
+          "steadyset.io/enabled" in set.metadata.labels && set.metadata.labels["steadyset.io/enabled"] == "true")
+  - name: namespaces.steadyset.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service: {name: steadyset-webhook, namespace: steadyset-system, path: /admit}
+    namespaceSelector:
+      matchLabels:
+        steadyset.io/enabled: "true"
+    objectSelector:
+      matchExpressions:
+        - {key: steadyset.io/enabled, operator: DoesNotExist}
+    rules:
+      - {apiGroups: [apps], apiVersions: [v1], resources: [statefulsets], operations: [CREATE, UPDATE]}
+    matchConditions:
+      - name: not-opted-in-yet
+        expression: >-
+          ![object, oldObject].exists(set, set != null && has(set.metadata.labels) && ["steadyset.io/enabled", "steadyset.io/enabled-by-namespace"].exists(
+          key, key in set.metadata.labels && set.metadata.labels[key] == "true"))
 ---
 apiVersion: v1
 kind: Service

@@ -6,6 +6,7 @@ metadata:
   name: steadyset.v0.1.0
   labels:
     operatorframework.io/arch.amd64: supported
+    operatorframework.io/arch.arm64: supported
     operatorframework.io/os.linux: supported
   annotations:
     capabilities: Basic Install
@@ -29,6 +30,9 @@ spec:
   minKubeVersion: 1.29.0
   provider:
     name: SteadySet
+  # scripts/release adds the links, from the repository that it runs for.
+  maintainers:
+    - name: SteadySet
   keywords: [statefulset, volume expansion, persistent volume, database]
   description: |
     SteadySet changes running StatefulSets, including the fields that Kubernetes calls immutable,
@@ -38,7 +42,7 @@ spec:
     place. From then on a bigger volume or a new `serviceName` is an ordinary edit, and
     `status.plan` says which pods a change restarts.
 
-    To keep the kind, as in someone else's chart, label the StatefulSet `steadyset.io/enabled: "true"`.
+    To keep the kind, as in someone else's chart, label the StatefulSet or its namespace `steadyset.io/enabled: "true"`.
 
     Before uninstalling, delete its CRDs while the operator still runs.
     Each StatefulSet is then handed back with its pods running.
@@ -97,8 +101,9 @@ spec:
           - {kind: StatefulSet, version: v1, name: ""}
         specDescriptors:
           - {path: statefulSetName, displayName: StatefulSet, x-descriptors: ["urn:alm:descriptor:io.kubernetes:apps:v1:StatefulSet"]}
-          - {path: allowRestarts, displayName: Allow restarts, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]}
-          - {path: ownerPaused, displayName: Its owner is paused, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]}
+          # A switch would edit the immutable spec from the details page.
+          - {path: allowRestarts, displayName: Allow restarts}
+          - {path: ownerPaused, displayName: Its owner is paused}
         statusDescriptors:
           - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
           - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}
@@ -110,8 +115,8 @@ spec:
           - {kind: PersistentVolumeClaim, version: v1, name: ""}
           - {kind: Job, version: v1, name: ""}
         specDescriptors:
-          - {path: statefulSetName, displayName: StatefulSet, x-descriptors: ["urn:alm:descriptor:io.kubernetes:StatefulSet"]}
-          - {path: allowRestarts, displayName: Allow restarts, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]}
+          - {path: statefulSetName, displayName: StatefulSet, x-descriptors: ["urn:alm:descriptor:io.kubernetes:apps:v1:StatefulSet"]}
+          - {path: allowRestarts, displayName: Allow restarts}
         statusDescriptors:
           - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
           - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}
@@ -123,6 +128,11 @@ spec:
           - {kind: PersistentVolumeClaim, version: v1, name: ""}
         specDescriptors:
           - {path: selector, displayName: StatefulSets, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:selector:apps:v1:StatefulSet"]}
+          - path: mode
+            displayName: Mode
+            x-descriptors:
+              - urn:alm:descriptor:com.tectonic.ui:select:Grow
+              - urn:alm:descriptor:com.tectonic.ui:select:Recommend
           - {path: maxSize, displayName: Largest size, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]}
           - {path: usedPercent, displayName: Grow at this percentage, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:number"]}
         statusDescriptors:

@@ -1,4 +1,4 @@
--- Argo CD's health check for each of SteadySet's kinds. docs/install.md says where it goes.
+-- Argo CD's health check for each of SteadySet's kinds. docs/tasks/argo-cd.md says where it goes.
 local status = obj.status or {}
 if status.observedGeneration ~= obj.metadata.generation then
   return { status = "Progressing", message = "Waiting for the operator to see the change" }

@@ -25,6 +25,8 @@ public abstract class Handle implements HasMetadata, Namespaced {
 
     @Override
     public void setMetadata(ObjectMeta metadata) {
+        // Who owns which field is most of the metadata, and is not looked at here.
+        metadata.getManagedFields().forEach(entry -> entry.setFieldsV1(null));
         this.metadata = metadata;
     }
 

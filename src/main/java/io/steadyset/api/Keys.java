@@ -16,7 +16,7 @@ public final class Keys {
     /** Annotation on a StatefulSet or Service, and on a SteadySet that took its set over: the SteadySet's name and origin. */
     public static final String ORIGIN = GROUP + "/origin";
 
-    /** Annotation on a StatefulSetChange: how far it has come, for a backup that leaves out its status. */
+    /** Annotation on a StatefulSetChange or a VolumeMigration: how far it has come, for a backup that leaves out its status. */
     public static final String RECORD = GROUP + "/record";
 
     /** Annotation on a StatefulSet during a StatefulSetChange: its own update strategy, for the same reason. */
@@ -51,6 +51,10 @@ public final class Keys {
 
     /** Label on a StatefulSet: with {@code true}, edits of its immutable fields become StatefulSetChanges. */
     public static final String ENABLED = GROUP + "/enabled";
+    /** Label that we keep on a StatefulSet for which its Namespace has {@link #ENABLED}. */
+    public static final String ENABLED_BY_NAMESPACE = GROUP + "/enabled-by-namespace";
+    /** Annotation that we keep on a set that has opted in either way: its Namespace's {@link #RESTARTS}. */
+    public static final String NAMESPACE_RESTARTS = GROUP + "/namespace-restarts";
     /** Annotation on such a set: the edit that the webhook has held back. */
     public static final String WANTED = GROUP + "/wanted";
     /** Annotation on such a set: with {@code Manual}, a pod template that was held waits for approval. */

@@ -2,8 +2,10 @@ package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.dependent.Dependents;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
 import io.steadyset.plan.Ownership;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Parameters;
                 "Takes over a live StatefulSet, first marking it so that Helm, Argo CD and Flux do not delete it.")
 final class AdoptCommand extends PluginCommand {
 
-    @Parameters(paramLabel = "NAME", description = "A StatefulSet.")
+    @Parameters(paramLabel = "NAME", converter = ResourceName.class, description = "A StatefulSet.")
     String name = "";
 
     @Override
@@ -48,7 +50,21 @@ final class AdoptCommand extends PluginCommand {
         for (Pruning tool : Pruning.values())
             marks.withObject("/metadata/annotations").put(tool.annotation, tool.keeping(set));
         connection.patch(Kind.STATEFUL_SET, set, marks);
-        connection.write(Target.created(Kind.STEADY_SET, resource));
+        // Whoever applies the StatefulSet will apply the SteadySet, and would conflict with any other manager of its
+        // fields.
+        set.metadata()
+                .path("managedFields")
+                .valueStream()
+                .filter(entry -> entry.path("operation").asText().equals("Apply")
+                        && entry.at("/fieldsV1/f:spec").has("f:selector"))
+                .findFirst()
+                .ifPresentOrElse(
+                        applier -> Dependents.write(
+                                connection
+                                        .api()
+                                        .as(Names.encode(applier.path("manager").asText())),
+                                new Target.Applied(Kind.STEADY_SET, new Stored.Any(resource))),
+                        () -> connection.write(Target.created(Kind.STEADY_SET, resource)));
         await(
                 "the operator to take " + name + " over; see kubectl steadyset status " + name,
                 Duration.ofMinutes(1),

@@ -17,6 +17,7 @@ import picocli.CommandLine.Parameters;
 final class ApproveCommand extends PluginCommand {
     @Parameters(
             paramLabel = "NAME",
+            converter = ResourceName.class,
             description = "A SteadySet, a StatefulSetChange, a VolumeMigration, or the StatefulSet that one is for.")
     String name = "";
 

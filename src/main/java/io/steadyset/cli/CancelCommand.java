@@ -28,6 +28,7 @@ final class CancelCommand extends PluginCommand {
 
     @Parameters(
             paramLabel = "NAME",
+            converter = ResourceName.class,
             description = "A StatefulSet, a SteadySet, a StatefulSetChange or a VolumeMigration.")
     String name = "";
 

@@ -2,13 +2,16 @@ package io.steadyset.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.steadyset.api.Keys;
 import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.ApiError;
+import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
@@ -39,37 +42,47 @@ public record Connection(Api api, String namespace) {
         SOURCES.forEach(System::clearProperty);
         if (kubeconfig != null && !Files.isRegularFile(Path.of(kubeconfig)))
             throw new Failure(kubeconfig + ": no such kubeconfig");
-        if (kubeconfig != null) System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig);
-        Config config;
-        try {
-            config = Config.autoConfigure(context);
-        } catch (RuntimeException e) {
-            throw new Failure("the kubeconfig cannot be read; see kubectl config view");
-        }
-        String chosen = config.getCurrentContext() == null
-                ? null
-                : config.getCurrentContext().getName();
-        if (context != null && !context.equals(chosen)) throw new Failure("the kubeconfig has no context " + context);
-        if (chosen == null && System.getenv("KUBERNETES_SERVICE_HOST") == null)
-            throw new Failure("no cluster is configured; set KUBECONFIG or use --kubeconfig");
-        // The client would let these variables overrule a context. kubectl does not.
-        if (chosen != null && System.getenv("KUBERNETES_MASTER") != null)
-            throw new Failure("KUBERNETES_MASTER would overrule the context " + chosen + "; unset it");
-        if (chosen != null)
-            config.setNamespace(config.getCurrentContext().getContext().getNamespace());
-        config.setRequestRetryBackoffLimit(0);
+        KubernetesClient client = Kubeconfig.client(kubeconfig, context);
         return new Connection(
-                new Api(new KubernetesClientBuilder().withConfig(config).build()),
-                requireNonNullElse(namespace, requireNonNullElse(config.getNamespace(), "default")));
+                new Api(client), requireNonNullElse(namespace, requireNonNullElse(client.getNamespace(), "default")));
     }
 
-    /** For the edits that are the user's, not the operator's. */
+    /** For the edits that are the user's, not the operator's. Flux would undo those of a manager whose name starts with kubectl. */
     Api asUser() {
-        return api.as("kubectl-steadyset");
+        return api.as("steadyset-plugin");
     }
 
     Optional<Stored> find(Kind kind, String name) {
-        return api.get(kind, namespace, name).map(Stored.Any::new);
+        try {
+            return api.get(kind, namespace, name).map(Stored.Any::new);
+        } catch (ApiError e) {
+            if (isNotInstalled(kind, e)) return Optional.empty();
+            throw e;
+        }
+    }
+
+    /** Until our roles are there, a user with the role view is refused before the server looks for the kind. */
+    private boolean isNotInstalled(Kind kind, ApiError error) {
+        return error.code() == 404 || (error.unauthorised() && Kind.OURS.contains(kind) && !isInstalled());
+    }
+
+    boolean isInstalled() {
+        return api.read("apis").path("groups").findValuesAsText("name").contains(Keys.GROUP);
+    }
+
+    /** With the labels and annotations that any of these manifests gives it. Empty if the user may not read it. */
+    Optional<Stored> ownNamespace(List<ManifestFile.Document> manifests) {
+        try {
+            return api.get(Kind.NAMESPACE, "", namespace)
+                    .map(live -> new Stored.Any((ObjectNode) manifests.stream()
+                            .filter(each -> each.kind().equals("Namespace")
+                                    && each.name().equals(namespace))
+                            .<JsonNode>map(Stored::json)
+                            .reduce(live, Json::patched)));
+        } catch (ApiError e) {
+            if (!e.unauthorised()) throw e;
+            return Optional.empty();
+        }
     }
 
     Stored require(Kind kind, String name) {
@@ -85,7 +98,7 @@ public record Connection(Api api, String namespace) {
                     .<Stored>map(Stored.Any::new)
                     .toList();
         } catch (ApiError e) {
-            if (e.code() == 404) return List.of();
+            if (isNotInstalled(kind, e)) return List.of();
             throw e;
         }
     }

@@ -30,6 +30,8 @@ final class Conversion {
                                     Keys.APPLIED,
                                     Keys.ORIGIN,
                                     Keys.OWN_STRATEGY,
+                                    Keys.ENABLED_BY_NAMESPACE,
+                                    Keys.NAMESPACE_RESTARTS,
                                     Keys.REPLACES)));
         }
         Json.putUnlessEmpty(metadata, "ownerReferences", Json.array(Ownership.otherOwners(set, set).stream()));

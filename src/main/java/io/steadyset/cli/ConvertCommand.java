@@ -25,8 +25,12 @@ final class ConvertCommand extends PluginCommand {
     @Override
     public Integer call() {
         // All is read first, so that an error leaves no half of a manifest in a pipe.
-        for (ManifestFile.Document document :
-                files.stream().flatMap(file -> ManifestFile.read(file).stream()).toList()) {
+        List<ManifestFile.Document> documents =
+                files.stream().flatMap(file -> ManifestFile.read(file).stream()).toList();
+        documents.forEach(ManifestFile.Document::refuseMisspeltSet);
+        if (documents.stream().noneMatch(ManifestFile.Document::isStatefulSet))
+            warn("no StatefulSet is in " + String.join(", ", files) + ", so nothing is converted");
+        for (ManifestFile.Document document : documents) {
             screen().data(document.isStatefulSet() ? Conversion.toSteadySet(document) : document.json(), output);
         }
         return 0;

@@ -10,6 +10,7 @@ import io.steadyset.cli.ManifestFile.Document;
 import io.steadyset.dryrun.InPlaceCheck;
 import io.steadyset.dryrun.Successors;
 import io.steadyset.kube.Deselected;
+import io.steadyset.kube.Normaliser;
 import io.steadyset.kube.Observer;
 import io.steadyset.kube.Preview;
 import io.steadyset.model.ApiError;
@@ -45,8 +46,13 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
     private static final String PLAIN = "only a SteadySet changes this on running pods";
 
     /** @param alongside the kind and name of each object that is applied with it, and so may get a new selector too */
-    public static Forecast of(Connection connection, Document document, Set<String> alongside) {
-        Forecast forecast = of(connection, document);
+    public static Forecast of(
+            Connection connection,
+            Document document,
+            Set<String> alongside,
+            boolean dryRuns,
+            Optional<Stored> namespace) {
+        Forecast forecast = of(connection, document, dryRuns, namespace);
         ChangeRequest change = document.isOurs(Kind.CHANGE) ? new ChangeRequest(document.json()) : null;
         LiveSet set = connection.observer().set(change == null ? document : change.asResource());
         if (set == null) return forecast;
@@ -81,11 +87,21 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
                                             Json.copy(request.metadata()).retain("name", "namespace"))));
         } catch (ApiError e) {
             if (e.invalid()) throw new Refusal(e.problem("spec"));
-            if (!e.alreadyExists()) throw e;
+            if (!e.alreadyExists() && !e.unauthorised()) throw e;
         }
         ObjectNode wanted =
                 connection.require(Kind.STATEFUL_SET, request.setName()).json();
-        all.stream()
+        // The migration waits for an edit that is still on its way.
+        Json.put(
+                wanted.withObject("/spec"),
+                SetSpec.CLAIM_TEMPLATES,
+                PendingChange.wanted(new LiveSet(wanted)).json().path(SetSpec.CLAIM_TEMPLATES));
+        Stream.concat(
+                        connection
+                                .find(Kind.STEADY_SET, request.setName())
+                                .map(owner -> new Document(owner.json(), ""))
+                                .stream(),
+                        all.stream())
                 .filter(other -> (other.isStatefulSet() || other.isOurs(Kind.STEADY_SET))
                         && other.name().equals(request.setName()))
                 .filter(other -> other.namespace().equals(document.namespace())
@@ -100,9 +116,14 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
         return new Forecast(PlanRecord.status("", 0, "", plan.changes()), plan.problems(), List.of());
     }
 
-    public static Forecast of(Connection connection, Document document) {
+    /** @param dryRuns false for a user who may only read */
+    public static Forecast of(Connection connection, Document document, boolean dryRuns, Optional<Stored> namespace) {
         Observer observer = connection.observer();
-        Preview preview = new Preview(observer, Instant.now());
+        Preview preview = new Preview(
+                observer,
+                Instant.now(),
+                new Normaliser(connection.api(), dryRuns),
+                (inPlace, live, snapshot) -> Map.of());
         if (document.isOurs(Kind.CHANGE)) {
             ChangeRequest change = new ChangeRequest(document.json());
             return of(
@@ -117,7 +138,7 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
         ObjectNode resource = Conversion.toSteadySet(document);
         if (document.isStatefulSet() && stored.isPresent()) {
             throw new Failure(
-                    document.place() + ": " + document.name()
+                    document.name()
                             + " belongs to a SteadySet, which applying a StatefulSet would go around; pipe the file through kubectl steadyset convert");
         }
         if (!document.isStatefulSet()) validate(connection, resource, stored);
@@ -126,11 +147,13 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
                 .put("uid", owner.uid()));
         Stored wanted = new Stored.Any(resource);
         LiveSet set = observer.set(wanted);
-        if (document.isStatefulSet()) return ofPlain(preview, wanted, set, document);
+        if (document.isStatefulSet())
+            return ofPlain(preview, wanted, set == null ? null : new Reapplied(set, document).marked(namespace));
 
-        Preview.InPlaceDryRun dryRuns =
+        Preview.InPlaceDryRun onPods =
                 (inPlace, live, snapshot) -> InPlaceCheck.refusals(connection.api(), inPlace, live, snapshot);
-        Plan plan = new Preview(observer, preview.now(), dryRuns).ofSteadySet(wanted, set, Map.of());
+        Plan plan = new Preview(observer, preview.now(), preview.normaliser(), dryRuns ? onPods : preview.dryRun())
+                .ofSteadySet(wanted, set, Map.of());
         Forecast forecast = of(plan, any -> true);
         return set == null
                 ? forecast
@@ -160,7 +183,7 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
      * Kubernetes rolls a plain set's pods for any change of template and touches no claim. What the webhook would hold back
      * is planned as the StatefulSetChange that it becomes.
      */
-    private static Forecast ofPlain(Preview preview, Stored wanted, @Nullable LiveSet set, Document document) {
+    private static Forecast ofPlain(Preview preview, Stored wanted, @Nullable LiveSet set) {
         ObjectNode owned = wanted.json().deepCopy();
         owned.withObject("/metadata").put("uid", "plain");
         LiveSet marked = set == null ? null : Ownership.asIfOwned(set, new Stored.Any(owned));
@@ -172,8 +195,7 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
 
         ObjectNode next = set.json().deepCopy();
         PendingChange.removeFrom(next);
-        if (!document.annotation(Keys.RESTARTS).isEmpty())
-            next.withObject("/metadata/annotations").put(Keys.RESTARTS, document.annotation(Keys.RESTARTS));
+
         LiveSet live = new LiveSet(next);
         Optional<PendingChange> held = PendingChange.of(live, target.setSpec(), Json.object());
         Predicate<String> isHeld = field -> SetSpec.IMMUTABLE.stream().anyMatch(field::startsWith)
@@ -201,10 +223,18 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
                         + " has less than its template, and this leaves it so. To grow it: kubectl steadyset resize "
                         + set.name() + " " + small.size() + " --volume "
                         + small.template().name()));
-        if (held.isPresent() && !set.optedIn() && !document.label(Keys.ENABLED).equals("true"))
-            notes.add("Kubernetes refuses this edit of a plain StatefulSet. Label it " + Keys.ENABLED
-                    + "=true, or convert it.");
-        return new Forecast(of(whole, shown).plan, whole.problems(), notes);
+        List<String> immutable = List.copyOf(Json.keys(live.setSpec().immutableChangesTo(target.setSpec())));
+        Stream<Problem> forbidden = immutable.isEmpty() || set.optedIn()
+                ? Stream.empty()
+                : Stream.of(Problem.of(
+                        Reason.RequestRefused,
+                        String.join(", ", immutable),
+                        "Kubernetes refuses this edit, and the StatefulSet has not opted in",
+                        "Label it or its namespace " + Keys.ENABLED + "=true."));
+        return new Forecast(
+                of(whole, shown).plan,
+                Stream.concat(whole.problems().stream(), forbidden).toList(),
+                notes);
     }
 
     /** The CRD judges the SteadySet's own fields, where it is installed. */
@@ -217,7 +247,7 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
             else connection.asUser().dryRun(Target.created(Kind.STEADY_SET, next));
         } catch (ApiError e) {
             if (e.invalid()) throw new Refusal(e.problem("spec"));
-            if (!e.outdated()) throw e;
+            if (!e.outdated() && !e.unauthorised()) throw e;
         }
     }
 

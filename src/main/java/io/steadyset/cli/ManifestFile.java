@@ -20,13 +20,17 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads the Kubernetes objects in a YAML or JSON file. */
 public final class ManifestFile {
     /** An alias can stand for many values, so they are counted as well as the bytes. */
-    private static final int MOST_VALUES = 2_000_000;
+    private static final int MOST_VALUES = 500_000;
+
+    /** No object that the API server stores has a longer one, and the parser's time grows with its square. */
+    private static final int LONGEST_WORD = 1536 << 10;
 
     /** @param place its file and line, for messages */
     public record Document(ObjectNode json, String place) implements Stored {
@@ -39,6 +43,14 @@ public final class ManifestFile {
                     && json.path("apiVersion").asText().equals("apps/v1");
         }
 
+        /** It would otherwise be passed over in silence. Other groups have a StatefulSet of their own. */
+        void refuseMisspeltSet() {
+            String version = json.path("apiVersion").asText();
+            if (!isStatefulSet() && kind().equalsIgnoreCase("StatefulSet") && !version.contains("."))
+                throw new Failure(place + ": " + version + " " + kind()
+                        + " is not served; write apiVersion: apps/v1 and kind: StatefulSet");
+        }
+
         boolean isOurs(Kind wanted) {
             return kind().equals(wanted.title())
                     && json.path("apiVersion").asText().equals(Keys.API_VERSION);
@@ -48,6 +60,7 @@ public final class ManifestFile {
     private final String name;
     private final List<Document> documents = new ArrayList<>();
     private int values;
+    private long characters;
 
     private ManifestFile(String name) {
         this.name = name;
@@ -70,12 +83,12 @@ public final class ManifestFile {
         ManifestFile file = new ManifestFile(name);
         Yaml11 yaml = new Yaml11();
         try {
-            StringWriter decoded = new StringWriter();
+            StringWriter decoded = new StringWriter(content.length);
             new UnicodeReader(new ByteArrayInputStream(content)).transferTo(decoded);
+            String written = decoded.toString();
             // JSON is YAML, except that it may be indented with tabs.
-            String text = decoded.toString().stripLeading().startsWith("{")
-                    ? decoded.toString().replace('\t', ' ')
-                    : decoded.toString();
+            String text = written.stripLeading().startsWith("{") ? written.replace('\t', ' ') : written;
+            file.refuseLongWords(text);
             for (Node node : yaml.documents(new StringReader(text))) {
                 file.measure(node, 0);
                 Object value = yaml.valueOf(node);
@@ -91,7 +104,19 @@ public final class ManifestFile {
         return file.documents;
     }
 
+    private void refuseLongWords(String text) {
+        int start = 0;
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) <= ' ' || text.charAt(at) == '"') start = at;
+            else if (at - start > LONGEST_WORD)
+                throw new Failure(name + ": a value in it is longer than the limit of 1.5 MiB");
+        }
+    }
+
     private void measure(Node node, int depth) {
+        if (node instanceof ScalarNode scalar) characters += scalar.getValue().length();
+        if (characters > Yaml11.MOST_BYTES)
+            throw new Failure(place(node) + ": with its aliases written out, larger than the limit of 16 MiB");
         if (++values > MOST_VALUES || depth > Yaml11.DEEPEST)
             throw new Failure(place(node) + ": with its aliases written out, past the limit of " + MOST_VALUES
                     + " values or " + Yaml11.DEEPEST + " levels");

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Moves a StatefulSet's data to smaller volumes or another StorageClass, one pod at a time. The old volumes stay.")
 final class MigrateCommand extends PluginCommand {
-    @Parameters(paramLabel = "NAME", description = "A SteadySet or a StatefulSet.")
+    @Parameters(paramLabel = "NAME", converter = ResourceName.class, description = "A SteadySet or a StatefulSet.")
     String name = "";
 
     @Option(names = "--volume", paramLabel = "V", description = "The claim template. The default is all that differ.")

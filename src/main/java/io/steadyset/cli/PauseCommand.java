@@ -8,7 +8,7 @@ import picocli.CommandLine.Parameters;
 
 /** Sets or clears {@code spec.paused}. */
 abstract class PauseCommand extends PluginCommand {
-    @Parameters(paramLabel = "NAME", description = "A SteadySet.")
+    @Parameters(paramLabel = "NAME", converter = ResourceName.class, description = "A SteadySet.")
     String name = "";
 
     @Command(name = "pause", description = "Has the operator finish the step under way and then only report.")

@@ -1,12 +1,14 @@
 package io.steadyset.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.steadyset.cli.ManifestFile.Document;
-import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Refusal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,8 +19,14 @@ import picocli.CommandLine.Option;
 @Command(
         name = "plan",
         description = "Shows what applying a file would change, and which pods would restart. Writes nothing.",
-        footer = "%nExits with 0 if no pod restarts, 1 if any does, and 2 on an error or a refused change.")
+        footer = "%nExits with 1 for what --fail-on names, with 2 on an error or a refused change, and else with 0.")
 final class PlanCommand extends PluginCommand {
+    enum Format {
+        json,
+        yaml,
+        markdown
+    }
+
     @Option(
             names = {"-f", "--filename"},
             required = true,
@@ -28,13 +36,27 @@ final class PlanCommand extends PluginCommand {
 
     @Option(
             names = {"-o", "--output"},
-            description = "json or yaml: each plan in the shape of status.plan.")
-    Screen.@Nullable Format output;
+            description = "json or yaml, one for each object; or markdown, for a pull request.")
+    @Nullable
+    Format output;
+
+    @Option(
+            names = "--fail-on",
+            split = ",",
+            defaultValue = "restarts",
+            paramLabel = "WHAT",
+            description = "Any of restarts, removals and approval. The default is restarts.")
+    List<PlannedObject.Gate> gates = new ArrayList<>();
+
+    private final Map<String, Boolean> dryRuns = new HashMap<>();
 
     @Override
     public Integer call() {
         List<Document> all =
                 files.stream().flatMap(file -> ManifestFile.read(file).stream()).toList();
+        // As when the command before it in a pipe has failed.
+        if (all.isEmpty()) throw new Failure(String.join(", ", files) + ": no Kubernetes object in it");
+        all.forEach(Document::refuseMisspeltSet);
         Set<String> alongside = all.stream()
                 .map(document -> document.kind() + " " + document.name())
                 .collect(Collectors.toSet());
@@ -45,47 +67,49 @@ final class PlanCommand extends PluginCommand {
                 // A migration follows the edit of its set, wherever that stands.
                 .sorted(Comparator.comparing(document -> document.isOurs(Kind.MIGRATION)))
                 .toList();
-        if (documents.isEmpty())
-            throw new Failure(String.join(", ", files)
-                    + ": no apps/v1 StatefulSet, SteadySet, StatefulSetChange or VolumeMigration in it");
-        Connection connection = connect();
-        List<String> refused = new ArrayList<>();
-        int restarts = 0;
-        for (Document document : documents) {
-            Forecast forecast = forecast(connection, document, alongside, documents);
-            forecast.problems().forEach(problem -> refused.add(document.place() + ": " + problem.message()));
-            restarts += forecast.plan().restarts();
-            if (forecast.plan().changes().isEmpty() && !forecast.problems().isEmpty()) continue;
-            if (output != null) screen().data(Json.tree(forecast.plan()), output);
-            else show(document, forecast);
-        }
+        Connection connection = documents.isEmpty() ? null : connect();
+        List<PlannedObject> objects = documents.stream()
+                .map(document -> plan(requireNonNull(connection), document, alongside, all))
+                .toList();
+
+        if (output == Format.markdown) screen().text(PlanComment.of(objects));
+        else if (output != null)
+            objects.forEach(object ->
+                    screen().data(object.data(), output == Format.json ? Screen.Format.json : Screen.Format.yaml));
+        else if (objects.isEmpty()) screen().verdict("No StatefulSet is in it, so there is nothing to plan.", true);
+        else objects.forEach(this::show);
+
+        List<String> refused = objects.stream()
+                .flatMap(object ->
+                        object.refusals().stream().map(why -> object.document().place() + ": " + why))
+                .toList();
         if (!refused.isEmpty()) throw new Failure(String.join(" ", refused));
-        return restarts > 0 ? 1 : 0;
+        return objects.stream().anyMatch(object -> gates.stream().anyMatch(object::trips)) ? 1 : 0;
     }
 
-    private Forecast forecast(Connection connection, Document document, Set<String> alongside, List<Document> all) {
-        if (document.name().isEmpty() || !document.spec().isObject())
-            throw new Failure(document.place() + ": the " + document.kind() + " needs metadata.name and spec");
+    private PlannedObject plan(Connection connection, Document document, Set<String> alongside, List<Document> all) {
         String namespace = document.namespace().isEmpty()
                         || document.metadata().path("namespace").isNull()
                 ? connection.namespace()
                 : document.namespace();
+        if (document.name().isEmpty() || !document.spec().isObject())
+            return PlannedObject.refused(document, "the " + document.kind() + " needs metadata.name and spec");
         if (root().namespace != null && !namespace.equals(root().namespace))
-            throw new Failure(document.place() + ": its namespace is " + namespace + ", not " + root().namespace);
+            return PlannedObject.refused(document, "its namespace is " + namespace + ", not " + root().namespace);
         document.json().withObject("/metadata").put("namespace", namespace);
-        try {
-            Connection there = new Connection(connection.api(), namespace);
-            return document.isOurs(Kind.MIGRATION)
-                    ? Forecast.ofMigration(there, document, all)
-                    : Forecast.of(there, document, alongside);
-        } catch (Refusal refusal) {
-            throw new Failure(document.place() + ": " + refusal.problem().message());
-        }
+        Connection there = new Connection(connection.api(), namespace);
+        return PlannedObject.of(
+                there,
+                document,
+                all,
+                alongside,
+                dryRuns.computeIfAbsent(namespace, any -> PlannedObject.mayDryRun(there)));
     }
 
-    private void show(Document document, Forecast forecast) {
-        screen().line(document.kind() + " " + document.namespace() + "/" + document.name());
-        screen().plan(forecast.plan());
-        forecast.notes().forEach(screen()::line);
+    private void show(PlannedObject object) {
+        if (object.plan().changes().isEmpty() && !object.refusals().isEmpty()) return;
+        screen().line(object.title() + (Boolean.FALSE.equals(object.optedIn()) ? " (has not opted in)" : ""));
+        screen().plan(object.plan());
+        object.remarks().forEach(screen()::line);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.steadyset.api.Status;
 import io.steadyset.model.ApiError;
+import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
 import java.time.Duration;
@@ -20,6 +21,11 @@ abstract class PluginCommand implements java.util.concurrent.Callable<Integer> {
 
     Screen screen() {
         return new Screen(requireNonNull(command).commandLine().getOut());
+    }
+
+    /** On standard error. */
+    void warn(String text) {
+        requireNonNull(command).commandLine().getErr().println("warning: " + Names.printable(text));
     }
 
     RootCommand root() {

@@ -10,7 +10,7 @@ import picocli.CommandLine.Parameters;
         name = "release",
         description = "Hands back a plain StatefulSet and removes the SteadySet, also with the operator gone.")
 final class ReleaseCommand extends PluginCommand {
-    @Parameters(paramLabel = "NAME", description = "A SteadySet.")
+    @Parameters(paramLabel = "NAME", converter = ResourceName.class, description = "A SteadySet.")
     String name = "";
 
     @Option(names = "--dry-run", description = "Only say what would be done.")

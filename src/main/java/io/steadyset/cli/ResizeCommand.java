@@ -47,7 +47,11 @@ final class ResizeCommand extends PluginCommand {
             "ExpansionStuck",
             "NameConflict");
 
-    @Parameters(index = "0", paramLabel = "NAME", description = "A SteadySet or a StatefulSet.")
+    @Parameters(
+            index = "0",
+            paramLabel = "NAME",
+            converter = ResourceName.class,
+            description = "A SteadySet or a StatefulSet.")
     String name = "";
 
     @Parameters(index = "1", paramLabel = "SIZE", description = "Such as 20Gi.")

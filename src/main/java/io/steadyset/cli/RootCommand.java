@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
             MigrateCommand.class,
             ApproveCommand.class,
             CancelCommand.class,
+            RestartCommand.class,
             PauseCommand.Pause.class,
             PauseCommand.Resume.class,
             ConvertCommand.class,
@@ -34,6 +35,7 @@ import picocli.CommandLine.ScopeType;
             ReleaseCommand.class,
             UninstallCommand.class,
             CompletionCommand.class,
+            VersionCommand.class,
             OperatorCommand.class,
             CopyCommand.class,
             IdleCommand.class

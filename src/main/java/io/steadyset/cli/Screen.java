@@ -28,6 +28,12 @@ record Screen(PrintWriter out) {
         out.flush();
     }
 
+    /** What has been made printable already. */
+    void text(String text) {
+        out.print(text);
+        out.flush();
+    }
+
     /** @param good green if true, else yellow */
     void verdict(String text, boolean good) {
         String printable = Names.printable(text);
@@ -75,19 +81,7 @@ record Screen(PrintWriter out) {
             return;
         }
         List<List<String>> rows = new ArrayList<>(List.of(List.of("FIELD", "METHOD", "RESTARTS", "NOTE")));
-        plan.changes()
-                .forEach(change -> rows.add(List.of(
-                        change.field(),
-                        change.method().name(),
-                        change.restarts() == 0
-                                ? "none"
-                                : change.pods().isEmpty() ? "" + change.restarts() : Names.few(change.pods()),
-                        Stream.of(
-                                        values(change),
-                                        change.detail(),
-                                        change.approval() == null ? null : "needs approval: " + change.approval())
-                                .flatMap(Stream::ofNullable)
-                                .collect(Collectors.joining("; ")))));
+        plan.changes().forEach(change -> rows.add(row(change)));
         table(rows).forEach(this::line);
         Deselected.warning(requireNonNullElse(plan.deselected(), List.of()))
                 .forEach(warning -> verdict(warning, false));
@@ -96,6 +90,21 @@ record Screen(PrintWriter out) {
                         ? "No pod restarts."
                         : plan.restarts() + (plan.restarts() == 1 ? " pod restarts." : " pods restart."),
                 plan.restarts() == 0);
+    }
+
+    static List<String> row(Change change) {
+        return List.of(
+                change.field(),
+                change.method().name(),
+                change.restarts() == 0
+                        ? "none"
+                        : change.pods().isEmpty() ? "" + change.restarts() : Names.few(change.pods()),
+                Stream.of(
+                                values(change),
+                                change.detail(),
+                                change.approval() == null ? null : "needs approval: " + change.approval())
+                        .flatMap(Stream::ofNullable)
+                        .collect(Collectors.joining("; ")));
     }
 
     private static @Nullable String values(Change change) {

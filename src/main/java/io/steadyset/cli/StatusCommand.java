@@ -21,8 +21,9 @@ final class StatusCommand extends PluginCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "NAME",
+            converter = ResourceName.class,
             description =
-                    "A SteadySet, StatefulSetChange, VolumeMigration, VolumeAutoscaler or StatefulSet. Without it, a line for each resource.")
+                    "A SteadySet, StatefulSetChange, VolumeMigration, VolumeAutoscaler or StatefulSet. Without it, a line for each StatefulSet.")
     @Nullable
     String name;
 
@@ -47,6 +48,7 @@ final class StatusCommand extends PluginCommand {
     public Integer call() {
         if (everywhere && name != null) throw new Failure("a name cannot be looked up in all namespaces");
         Connection connection = connect();
+        if (name == null && !connection.isInstalled()) throw new Failure("SteadySet is not installed on this cluster");
         await("", Duration.ofDays(365), () -> {
             show(connection);
             return !watch;
@@ -73,8 +75,10 @@ final class StatusCommand extends PluginCommand {
             shown = data;
             return;
         }
-        List<String> lines =
-                name != null ? new StatusView(connection).details(resources.get(0)) : StatusView.overview(resources);
+        List<String> lines = name != null
+                ? new StatusView(connection).details(resources.get(0))
+                : new Overview(connection.list(Kind.STATEFUL_SET, everywhere ? "" : connection.namespace()), resources)
+                        .lines();
         if (lines.equals(shown)) return;
         if (!shown.equals("")) screen().line("");
         lines.forEach(screen()::line);

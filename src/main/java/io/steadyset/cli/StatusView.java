@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.ClaimGrowth;
 import io.steadyset.api.MigratedClaim;
 import io.steadyset.api.Options;
-import io.steadyset.api.Status;
 import io.steadyset.health.Unreadiness;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.Kind;
@@ -20,37 +19,20 @@ import io.steadyset.reconcile.LiveLookups;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The lines that {@code status} shows. */
 record StatusView(Connection connection) {
-
-    static List<String> overview(List<Stored> resources) {
-        if (resources.isEmpty()) return List.of("No SteadySets or StatefulSetChanges.");
-        List<List<String>> rows =
-                new ArrayList<>(List.of(List.of("NAMESPACE", "NAME", "KIND", "PHASE", "READY", "REASON", "AVOIDED")));
-        for (Stored resource : resources) {
-            Status status = PluginCommand.statusOf(resource);
-            rows.add(List.of(
-                    resource.namespace(),
-                    resource.name(),
-                    resource.json().path("kind").asText(),
-                    phase(resource),
-                    !resource.status().has("replicas") || status.migration != null
-                            ? "-"
-                            : status.readyReplicas + "/" + status.replicas,
-                    resource.anyCondition("Ready").path("reason").asText(),
-                    "" + status.restartsAvoided));
-        }
-        return Screen.table(rows);
-    }
 
     /** @param resource a SteadySet, a StatefulSetChange, or a StatefulSet that has neither */
     List<String> details(Stored resource) {
         String kind = resource.json().path("kind").asText();
         List<String> lines = new ArrayList<>(List.of(kind + " " + resource.namespace() + "/" + resource.name()
                 + (kind.equals("StatefulSet") ? "" : ": " + phase(resource))));
-        if (!kind.equals("StatefulSet")) lines.addAll(progress(resource));
+        // What a change said of the set when it ended may be long out of date.
+        if (!kind.equals("StatefulSet") && resource.condition("Complete").isMissingNode())
+            lines.addAll(progress(resource));
         if (kind.equals(Kind.AUTOSCALER.title()))
             return Stream.concat(lines.stream(), growths(resource).stream()).toList();
         Stored subject =
@@ -157,9 +139,10 @@ record StatusView(Connection connection) {
     }
 
     private static String phase(Stored resource) {
-        return Stream.of("Complete", "Failed")
-                .filter(type -> !resource.condition(type).isMissingNode())
-                .findFirst()
-                .orElse(resource.status().path("phase").asText("Unknown"));
+        return resource.status().path("phase").asText("Unknown")
+                + Stream.of("Complete", "Failed")
+                        .filter(type -> !resource.condition(type).isMissingNode())
+                        .map(type -> " (" + type + ")")
+                        .collect(Collectors.joining());
     }
 }

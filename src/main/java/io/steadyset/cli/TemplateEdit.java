@@ -128,7 +128,9 @@ record TemplateEdit(
 
     /** For a set with an owner, the label would be consent to every later recreate. */
     boolean labels() {
-        return set.label(Keys.ENABLED).isEmpty() && Ownership.otherOwner(set).isEmpty();
+        return set.label(Keys.ENABLED).isEmpty()
+                && !set.optedIn()
+                && Ownership.otherOwner(set).isEmpty();
     }
 
     void optIn() {

@@ -6,9 +6,11 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
+import io.steadyset.pending.NamespaceMarks;
 import io.steadyset.pending.PendingChange;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -33,7 +35,7 @@ final class UninstallCommand extends PluginCommand {
         Connection connection = connect();
         Release release = new Release(connection, finish.get(), screen(), dryRun);
         // The webhook goes first, so that no new change is held.
-        remove(connection, Kind.WEBHOOK, "");
+        remove(connection, Kind.WEBHOOK);
         if (!dryRun) dropPendingChanges(connection);
         for (Kind kind : Kind.OURS) connection.list(kind, "").forEach(resource -> release.of(kind, resource));
         if (!dryRun
@@ -57,9 +59,25 @@ final class UninstallCommand extends PluginCommand {
                 return kinds.stream().allMatch(kind -> connection.list(kind, "").isEmpty());
             });
         if (!dryRun) freeHeldPods(connection);
-        remove(connection, Kind.DEPLOYMENT, HOME);
-        remove(connection, Kind.CLUSTER_ROLE_BINDING, "");
-        remove(connection, Kind.CLUSTER_ROLE, "");
+        connection
+                .api()
+                .list(Kind.JOB, "", Keys.USAGE_PROBE)
+                .forEach(job -> delete(connection, Kind.JOB, new Stored.Any(job)));
+        List<Stored> releases = remove(connection, Kind.DEPLOYMENT).stream()
+                .filter(deployment ->
+                        !deployment.annotation("meta.helm.sh/release-name").isEmpty())
+                .toList();
+        remove(connection, Kind.CLUSTER_ROLE_BINDING);
+        remove(connection, Kind.CLUSTER_ROLE);
+        // Without its roles, an operator that is still stopping cannot put them back.
+        if (!dryRun)
+            optedIn(connection)
+                    .filter(set -> !NamespaceMarks.removal(set).isEmpty())
+                    .forEach(set ->
+                            connection.write(Target.metadata(Kind.STATEFUL_SET, set, NamespaceMarks.removal(set))));
+        releases.forEach(deployment -> screen().line("For the rest, run: helm uninstall -n " + deployment.namespace()
+                + " " + deployment.annotation("meta.helm.sh/release-name")));
+        if (!releases.isEmpty()) return 0;
         if (connection.list(Kind.STATEFUL_SET, HOME).isEmpty()
                 && connection.list(Kind.CLAIM, HOME).isEmpty()) {
             connection.api().list(Kind.NAMESPACE, "", OURS).stream()
@@ -89,15 +107,24 @@ final class UninstallCommand extends PluginCommand {
 
     /** The operator would make a change of each again. */
     private static void dropPendingChanges(Connection connection) {
-        connection.api().list(Kind.STATEFUL_SET, "", Keys.ENABLED + "=true").stream()
-                .map(LiveSet::new)
+        optedIn(connection)
                 .filter(set -> !set.annotation(Keys.WANTED).isEmpty())
                 .forEach(set -> connection.patch(Kind.STATEFUL_SET, set, PendingChange.removal(set)));
     }
 
-    /** Those of a kind that the kustomize base made. */
-    private void remove(Connection connection, Kind kind, String namespace) {
-        connection.api().list(kind, namespace, OURS).forEach(item -> delete(connection, kind, new Stored.Any(item)));
+    private static Stream<LiveSet> optedIn(Connection connection) {
+        return Stream.of(Keys.ENABLED, Keys.ENABLED_BY_NAMESPACE)
+                .flatMap(key -> connection.api().list(Kind.STATEFUL_SET, "", key + "=true").stream())
+                .map(LiveSet::new);
+    }
+
+    /** Those of a kind that the kustomize base or the chart made. */
+    private List<Stored> remove(Connection connection, Kind kind) {
+        List<Stored> ours = connection.api().list(kind, "", OURS).stream()
+                .<Stored>map(Stored.Any::new)
+                .toList();
+        ours.forEach(object -> delete(connection, kind, object));
+        return ours;
     }
 
     private void delete(Connection connection, Kind kind, Stored object) {

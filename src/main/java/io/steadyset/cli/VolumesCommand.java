@@ -1,11 +1,8 @@
 package io.steadyset.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Names;
 import io.steadyset.model.Snapshot;
 import io.steadyset.plan.inventory.Findings;
 import io.steadyset.plan.inventory.Holding;
@@ -27,7 +24,11 @@ import picocli.CommandLine.Parameters;
         description =
                 "Shows every claim of every StatefulSet, the fullest first, and what to do about each finding. Writes nothing.")
 final class VolumesCommand extends PluginCommand {
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "A StatefulSet or a SteadySet. The default is all.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME",
+            converter = ResourceName.class,
+            description = "A StatefulSet or a SteadySet. The default is all.")
     @Nullable
     String name;
 
@@ -78,8 +79,7 @@ final class VolumesCommand extends PluginCommand {
         if (output == null) view.lines(everywhere).forEach(screen()::line);
         else {
             screen().data(view.data(), output);
-            if (!usage.gap().isEmpty())
-                requireNonNull(command).commandLine().getErr().println(Names.printable(usage.gap()));
+            if (!usage.gap().isEmpty()) warn(usage.gap());
         }
         return 0;
     }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
                 "Waits until a StatefulSet has all that was asked of it, through any later edits, and its pods are updated and ready.",
         footer = "%nExits with 2 on the timeout, and at once if a change has failed or waits for approval.")
 final class WaitCommand extends PluginCommand {
-    @Parameters(paramLabel = "NAME", description = "A StatefulSet or a SteadySet.")
+    @Parameters(paramLabel = "NAME", converter = ResourceName.class, description = "A StatefulSet or a SteadySet.")
     String name = "";
 
     @Option(names = "--timeout", defaultValue = "30m", description = "How long to wait. The default is 30m.")

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.model.Json;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.AbstractConstruct;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
@@ -21,6 +24,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class Yaml11 extends SafeConstructor {
     static final int MOST_BYTES = 16 << 20;
     static final int DEEPEST = 100;
+    private static final int MOST_IN_A_DOCUMENT = 150_000;
 
     private static final Pattern SHORT_BOOLEAN = Pattern.compile("[yYnN]");
     private static final Pattern INTEGER =
@@ -61,20 +65,38 @@ final class Yaml11 extends SafeConstructor {
         return options;
     }
 
+    /** The values are counted as they are read, since a document is held whole, at some hundred bytes for each. */
     Iterable<Node> documents(java.io.Reader text) {
-        return new Yaml(this, new Representer(new DumperOptions()), new DumperOptions(), limits(), new Resolver() {
+        var parser =
+                new org.yaml.snakeyaml.parser.ParserImpl(new org.yaml.snakeyaml.reader.StreamReader(text), limits()) {
+                    private int values;
+
                     @Override
-                    protected void addImplicitResolvers() {
-                        addImplicitResolver(Tag.BOOL, BOOL, "yYnNtTfFoO");
-                        addImplicitResolver(Tag.BOOL, SHORT_BOOLEAN, "yYnN");
-                        addImplicitResolver(Tag.INT, INTEGER, "-+0123456789");
-                        addImplicitResolver(Tag.FLOAT, FRACTION, "-+0123456789.");
-                        addImplicitResolver(Tag.MERGE, MERGE, "<");
-                        addImplicitResolver(Tag.NULL, NULL, "~nN\0");
-                        addImplicitResolver(Tag.NULL, EMPTY, null);
+                    public org.yaml.snakeyaml.events.Event getEvent() {
+                        var event = super.getEvent();
+                        if (event instanceof org.yaml.snakeyaml.events.NodeEvent && ++values > MOST_IN_A_DOCUMENT)
+                            throw new YAMLException(
+                                    "past the limit of " + MOST_IN_A_DOCUMENT + " values in one document");
+                        if (event instanceof org.yaml.snakeyaml.events.DocumentEndEvent) values = 0;
+                        return event;
                     }
-                })
-                .composeAll(text);
+                };
+        Resolver resolver = new Resolver() {
+            @Override
+            protected void addImplicitResolvers() {
+                addImplicitResolver(Tag.BOOL, BOOL, "yYnNtTfFoO");
+                addImplicitResolver(Tag.BOOL, SHORT_BOOLEAN, "yYnN");
+                addImplicitResolver(Tag.INT, INTEGER, "-+0123456789");
+                addImplicitResolver(Tag.FLOAT, FRACTION, "-+0123456789.");
+                addImplicitResolver(Tag.MERGE, MERGE, "<");
+                addImplicitResolver(Tag.NULL, NULL, "~nN\0");
+                addImplicitResolver(Tag.NULL, EMPTY, null);
+            }
+        };
+        var composer = new org.yaml.snakeyaml.composer.Composer(parser, resolver, limits());
+        return () -> Stream.generate(() -> composer.checkNode() ? composer.getNode() : null)
+                .takeWhile(Objects::nonNull)
+                .iterator();
     }
 
     @Nullable

@@ -7,7 +7,6 @@ import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
-import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Target;
@@ -19,7 +18,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a StatefulSetChange leaves outside its status for a backup to find, and what it makes of that after a restore. */
+/** What a StatefulSetChange leaves outside its status for a backup to find, and what it makes of that after a restore. A VolumeMigration leaves the same once it has ended. */
 record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
     /** A restore may bring the change back before its set. */
     private static final Duration SET_AWAITED = Duration.ofMinutes(10);
@@ -32,7 +31,7 @@ record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
             journal.wrote(Dependents.write(
                     api,
                     Target.metadata(
-                            Kind.CHANGE, change, "annotations", Json.object().put(Keys.RECORD, text))));
+                            journal.kind(), change, "annotations", Json.object().put(Keys.RECORD, text))));
         } catch (ApiError e) {
             if (!e.refusedOnItsMerits()) throw e;
         }
@@ -52,7 +51,7 @@ record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
                 journal.report(Problem.of(
                         Reason.Superseded,
                         "spec",
-                        "the change had failed before it was restored or copied",
+                        "it had failed before it was restored or copied",
                         "To try it again, create it without the annotation " + Keys.RECORD + "."));
             journal.report.outcome = record.stage().name();
             return Optional.of(Progress.SETTLED);

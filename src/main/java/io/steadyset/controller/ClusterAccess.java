@@ -104,7 +104,12 @@ public final class ClusterAccess implements HealthCheck {
     private String missingPermissions() {
         List<String> missing = new ArrayList<>();
         BiConsumer<String, List<Permissions.Rule>> check = (namespace, rules) -> {
-            List<String> lacking = Permissions.missing(api, namespace, rules).stream()
+            List<String> lacking = Permissions.missing(
+                            api,
+                            namespace,
+                            rules.equals(Permissions.LEASE) ? settings.lease().orElseThrow() : "",
+                            rules)
+                    .stream()
                     .map(Object::toString)
                     .toList();
             if (!lacking.isEmpty())

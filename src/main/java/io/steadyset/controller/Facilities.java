@@ -23,6 +23,7 @@ final class Facilities {
     final Watches watches;
     final SliceKeeper slices;
     final WatchedClaims claims;
+    final NamespaceKeeper namespaces;
     final Clock clock = Clock.systemUTC();
     final ConcurrencyLimit<Memory> limit = new ConcurrencyLimit<>(clock);
     /** The sets that a reconcile is at work on, so that there is one at a time across the kinds. */
@@ -36,7 +37,9 @@ final class Facilities {
             DrainCaller caller,
             Watches watches,
             SliceKeeper slices,
-            WatchedClaims claims) {
+            WatchedClaims claims,
+            NamespaceKeeper namespaces) {
+        this.namespaces = namespaces;
         this.claims = claims;
         metrics.namespaces(watches::namespacesWithSets);
         this.slices = slices;

@@ -9,6 +9,7 @@ import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
 import io.steadyset.operation.Goal;
 import io.steadyset.operation.Progress;
+import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.MigrationRequest;
 import java.time.Duration;
 import java.util.Comparator;
@@ -20,10 +21,14 @@ record MigrationReconciliation(Engine engine, MigrationRequest request, Supplier
     Progress run() {
         StatusJournal journal = engine.journal;
         Status status = journal.status();
+        ChangeBackup backup = new ChangeBackup(engine.api, journal, new ChangeRequest(request.json()));
         if (request.finished()) {
+            backup.record();
             journal.report.freeze(Progress.SETTLED);
             return engine.run(new Goal.Expire(), null);
         }
+        if (backup.isRestored() && !request.terminating())
+            return backup.afterRestore(null).orElse(Progress.SETTLED);
         // A status from a backup speaks of pods, claims and volumes that are not these.
         if (status.migration == null || !request.uid().equals(status.uid)) {
             status.uid = request.uid();

@@ -47,17 +47,21 @@ public final class Permissions {
 
     private Permissions() {}
 
-    static List<Rule> missing(Api api, String namespace, List<Rule> needed) {
-        return needed.stream().filter(rule -> !allowed(api, namespace, rule)).toList();
+    /** @param name of the one object that they are needed for; else empty */
+    public static List<Rule> missing(Api api, String namespace, String name, List<Rule> needed) {
+        return needed.stream()
+                .filter(rule -> !allowed(api, namespace, name, rule))
+                .toList();
     }
 
-    private static boolean allowed(Api api, String namespace, Rule rule) {
+    private static boolean allowed(Api api, String namespace, String name, Rule rule) {
         String[] resource = rule.resource().split("/", 2);
         ObjectNode review = Json.object();
         review.withObject("/spec/resourceAttributes")
                 .put("namespace", namespace)
                 .put("group", rule.group())
                 .put("verb", rule.verb())
+                .put("name", name)
                 .put("resource", resource[0])
                 .put("subresource", resource.length > 1 ? resource[1] : "");
         return api.allows(review);

@@ -29,7 +29,7 @@ public final class Settling {
         if (!surplus.isEmpty()) return waiting("ScalingDown", Names.few(surplus) + " still to be stopped");
         long ready = snapshot.pods().stream().filter(Pod::ready).count();
         if (ready < spec.replicas())
-            return waiting("PodsNotReady", ready + " of " + spec.replicas() + " pods are ready");
+            return waiting("PodsNotReady", ready + " of " + Names.count(spec.replicas(), "pod") + " ready");
         if (set.count("availableReplicas") < spec.replicas())
             return waiting("PodsNotReady", "waiting for the pods to count as available");
         return Progress.SETTLED;

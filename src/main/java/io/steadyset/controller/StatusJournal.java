@@ -265,11 +265,13 @@ final class StatusJournal implements Journal {
         events.send(Keys.API_VERSION, kind.title(), resource, type, reason, text);
         // Nobody asked for an automatic change, so nobody is looking at it.
         LiveSet set = report.set;
+        // A recreated set has none of the old one's Events.
         if (set != null
-                && !resource.label(Keys.AUTOMATIC).isEmpty()
-                && (type.equals("Warning") || WAITING.contains(reason))) {
+                && (reason.equals("Recreated")
+                        || (!resource.label(Keys.AUTOMATIC).isEmpty()
+                                && (type.equals("Warning") || WAITING.contains(reason))))) {
             events.send(
-                    "apps/v1", "StatefulSet", set, type, reason, "StatefulSetChange " + resource.name() + ": " + text);
+                    "apps/v1", "StatefulSet", set, type, reason, kind.title() + " " + resource.name() + ": " + text);
         }
     }
 }

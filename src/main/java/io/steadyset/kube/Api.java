@@ -78,6 +78,8 @@ public final class Api {
         if (target instanceof Target.Absent absent) return delete(absent);
         if (target instanceof Target.Resized resized) return resize(object, resized.patch());
         if (target instanceof Target.Evicted) return evict(object);
+        if (target instanceof Target.Applied)
+            return send("PATCH", kind.path(object) + writeOptions, "application/apply-patch+yaml", object.json());
         return target instanceof Target.Created ? create(kind, object.json()) : replace(kind, object.json());
     }
 

@@ -18,6 +18,7 @@ import io.steadyset.model.Size;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
 import io.steadyset.plan.DataVolume;
+import io.steadyset.plan.Defaults;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Planner;
 import java.nio.charset.StandardCharsets;
@@ -30,12 +31,18 @@ import org.jspecify.annotations.Nullable;
  * the only judge of its own version: it knows fields that our client does not, drops those behind a
  * closed feature gate, and has its own spelling for each quantity. Comparing its answer with the
  * live set therefore shows real differences only.
+ *
+ * @param dryRuns false for a user who may only read, for whom {@link Defaults} stands in
  */
-public record Normaliser(Api api) {
+public record Normaliser(Api api, boolean dryRuns) {
     /** A resource must hold its spec several times over: as applied, as saved in a recreate, and as field ownership. */
     public static final int MAX_SPEC_BYTES = 128 * 1024;
 
     public static final int MAX_SPEC_DEPTH = 64;
+
+    public Normaliser(Api api) {
+        this(api, true);
+    }
 
     /** The StatefulSet fields of a resource's spec, as written, without the replica count. */
     public static ObjectNode statefulSetFields(Stored resource) {
@@ -72,6 +79,12 @@ public record Normaliser(Api api) {
         Optional<Problem> misplaced =
                 dataVolume.isObject() ? DataVolume.addTo(written, dataVolume, isOpenShift()) : Optional.empty();
         if (misplaced.isPresent()) throw new Refusal(misplaced.get());
+        if (!dryRuns) {
+            badQuantity("", written, false).ifPresent(problem -> {
+                throw new Refusal(problem);
+            });
+            return checked(Defaults.filledIn(written, live == null ? Json.object() : live.spec()));
+        }
         try {
             return live == null
                     ? created(resource, resource.name(), written)
@@ -128,7 +141,10 @@ public record Normaliser(Api api) {
                 .set("labels", Json.copy(resource.metadata().path("labels")));
         set.withObject("/metadata").set("annotations", Json.tree(Ownership.inherited(resource, "annotations")));
         set.set("spec", spec);
-        SetSpec normalised = new LiveSet(api.dryRun(Target.created(Kind.STATEFUL_SET, set))).setSpec();
+        return checked(new LiveSet(api.dryRun(Target.created(Kind.STATEFUL_SET, set))).setSpec());
+    }
+
+    private static SetSpec checked(SetSpec normalised) {
         // A StatefulSet is accepted with claim templates from which no claim can be made.
         for (ClaimTemplate template : normalised.claimTemplates()) {
             if (!Size.ZERO.below(template.request())) {

@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The operator's own plan for a resource that is not stored yet, made with reads and dry runs alone. */
-public record Preview(Observer observer, Instant now, InPlaceDryRun dryRun) {
+public record Preview(Observer observer, Instant now, Normaliser normaliser, InPlaceDryRun dryRun) {
 
     /** Tries an in-place change on the pods, and says why a kind of change cannot be made so after all. */
     public interface InPlaceDryRun {
@@ -31,7 +31,7 @@ public record Preview(Observer observer, Instant now, InPlaceDryRun dryRun) {
     }
 
     public Preview(Observer observer, Instant now) {
-        this(observer, now, (inPlace, set, snapshot) -> Map.of());
+        this(observer, now, new Normaliser(observer.api()), (inPlace, set, snapshot) -> Map.of());
     }
 
     public Plan ofSteadySet(Stored resource) {
@@ -57,7 +57,7 @@ public record Preview(Observer observer, Instant now, InPlaceDryRun dryRun) {
             Map<Cause, String> refusals,
             Supplier<ObjectNode> written) {
         try {
-            SetSpec wanted = new Normaliser(observer.api()).normalise(resource, written.get(), set, null);
+            SetSpec wanted = normaliser.normalise(resource, written.get(), set, null);
             Status status = StoredStatus.of(resource).read();
             SetSpec last =
                     set != null ? set.setSpec() : status.lastKnown != null ? SetSpec.last(status.lastKnown) : null;

@@ -62,6 +62,10 @@ public interface Settings {
     /** Where the admission webhook listens; it is off if empty. */
     OptionalInt webhookPort();
 
+    /** Of the webhook's configuration, and of the Secret with its own certificate. */
+    @WithDefault("steadyset-webhook")
+    String webhookName();
+
     /** Where OLM mounts a certificate. If there is none, the operator makes its own. */
     @WithDefault("/tmp/k8s-webhook-server/serving-certs")
     Path webhookCertificates();

@@ -24,13 +24,24 @@ public record LiveSet(ObjectNode json) implements Stored {
         return !status().path("currentRevision").asText().equals(updateRevision());
     }
 
-    public boolean optedIn() {
+    /** By its own label, which is consent for a set that has an owner too. */
+    public boolean consents() {
         return label(Keys.ENABLED).equals("true");
+    }
+
+    /** By its own label or its Namespace's. */
+    public boolean optedIn() {
+        return consents() || label(Keys.ENABLED_BY_NAMESPACE).equals("true");
     }
 
     /** A value that is misspelt counts as Manual, which restarts nothing unasked. */
     public boolean manualRestarts() {
-        return !Set.of("", "IfRequired").contains(annotation(Keys.RESTARTS));
+        return !Set.of("", "IfRequired").contains(restarts());
+    }
+
+    /** Its own setting, else its Namespace's. */
+    public String restarts() {
+        return annotation(Keys.RESTARTS).isEmpty() ? annotation(Keys.NAMESPACE_RESTARTS) : annotation(Keys.RESTARTS);
     }
 
     /** Whether the operator is in the middle of replacing it around its pods. */

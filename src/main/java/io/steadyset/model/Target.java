@@ -12,6 +12,9 @@ public sealed interface Target {
 
     record Created(Kind kind, Stored object) implements Target {}
 
+    /** A server-side apply, which creates the object or changes a namesake. */
+    record Applied(Kind kind, Stored object) implements Target {}
+
     /** Holds only for the UID and the resource version in the object, so it never creates one. */
     record Replaced(Kind kind, Stored object) implements Target {}
 

@@ -90,7 +90,7 @@ public record ChangeRequest(ObjectNode json) implements Stored {
         }
         Optional<String> owner = Ownership.otherOwner(set);
         if (owner.isPresent()
-                && !set.optedIn()
+                && !set.consents()
                 && !automatic()
                 && !spec().path("ownerPaused").asBoolean()) {
             return Optional.of(Problem.of(

@@ -136,7 +136,7 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
         SetSpec spec = set.setSpec();
         Optional<String> owner = Ownership.otherOwner(set);
         if (owner.isPresent()
-                && !set.optedIn()
+                && !set.consents()
                 && !request.spec().path("ownerPaused").asBoolean())
             return Optional.of(Problem.of(
                     Reason.NameConflict,

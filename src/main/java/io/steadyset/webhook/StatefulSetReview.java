@@ -7,6 +7,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.kube.Deselected;
 import io.steadyset.kube.Normaliser;
 import io.steadyset.kube.Preview;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
@@ -17,6 +18,7 @@ import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
 import io.steadyset.pending.FieldOwners;
+import io.steadyset.pending.NamespaceMarks;
 import io.steadyset.pending.PendingChange;
 import io.steadyset.pending.Request;
 import io.steadyset.plan.ChangeRequest;
@@ -39,11 +41,30 @@ record StatefulSetReview(Preview preview, Selector handled) {
             return request.path("dryRun").asBoolean() || !set.label(Keys.OWNER).isEmpty()
                     ? Verdict.PASS
                     : own(live, set, creates);
-        if (creates) {
-            // A set made from the manifest lacks what the live one had, and would replace the pods.
-            return new Operations(preview.observer(), set).recreating() ? Operations.beingRecreated(set) : Verdict.PASS;
-        }
         if (!live.label(Keys.OWNER).isEmpty()) return Verdict.PASS;
+        LiveSet marked = marked(live, set);
+        // Under OLM, every set comes here.
+        if (!marked.optedIn() && !live.optedIn() && !set.optedIn()) return Verdict.PASS;
+        if (!creates) return update(live, marked, manager).after(set, marked);
+        // A set made from the manifest lacks what the live one had, and would replace the pods.
+        return new Operations(preview.observer(), set).recreating()
+                ? Operations.beingRecreated(set)
+                : Verdict.PASS.after(set, marked);
+    }
+
+    /** With what its Namespace says at this moment. */
+    private LiveSet marked(LiveSet live, LiveSet sent) {
+        if (!handled.matches(sent.labels())) return NamespaceMarks.keptFrom(live, sent);
+        try {
+            return new NamespaceMarks(
+                            new Stored.Any(preview.observer().api().read(Kind.NAMESPACE.path("", sent.namespace()))))
+                    .appliedTo(sent);
+        } catch (ApiError unread) {
+            return NamespaceMarks.keptFrom(live, sent);
+        }
+    }
+
+    private Verdict update(LiveSet live, LiveSet set, String manager) {
 
         if (!set.optedIn()) {
             ObjectNode plain = set.json().deepCopy();
@@ -53,8 +74,9 @@ record StatefulSetReview(Preview preview, Selector handled) {
                     plain,
                     PendingChange.wanted(live).equals(live.setSpec())
                             ? List.of()
-                            : List.of("The pending change is withdrawn, since the set no longer has the label "
-                                    + Keys.ENABLED + "."));
+                            : List.of(
+                                    "The pending change is withdrawn, since neither the set nor its namespace has the label "
+                                            + Keys.ENABLED + "."));
         }
         if (!handled.matches(set.labels())) {
             return Verdict.warn(
@@ -64,7 +86,7 @@ record StatefulSetReview(Preview preview, Selector handled) {
                                     + ", and holds nothing back for this one."));
         }
         try {
-            return update(live, set, manager);
+            return hold(live, set, manager);
         } catch (Refusal refusal) {
             return Verdict.refuse(refusal.problem().message());
         }
@@ -96,7 +118,7 @@ record StatefulSetReview(Preview preview, Selector handled) {
         return Verdict.storing(set, stored, List.of());
     }
 
-    private Verdict update(LiveSet live, LiveSet set, String manager) {
+    private Verdict hold(LiveSet live, LiveSet set, String manager) {
         Request.Outcome outcome = new Request(live, set, manager).outcome();
         SetSpec before = PendingChange.wanted(live);
         SetSpec wanted = withDefaults(outcome.spec(), before, live, set);
@@ -116,7 +138,7 @@ record StatefulSetReview(Preview preview, Selector handled) {
         warnings.addAll(Verdict.ofSmallerClaims(before, wanted));
         if (!before.podLabels().equals(wanted.podLabels()))
             warnings.addAll(Deselected.warning(new Deselected(preview.observer().api(), live).by(wanted)));
-        if (set.manualRestarts() && !set.annotation(Keys.RESTARTS).equals("Manual"))
+        if (set.manualRestarts() && !set.restarts().equals("Manual"))
             warnings.add(Keys.RESTARTS + " is neither Manual nor IfRequired, and counts as Manual.");
 
         PendingChange pending = PendingChange.of(live, wanted, outcome.chart()).orElse(null);

@@ -42,10 +42,7 @@ record Verdict(@Nullable String refusal, List<String> warnings, List<JsonNode> p
         return new Verdict(
                 null,
                 warnings,
-                Stream.of("/spec", "/metadata/annotations", "/metadata/managedFields")
-                        .filter(path -> !stored.at(path).equals(sent.json().at(path)))
-                        .<JsonNode>map(path ->
-                                Json.object().put("op", "add").put("path", path).set("value", stored.at(path)))
+                differences(sent, stored, "/spec", "/metadata/annotations", "/metadata/managedFields")
                         .toList());
     }
 
@@ -62,6 +59,25 @@ record Verdict(@Nullable String refusal, List<String> warnings, List<JsonNode> p
                                         + ". No claim shrinks, but new replicas get " + smaller.request() + ".")
                         .stream())
                 .toList();
+    }
+
+    /** The same, for a request that was first given other labels and annotations. */
+    Verdict after(Stored sent, Stored marked) {
+        return refusal != null
+                ? this
+                : new Verdict(
+                        null,
+                        warnings,
+                        Stream.concat(
+                                        differences(sent, marked.json(), "/metadata/labels", "/metadata/annotations"),
+                                        patch.stream())
+                                .toList());
+    }
+
+    private static Stream<JsonNode> differences(Stored sent, ObjectNode stored, String... paths) {
+        return Stream.of(paths)
+                .filter(path -> !stored.at(path).equals(sent.json().at(path)))
+                .map(path -> Json.object().put("op", "add").put("path", path).set("value", stored.at(path)));
     }
 
     Verdict and(List<String> more) {

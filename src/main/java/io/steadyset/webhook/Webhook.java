@@ -66,7 +66,7 @@ public final class Webhook {
         this.certificates = new Certificates(
                 observer.api(),
                 requireNonNullElse(client.getNamespace(), "default"),
-                "steadyset-webhook",
+                settings.webhookName(),
                 settings.webhookCertificates(),
                 settings.webhookLifetime());
     }

@@ -105,6 +105,10 @@ class ManifestFileTest {
     @Test
     void refusesWhatIsPastTheLimits() {
         assertThatThrownBy(() -> read(new byte[17 << 20])).hasMessageContaining("16 MiB");
+        assertThatThrownBy(() -> read("- a\n".repeat(3_000_000))).hasMessageContaining("150000 values");
+        assertThatThrownBy(() -> read("a: " + "x".repeat(15 << 20))).hasMessageContaining("1.5 MiB");
+        assertThatThrownBy(() -> read("a: &a " + "x".repeat(100_000) + "\nb: [" + "*a,".repeat(20_000) + "]"))
+                .hasMessageContainingAll("aliases", "16 MiB");
         assertThatThrownBy(() -> read("[".repeat(5000))).hasMessageContaining("100");
         assertThatThrownBy(() -> read("a: &a [*a]")).hasMessageContaining("100 levels");
         String laughs = IntStream.range(1, 12)

@@ -1,11 +1,17 @@
 package io.steadyset.e2e;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.asStatefulSet;
+import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.serviceName;
+import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
 import io.steadyset.testing.Workload;
 import io.steadyset.tools.Bundle;
@@ -18,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** Installs from the bundle what OLM would for an OperatorGroup with one target namespace. OLM itself is not run. */
@@ -58,6 +65,19 @@ class BundleInstallIT extends Installed {
             db.create(busybox()).awaitReady();
             assertGrowsInPlace(db);
             db.deleteAndWait("Background");
+
+            Workload plain = db.sibling("plain");
+            Function<String, ObjectNode> manifest =
+                    service -> asStatefulSet(steadySet("plain", replicas(0), serviceName(service)));
+            plain.apply(manifest.apply("a"));
+            assertThat(plain.tryKubectl(Json.text(manifest.apply("b")), "apply", "-f", "-")
+                            .output())
+                    .contains("Forbidden")
+                    .doesNotContain("SteadySet");
+            db.kubectl("label", "namespace", db.namespace(), Keys.ENABLED + "=true");
+            plain.apply(manifest.apply("b"));
+            plain.awaitCarriedOut();
+            assertThat(plain.set().setSpec().serviceName()).isEqualTo("b");
         } finally {
             CLUSTER.kubectl(
                     "",
@@ -68,6 +88,8 @@ class BundleInstallIT extends Installed {
                     "crd/" + MIGRATION_CRD,
                     "crd/" + AUTOSCALER_CRD,
                     "clusterrole/" + operator.namespace(),
+                    "clusterrole/steadyset-view",
+                    "clusterrole/steadyset-edit",
                     "clusterrolebinding/" + operator.namespace(),
                     "--timeout=60s");
             List.of(operator, db).forEach(workload -> removeNamespace(workload.namespace()));

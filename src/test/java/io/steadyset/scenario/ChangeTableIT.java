@@ -28,6 +28,7 @@ import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Wait;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -247,7 +248,10 @@ class ChangeTableIT extends Scenario {
         ObjectNode edited = steadySet("db", row.start(), row.edit());
         edited.withObject("/metadata").put("namespace", db.namespace());
         PlanStatus forecast = Forecast.of(
-                        new Connection(CLUSTER.api, db.namespace()), new ManifestFile.Document(edited, row.name()))
+                        new Connection(CLUSTER.api, db.namespace()),
+                        new ManifestFile.Document(edited, row.name()),
+                        true,
+                        Optional.empty())
                 .plan();
         PlanStatus plan;
         try (var watch = db.watchPods(pod -> started.add(pod.getMetadata().getUid()))) {

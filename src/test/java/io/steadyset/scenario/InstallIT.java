@@ -1,10 +1,12 @@
 package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.*;
+import static io.steadyset.testing.Manifests.documents;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.storageClass;
+import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,6 +20,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Programs;
+import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.tools.Bundle;
@@ -33,6 +36,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InstallIT extends Scenario {
     private static final String BASE = "src/main/kubernetes";
@@ -44,13 +48,19 @@ class InstallIT extends Scenario {
             for (Path file : files) committed.put(file.getFileName().toString(), Files.readString(file));
         }
         assertThat(committed).as("run scripts/bundle").isEqualTo(new Bundle(BASE).files());
+        Bundle.chartFiles()
+                .forEach((file, text) ->
+                        assertThat(file).as("run scripts/bundle").hasContent(text));
         JsonNode csv = yaml(committed.get(Bundle.CSV));
         String version = csv.at("/spec/version").asText();
         assertThat(Files.readString(Path.of("pom.xml")))
                 .contains("<artifactId>steadyset</artifactId>\n  <version>" + version + "</version>");
         assertThat(csv.at("/metadata/name").asText()).isEqualTo("steadyset.v" + version);
+        for (String file : List.of("steadyset/Chart.yaml", "post-renderer/plugin.yaml"))
+            assertThat(Path.of("src/main/helm", file)).content().contains("\nversion: " + version + "\n");
+        assertThat(Path.of("src/main/helm/steadyset/Chart.yaml")).content().contains("\nappVersion: " + version + "\n");
         Json.parse(csv.at("/metadata/annotations/alm-examples").asText()).forEach(db::apply);
-        db.sibling("web").awaitReady();
+        db.sibling("steadyset-sample").awaitReady();
     }
 
     @Test
@@ -63,6 +73,22 @@ class InstallIT extends Scenario {
                 "--dry-run=server",
                 "-f",
                 Bundle.MANIFESTS.resolve(Bundle.CSV).toString()));
+    }
+
+    @Test
+    void theSamplesChangeNoSetThatIsChosenInTheirForms() throws IOException {
+        var pods = runningPlain(steadySet("db"));
+        JsonNode spec = db.set().spec();
+        db.modify(Kind.CLAIM, "data-db-0", with("/spec/resources/requests/storage", "2Gi"));
+        db.awaitCapacities("2Gi", "1Gi");
+        documents(Files.readString(Path.of("src/main/olm/samples.yaml")).replace("choose-a-statefulset", "db")).stream()
+                .skip(1)
+                .forEach(db::apply);
+        db.awaitChange("steadyset-sample", "Complete");
+        db.awaitMigrationAt("steadyset-sample", "AwaitingApproval", "data-db-0");
+        assertThat(db.set().spec()).isEqualTo(spec);
+        assertThat(db.requests()).containsExactly("2Gi", "1Gi");
+        assertKept(db, pods);
     }
 
     @Test
@@ -163,6 +189,46 @@ class InstallIT extends Scenario {
             assertThat(unwatched.status().observedGeneration).isEqualTo(-1);
             db.deleteAndWait("Background");
             assertThat(db.names(Kind.STATEFUL_SET)).isEmpty();
+        }
+    }
+
+    /** OLM's key is in the form of SEC 1, and cert-manager's by default in that of PKCS #1. */
+    @ParameterizedTest
+    @ValueSource(strings = {"ecparam -name prime256v1 -genkey -noout", "genrsa -traditional"})
+    void servesAProvidedCertificate(String generate) {
+        String openssl = Tools.require("openssl");
+        Path folder = Programs.scratch("certificate");
+        Programs.run(
+                        "",
+                        "sh",
+                        "-c",
+                        "cd \"$1\" && \"$0\" " + generate
+                                + " >tls.key && \"$0\" req -x509 -key tls.key -subj /CN=a -addext subjectAltName=IP:127.0.0.1 -out tls.crt",
+                        openssl,
+                        folder.toString())
+                .orThrow();
+        assertThat(folder.resolve("tls.key")).content().containsPattern("BEGIN (EC|RSA) PRIVATE KEY");
+        int port = Programs.freePort();
+        try (OperatorProcess operator = new OperatorProcess(
+                CLUSTER.operatorKubeconfig(),
+                Map.of(
+                        "STEADYSET_SELECTOR",
+                        OWN_OPERATOR + "=" + db.namespace(),
+                        "STEADYSET_WEBHOOK_PORT",
+                        "" + port,
+                        "STEADYSET_WEBHOOK_CERTIFICATES",
+                        folder.toString()))) {
+            operator.awaitHealthy();
+            Programs.run(
+                            "",
+                            openssl,
+                            "s_client",
+                            "-connect",
+                            "127.0.0.1:" + port,
+                            "-CAfile",
+                            folder.resolve("tls.crt").toString(),
+                            "-verify_return_error")
+                    .orThrow();
         }
     }
 

@@ -7,6 +7,8 @@ import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.storageClass;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.model.Kind;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.MovedVolumes;
@@ -35,11 +37,9 @@ class MigrateCommandIT extends MigrationScenario {
                 .contains("data-db-0  1Gi online  500Mi fixed", "1 pod restarts.");
         String migration =
                 "{apiVersion: steadyset.io/v1alpha1, kind: VolumeMigration, metadata: {name: move}, spec: {statefulSetName: db}}";
-        Programs.Result planned = runPlugin(
-                "---\n" + migration + "\n---\n" + asStatefulSet(steadySet("db", replicas(1), size("500Mi"))),
-                "plan",
-                "-f",
-                "-");
+        ObjectNode smaller = asStatefulSet(steadySet("db", replicas(1), size("500Mi")));
+        smaller.withObject("/metadata/labels").put(Keys.ENABLED, "true");
+        Programs.Result planned = runPlugin("---\n" + migration + "\n---\n" + smaller, "plan", "-f", "-");
         assertThat(planned.output()).contains("Migrate", "1Gi online to 500Mi online", "1 pod restarts.");
         assertThat(planned.exit()).isOne();
         Programs.Result declined = runPlugin("n\n", "migrate", "db", "--size", "500Mi");

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.CopyStage;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
@@ -196,6 +197,25 @@ class MigrationIT extends MigrationScenario {
         db.kubectl("patch", "pdb", "all", "-p", "{\"spec\": {\"minAvailable\": 1}}");
         db.awaitMigrated("move");
         assertMoved("data-db-0", "data-db-1");
+    }
+
+    @Test
+    void oneThatHasEndedDoesNotRunAgainAfterARestoreWithoutStatus() {
+        running(replicas(1));
+        db.createMigration("move", ALLOWED).awaitMigrated("move");
+        Wait.until(
+                "its end is noted",
+                () -> !db.migration("move").annotation(Keys.RECORD).isEmpty());
+        ObjectNode saved = db.migration("move").json().without("status");
+        saved.withObject("/metadata").retain("name", "namespace", "annotations");
+        db.kubectl("delete", "volmig", "move");
+        var pods = db.edit(size("500Mi")).identities();
+        db.awaitReady();
+
+        CLUSTER.api.create(Kind.MIGRATION, saved);
+        db.awaitMigrated("move");
+        assertThat(db.requests()).containsExactly("1Gi");
+        assertKept(db, pods);
     }
 
     @Test

@@ -15,6 +15,7 @@ import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.RecreationStatus;
@@ -36,12 +37,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged program as the kubectl plugin. */
 class PluginIT extends Scenario {
@@ -193,23 +197,52 @@ class PluginIT extends Scenario {
                 .containsExactly(steadySet("db"), yaml("{apiVersion: v1, kind: Service}"));
         assertThat(run.apply(List.of("completion")).orThrow()).contains("complete -F", "kubectl-steadyset", "--volume");
         assertThat(run.apply(List.of("__complete", "re")).orThrow().lines())
-                .containsExactly("release", "resize", "resume");
+                .containsExactly("release", "resize", "restart", "resume");
         assertError(run.apply(List.of("status")), "kubeconfig");
         assertError(withInput("", "status", "--context", "elsewhere"), "no context elsewhere");
     }
 
     @Test
-    void movesAHelmReleaseToASteadySetAndBack() throws IOException {
-        String helm = Tools.require("helm");
-        Path renderer = Files.writeString(
-                Programs.scratch("helm").resolve("convert"),
-                "#!/bin/sh\nexec '" + String.join("' '", OperatorProcess.program()) + "' convert\n");
-        assertThat(renderer.toFile().setExecutable(true)).isTrue();
+    void restartsASteadySetThatIsNamedAsKubectlWould() {
+        var pods = running();
+        JsonNode spec = db.resource().spec();
+        assertThat(plugin("restart", "sset/db")).contains("Restarting db");
+        Wait.until("both are new", () -> db.replacedSince(pods).size() == 2);
+        plugin("wait", "statefulset.apps/db");
+        assertThat(db.resource().spec()).isEqualTo(spec);
+        assertThat(plugin("version")).startsWith("steadyset ");
+        assertError(withInput("", "status", "deploy/db"), "sts/db");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 4})
+    void movesAHelmReleaseToASteadySetAndBack(int version) throws IOException {
+        String helm = version == 3
+                ? Tools.require("helm")
+                : Tools.require("STEADYSET_TEST_HELM4", Optional.ofNullable(System.getenv("STEADYSET_TEST_HELM4")));
+        Path folder = Programs.scratch("helm");
+        Path program = Files.writeString(
+                folder.resolve("kubectl-steadyset"),
+                "#!/bin/sh\nexec '" + String.join("' '", OperatorProcess.program()) + "' \"$@\"\n");
+        assertThat(program.toFile().setExecutable(true)).isTrue();
+        List<String> command =
+                List.of("env", "HELM_DATA_HOME=" + folder, "PATH=" + folder + ":" + System.getenv("PATH"), helm);
+        if (version == 4)
+            Programs.run(
+                            "",
+                            Stream.concat(
+                                            command.stream(),
+                                            Stream.of("plugin", "install", "src/main/helm/post-renderer"))
+                                    .toArray(String[]::new))
+                    .orThrow();
+        List<String> converting = version == 4
+                ? List.of("--post-renderer", "steadyset")
+                : List.of("--post-renderer", "kubectl-steadyset", "--post-renderer-args", "convert");
         Consumer<List<String>> upgrade = flags -> Programs.run(
                         "",
-                        Stream.concat(
-                                        Stream.of(
-                                                helm,
+                        Stream.of(
+                                        command,
+                                        List.of(
                                                 "upgrade",
                                                 "--install",
                                                 "db",
@@ -218,7 +251,8 @@ class PluginIT extends Scenario {
                                                 CLUSTER.kubeconfig.toString(),
                                                 "-n",
                                                 db.namespace()),
-                                        flags.stream())
+                                        flags)
+                                .flatMap(List::stream)
                                 .toArray(String[]::new))
                 .orThrow();
         upgrade.accept(List.of());
@@ -227,8 +261,9 @@ class PluginIT extends Scenario {
         var pods = db.identities();
 
         plugin("adopt", "db");
-        upgrade.accept(List.of("--post-renderer", renderer.toString()));
-        upgrade.accept(List.of("--post-renderer", renderer.toString(), "--set", "size=2Gi"));
+        upgrade.accept(converting);
+        upgrade.accept(Stream.concat(converting.stream(), Stream.of("--set", "size=2Gi"))
+                .toList());
         db.awaitReady();
         assertThat(db.capacities()).containsOnly("2Gi");
 
@@ -316,9 +351,9 @@ class PluginIT extends Scenario {
             assertThat(withInput(Json.text(labelled), "plan", "-f", "-").orThrow())
                     .contains("TakeOver", "InPlace");
             Programs.Result plain = withInput(Json.text(asStatefulSet(labelled)), "plan", "-f", "-");
-            assertThat(plain.exit()).isEqualTo(1);
+            assertThat(plain.exit()).isEqualTo(2);
             assertThat(plain.output())
-                    .contains("only a SteadySet", "Expand", "2 pods restart.")
+                    .contains("only a SteadySet", "Expand", "2 pods restart.", "has not opted in")
                     .doesNotContain("TakeOver");
         }
     }

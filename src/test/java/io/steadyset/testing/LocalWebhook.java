@@ -50,7 +50,7 @@ public record LocalWebhook(OperatorProcess operator, int port) {
                             "/clientConfig",
                             "{url: 'https://127.0.0.1:" + port
                                     + (webhook.path("name").asText().startsWith("guard.") ? "/guard" : "/admit") + "'}")
-                    .andThen(Manifests.with("/namespaceSelector", "{matchLabels: {webhook: '" + name + "'}}"))
+                    .andThen(Manifests.with("/namespaceSelector/matchLabels/webhook", "'" + name + "'"))
                     .andThen(Manifests.with("/timeoutSeconds", "30"))
                     .accept((ObjectNode) webhook);
         }

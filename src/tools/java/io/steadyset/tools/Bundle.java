@@ -15,13 +15,13 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** Makes bundle/manifests from the kustomize base and what src/main/olm adds for the catalogue. */
+/** Makes bundle/manifests from the kustomize base and what src/main/olm adds for the catalogue, and the files that the chart is built on. */
 public final class Bundle {
     public static final Path MANIFESTS = Path.of("bundle/manifests");
     public static final String CSV = "steadyset.clusterserviceversion.yaml";
 
+    private static final String MADE = "# Made by scripts/bundle. Do not edit.\n";
     private static final Path CATALOGUE = Path.of("src/main/olm");
     private static final YAMLMapper YAML = YAMLMapper.builder()
             .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
@@ -33,8 +33,21 @@ public final class Bundle {
 
     /** @param kustomization the base, or an overlay of it */
     public Bundle(String kustomization) {
-        base = Manifests.documents(Programs.run("", Kubernetes.program("kubectl"), "kustomize", kustomization)
-                .orThrow());
+        base = Manifests.documents(built(kustomization));
+    }
+
+    private static String built(String kustomization) {
+        return Programs.run("", Kubernetes.program("kubectl"), "kustomize", kustomization)
+                .orThrow();
+    }
+
+    public static Map<Path, String> chartFiles() {
+        Path folder = Path.of("src/main/helm/steadyset/files");
+        return Map.of(
+                folder.resolve("base.yaml"),
+                MADE + built("src/main/kubernetes"),
+                folder.resolve("monitoring.yaml"),
+                MADE + built("src/main/kubernetes/monitoring"));
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -42,6 +55,7 @@ public final class Bundle {
         for (var file : new Bundle(arguments.length > 0 ? arguments[0] : "src/main/kubernetes")
                 .files()
                 .entrySet()) Files.writeString(MANIFESTS.resolve(file.getKey()), file.getValue());
+        for (var file : chartFiles().entrySet()) Files.writeString(file.getKey(), file.getValue());
     }
 
     public Map<String, String> files() throws IOException {
@@ -58,6 +72,10 @@ public final class Bundle {
                 text(changes),
                 CSV,
                 text(csv()),
+                "steadyset-view.clusterrole.yaml",
+                text(find("ClusterRole", "steadyset-view")),
+                "steadyset-edit.clusterrole.yaml",
+                text(find("ClusterRole", "steadyset-edit")),
                 "steadysets.steadyset.io.crd.yaml",
                 text(definition),
                 "steadyset-metrics.service.yaml",
@@ -82,11 +100,7 @@ public final class Bundle {
                 .put("containerImage", image)
                 .put(
                         "alm-examples",
-                        Json.array(Stream.of(
-                                        Manifests.yaml(Files.readString(Path.of("examples/web.yaml"))),
-                                        Manifests.yaml(Files.readString(Path.of("examples/change.yaml"))),
-                                        Manifests.yaml(Files.readString(Path.of("examples/migration.yaml"))),
-                                        Manifests.yaml(Files.readString(Path.of("examples/autoscaler.yaml")))))
+                        Json.array(Manifests.documents(Files.readString(CATALOGUE.resolve("samples.yaml"))).stream())
                                 .toPrettyString());
 
         ObjectNode spec = csv.withObject("/spec");
@@ -118,6 +132,7 @@ public final class Bundle {
                 .putArray("rules")
                 .addAll(find("ClusterRole", "steadyset-cluster").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-usage").withArray("/rules"))
+                .addAll(find("ClusterRole", "steadyset-namespaces").withArray("/rules"))
                 .add(volumes);
         install.putArray("deployments")
                 .addObject()
@@ -128,11 +143,15 @@ public final class Bundle {
         // OLM makes the Service, the certificate and the configuration from these.
         for (JsonNode webhook :
                 find("MutatingWebhookConfiguration", "steadyset-webhook").path("webhooks")) {
+            // OLM takes no conditions and no namespaceSelector, so the first webhook gets every set.
+            String name = webhook.path("name").asText();
+            if (name.startsWith("marked.") || name.startsWith("namespaces.")) continue;
+            if (name.startsWith("statefulsets.")) ((ObjectNode) webhook).remove("objectSelector");
             spec.withArrayProperty("webhookdefinitions")
                     .add(Json.copy(webhook)
                             .remove(List.of("name", "clientConfig", "matchConditions"))
                             .put("type", "MutatingAdmissionWebhook")
-                            .put("generateName", webhook.path("name").asText())
+                            .put("generateName", name)
                             .put("deploymentName", "steadyset")
                             .put("containerPort", 443)
                             .put(
@@ -171,6 +190,6 @@ public final class Bundle {
     }
 
     private static String text(JsonNode object) throws IOException {
-        return "# Made by scripts/bundle. Do not edit.\n" + YAML.writeValueAsString(object);
+        return MADE + YAML.writeValueAsString(object);
     }
 }

@@ -8,6 +8,7 @@ import io.steadyset.api.RecreationStatus;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
@@ -47,7 +48,7 @@ record Adopting(Recreate recreate) {
                 .announce(
                         "Recreated",
                         "Recreated the StatefulSet; " + kept + " of "
-                                + state.pods().size() + " pods kept running")
+                                + Names.count(state.pods().size(), "pod") + " kept running")
                 .edit(status -> RestartCounts.spare(status, state.cause()))
                 .then(recreate.end(state.changes().isEmpty() ? Result.FAILURE : Result.SUCCESS));
     }

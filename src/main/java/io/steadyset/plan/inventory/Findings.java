@@ -100,11 +100,12 @@ public record Findings(
             Size roomy = full.stream()
                     .map(member -> Size.gibibytes(member.claim().size().amount().multiply(new BigDecimal("1.5"))))
                     .reduce(template.request(), Size::max);
+            List<Holding> measured = full.stream()
+                    .filter(member -> usage.apply(member.claim()).isPresent())
+                    .toList();
             return found(
-                    full,
-                    full.stream().allMatch(member -> usage.apply(member.claim()).isPresent())
-                            ? "nearly full"
-                            : "perhaps full: a crashing pod logs that no space is left",
+                    measured.isEmpty() ? full : measured,
+                    measured.isEmpty() ? "perhaps full: a crashing pod logs that no space is left" : "nearly full",
                     grow.apply(inPlace ? roomy : roomy.max(largest)));
         }
         List<Holding> otherKind = members.stream().filter(Holding::otherKind).toList();

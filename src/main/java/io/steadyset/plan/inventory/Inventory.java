@@ -45,7 +45,7 @@ public final class Inventory {
     /** A StatefulSet, or after all of those a SteadySet, which stands in for one that is absent. */
     public void addSet(ObjectNode json) {
         LiveSet set = new LiveSet(json);
-        if (!set.optedIn())
+        if (!set.consents())
             Ownership.otherOwner(set).ifPresent(owner -> owners.putIfAbsent(key(set, set.name()), owner));
         json.withObject("/metadata").retain("name", "namespace");
         json.withObject("/spec").remove("template");

@@ -1,0 +1,38 @@
+{{- $name := include "steadyset.name" . }}
+{{- $roles := merge (dict "webhook" (not .Values.webhook.certManager.enabled) "view" false "edit" false) .Values.roles }}
+{{- range include "steadyset.objects" (list $ "base" "ServiceAccount" "ClusterRole" "ClusterRoleBinding" "Role" "RoleBinding") | fromJsonArray }}
+{{- $object := . }}
+{{- $role := trimPrefix $name .metadata.name | trimPrefix "-" }}
+{{- if or (not (hasKey $roles $role)) (get $roles $role) }}
+{{- range .rules }}
+  {{- if and .resourceNames (not (has "customresourcedefinitions" .resources)) }}
+    {{- $_ := set . "resourceNames" (list (include "steadyset.rename" (list $ (first .resourceNames)))) }}
+  {{- end }}
+{{- end }}
+{{- if .roleRef }}
+  {{- $_ := set .roleRef "name" .metadata.name }}
+  {{- $_ := set . "subjects" (list (dict "kind" "ServiceAccount" "name" $name "namespace" $.Release.Namespace)) }}
+{{- end }}
+{{- if and $.Values.watchNamespaces (eq .kind "ClusterRoleBinding") (has $role (list "" "endpointslices" "checks" "recreate" "migration")) }}
+{{- range $.Values.watchNamespaces }}
+---
+{{ toYaml (mergeOverwrite (deepCopy $object) (dict "kind" "RoleBinding" "metadata" (dict "namespace" .))) }}
+{{- end }}
+{{- if eq $role "migration" }}
+{{- /* PersistentVolumes are in no namespace. */}}
+{{- $volumes := printf "%s-volumes" $name }}
+---
+{{ toYaml (mergeOverwrite (deepCopy $object) (dict "metadata" (dict "name" $volumes) "roleRef" (dict "name" $volumes))) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {{ dict "name" $volumes "labels" .metadata.labels | toJson }}
+rules:
+  - {apiGroups: [""], resources: [persistentvolumes], verbs: [get, patch]}
+{{- end }}
+{{- else }}
+---
+{{ toYaml . }}
+{{- end }}
+{{- end }}
+{{- end }}

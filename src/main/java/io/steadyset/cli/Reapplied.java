@@ -1,0 +1,61 @@
+package io.steadyset.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Keys;
+import io.steadyset.model.Json;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Stored;
+import io.steadyset.pending.NamespaceMarks;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What applying a manifest does to a live set by leaving something out: a field goes if the earlier manifest had it. */
+record Reapplied(LiveSet live, Stored manifest) {
+    /** Whether the set loses a replica count above the default of one. */
+    boolean dropsReplicas() {
+        JsonNode last = Json.parseOrEmpty(live.annotation("kubectl.kubernetes.io/last-applied-configuration"));
+        return lacksReplicas()
+                && (last.isEmpty()
+                        ? ofEarlierManifest("/f:spec", "f:replicas")
+                        : last.path("spec").has("replicas"));
+    }
+
+    /** Helm 3 goes by its own record of the earlier manifest, and an autoscaler has taken over the trace of that. */
+    boolean mayDropReplicas() {
+        return lacksReplicas()
+                && !dropsReplicas()
+                && writers()
+                        .anyMatch(entry -> entry.path("manager").asText().equals("helm")
+                                && entry.path("operation").asText().equals("Update"));
+    }
+
+    /** The live set, opted in or not as it will be. */
+    LiveSet marked(Optional<Stored> namespace) {
+        LiveSet next = new LiveSet(live.json().deepCopy());
+        Map.of("labels", Keys.ENABLED, "annotations", Keys.RESTARTS).forEach((map, key) -> {
+            JsonNode value = manifest.metadata().path(map).path(key);
+            if (!value.isMissingNode() || ofEarlierManifest("/f:metadata/f:" + map, "f:" + key))
+                Json.put(next.json().withObject("/metadata/" + map), key, value);
+        });
+        return namespace
+                .map(found -> new NamespaceMarks(found).appliedTo(next))
+                .orElseGet(() -> NamespaceMarks.keptFrom(live, next));
+    }
+
+    private boolean lacksReplicas() {
+        return !manifest.spec().hasNonNull("replicas") && live.setSpec().replicas() > 1;
+    }
+
+    private boolean ofEarlierManifest(String parent, String field) {
+        return writers().anyMatch(entry -> entry.path("fieldsV1").at(parent).has(field));
+    }
+
+    /** Whoever has written the selector has written the manifest. */
+    private Stream<JsonNode> writers() {
+        return live.metadata()
+                .path("managedFields")
+                .valueStream()
+                .filter(entry -> entry.at("/fieldsV1/f:spec").has("f:selector"));
+    }
+}
