@@ -142,12 +142,20 @@ final class Engine {
         if (set != null && (desired.change() != null || Ownership.owns(resource, set))) publish(set, snapshot);
         InPlace inPlace = decision.allowed().pods().inPlace();
         boolean paused = desired.options().paused();
+        Set<Cause> known = Set.copyOf(refusals.keySet());
         if (inPlace != null && set != null && !paused) {
             refusals.putAll(InPlaceCheck.refusals(api, inPlace, set, snapshot));
             decision = Decision.of(snapshot, desired, circumstances);
         }
         Optional<Problem> refused =
                 set == null || paused ? Optional.empty() : successorsRefused(set, snapshot, decision.allowed());
+        if (refused.isEmpty() && inPlace != null && set != null && !known.containsAll(refusals.keySet())) {
+            // A quota or a policy may have been lifted between the two checks, and would then cost every pod a restart.
+            Set<Cause> still =
+                    InPlaceCheck.refusals(api, inPlace, set, snapshot).keySet();
+            if (refusals.keySet().removeIf(cause -> !known.contains(cause) && !still.contains(cause)))
+                decision = Decision.of(snapshot, desired, circumstances);
+        }
         if (refused.isPresent()) {
             Decision held = Decision.of(
                     snapshot,

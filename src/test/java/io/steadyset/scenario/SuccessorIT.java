@@ -4,6 +4,7 @@ import static io.steadyset.testing.Manifests.cpu;
 import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
@@ -17,14 +18,18 @@ import io.steadyset.api.Status;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Target;
+import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.LoopbackTls;
+import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -76,6 +81,28 @@ class SuccessorIT extends Scenario {
         db.awaitReady();
         assertThat(db.pods()).allMatch(pod -> pod.spec().toString().contains("200m"));
         assertKept(db, pods);
+    }
+
+    @Test
+    void aQuotaThatIsRaisedBetweenTheCheckOfTheResizeAndThatOfTheSuccessorsCostsNone() {
+        assumeTrue(Kubernetes.resizesPods());
+        limit("ResourceQuota", "{hard: {requests.cpu: 300m}}");
+        try (ApiProxy proxy = new ApiProxy(CLUSTER);
+                OperatorProcess operator = ownOperator(proxy.kubeconfig)) {
+            createOwn(db, steadySet("db", cpu("100m"))).awaitReady();
+            var pods = db.identities();
+            AtomicInteger reads = new AtomicInteger();
+            proxy.control(db, request -> {
+                if (request.path().endsWith("/resourcequotas") && reads.incrementAndGet() == 2)
+                    CompletableFuture.runAsync(() -> limit("ResourceQuota", "{hard: {requests.cpu: 400m}}"))
+                            .join();
+                return ApiProxy.Fate.PASS;
+            });
+            db.edit(cpu("200m")).awaitReady();
+            assertThat(db.pods()).allMatch(pod -> pod.spec().toString().contains("200m"));
+            assertKept(db, pods);
+            assertThat(operator.output()).doesNotContain("ERROR " + db.namespace() + "/");
+        }
     }
 
     @Test
