@@ -27,13 +27,9 @@ final class NamespaceRestarts extends Collector {
     volatile Supplier<Set<String>> namespaces = Set::of;
 
     void add(String namespace, RestartCounts counts) {
-        counted.merge(
-                namespace,
-                new Sums(
-                        counts.avoided(),
-                        counts.restarted().size(),
-                        counts.lost().size()),
-                Sums::plus);
+        Sums more = new Sums(
+                counts.avoided(), counts.restarted().size(), counts.lost().size());
+        if (!more.equals(ZERO)) counted.merge(namespace, more, Sums::plus);
     }
 
     @Override
