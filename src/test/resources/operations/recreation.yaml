@@ -251,6 +251,15 @@ RECREATE:
     given: {pdb-all/status/expectedPods: 3}
     refuse: {"change pdb#2": policy}
     steps: change pdb-all annotations, change pdb-all annotations!, wait Recreating
+  Adopting has it count again however long the adoption took:
+    from: [orphaning, adopting, shared-budget]
+    given: {pdb-all/status/expectedPods: 3, set/metadata/creationTimestamp: $now-120}
+    steps: change pdb-all annotations, change pdb-all annotations, wait Recreating
+    then: {status/recreation/precautions/recountedAt: $now}
+  Adopting gives up on a budget that has had its time:
+    from: [orphaning, adopting, shared-budget]
+    given: {pdb-all/status/expectedPods: 3, status/recreation/precautions/recountedAt: $now-30}
+    steps: change set updateStrategy, change set annotations, event Recreated, count RECREATION SUCCESS, acted Recreating
   Adopting ends though the second budget cannot be deleted:
     from: [orphaning, adopting, shared-budget, second-budget]
     refuse: {delete pdb: policy}

@@ -50,8 +50,18 @@ public record RecreationStatus(
      * @param dependents those that the old set owns and the new one would not adopt
      * @param budgets how many pods each PodDisruptionBudget expects that also covers other pods
      * @param prunable whether Argo CD could take pods, claims or revisions for its own
+     * @param recountedAt when the budgets were first made to count the new set
      */
-    public record Precautions(List<Dependent> dependents, Map<String, Integer> budgets, boolean prunable) {}
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Precautions(
+            List<Dependent> dependents,
+            Map<String, Integer> budgets,
+            boolean prunable,
+            @Nullable String recountedAt) {
+        public Precautions recounted(String time) {
+            return new Precautions(dependents, budgets, prunable, time);
+        }
+    }
 
     /** @param reference its owner reference to the old set */
     public record Dependent(String resource, String uid, ObjectNode reference) {}

@@ -5,6 +5,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.dependent.Dependents;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
@@ -52,12 +53,8 @@ final class AdoptCommand extends PluginCommand {
         connection.patch(Kind.STATEFUL_SET, set, marks);
         // Whoever applies the StatefulSet will apply the SteadySet, and would conflict with any other manager of its
         // fields.
-        set.metadata()
-                .path("managedFields")
-                .valueStream()
-                .filter(entry -> entry.path("operation").asText().equals("Apply")
-                        && entry.at("/fieldsV1/f:spec").has("f:selector"))
-                .findFirst()
+        new LiveSet(set.json())
+                .applier()
                 .ifPresentOrElse(
                         applier -> Dependents.write(
                                 connection

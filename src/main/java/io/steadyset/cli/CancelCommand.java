@@ -136,7 +136,7 @@ final class CancelCommand extends PluginCommand {
     }
 
     private Failure nothingWaits() {
-        return new Failure("nothing of " + name + " waits for approval or in line"
+        return new Failure(name + " has no change that waits for approval or in line"
                 + StatusCommand.migrationsOf(connect(), name).stream()
                         .map(migration -> ". To stop its migration: kubectl delete volmig " + migration.name())
                         .findFirst()

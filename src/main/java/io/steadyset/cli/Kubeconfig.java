@@ -133,7 +133,13 @@ final class Kubeconfig {
                 }
             });
         }
-        if (user.getAs() == null) return;
+        if (user.getAs() == null) {
+            if (user.getAsUid() != null
+                    || !requireNonNullElse(user.getAsGroups(), List.of()).isEmpty())
+                throw new Failure("the kubeconfig has as-uid or as-groups without as");
+            return;
+        }
+        if (user.getAsUid() != null) config.setCustomHeaders(Map.of("Impersonate-Uid", user.getAsUid()));
         config.setImpersonateUsername(user.getAs());
         config.setImpersonateGroups(
                 requireNonNullElse(user.getAsGroups(), List.<String>of()).toArray(String[]::new));

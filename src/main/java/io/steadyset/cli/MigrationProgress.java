@@ -95,7 +95,8 @@ final class MigrationProgress {
             boolean lasts = !message.isEmpty()
                     && !ready.path("reason")
                             .asText()
-                            .matches("Checking|Copying|Syncing|Swapping|Starting|Returning|Failed|AwaitingApproval");
+                            .matches(
+                                    "Applying|Checking|Copying|Syncing|Swapping|Starting|Returning|Failed|AwaitingApproval");
             if (lasts && !message.equals(shown.put("", message))) screen.line(message);
             return;
         }

@@ -8,7 +8,6 @@ import io.steadyset.model.Stored;
 import io.steadyset.pending.NamespaceMarks;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What applying a manifest does to a live set by leaving something out: a field goes if the earlier manifest had it. */
 record Reapplied(LiveSet live, Stored manifest) {
@@ -25,7 +24,7 @@ record Reapplied(LiveSet live, Stored manifest) {
     boolean mayDropReplicas() {
         return lacksReplicas()
                 && !dropsReplicas()
-                && writers()
+                && live.manifestWriters()
                         .anyMatch(entry -> entry.path("manager").asText().equals("helm")
                                 && entry.path("operation").asText().equals("Update"));
     }
@@ -48,14 +47,7 @@ record Reapplied(LiveSet live, Stored manifest) {
     }
 
     private boolean ofEarlierManifest(String parent, String field) {
-        return writers().anyMatch(entry -> entry.path("fieldsV1").at(parent).has(field));
-    }
-
-    /** Whoever has written the selector has written the manifest. */
-    private Stream<JsonNode> writers() {
-        return live.metadata()
-                .path("managedFields")
-                .valueStream()
-                .filter(entry -> entry.at("/fieldsV1/f:spec").has("f:selector"));
+        return live.manifestWriters()
+                .anyMatch(entry -> entry.path("fieldsV1").at(parent).has(field));
     }
 }

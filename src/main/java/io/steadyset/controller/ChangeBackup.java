@@ -45,7 +45,9 @@ record ChangeBackup(Api api, StatusJournal journal, ChangeRequest change) {
     Optional<Progress> afterRestore(@Nullable LiveSet set) {
         ChangeRecord record = ChangeRecord.of(change);
         Status status = journal.status();
-        if (!isRestored() || change.terminating()) return Optional.empty();
+        // A backup may be older than the record. The operator made its own change for a set that was there.
+        boolean unseen = change.automatic() && status.plan == null;
+        if (!(isRestored() || (unseen && set == null)) || change.terminating()) return Optional.empty();
         if (record.stage() == Stage.Complete || record.stage() == Stage.Failed) {
             if (record.stage() == Stage.Failed)
                 journal.report(Problem.of(

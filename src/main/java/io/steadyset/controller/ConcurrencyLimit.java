@@ -19,13 +19,14 @@ final class ConcurrencyLimit<K> {
     static final int AT_ONCE = 8;
 
     /** A recreate that is held up must not hold up the others for long. */
-    static final Duration LONGEST = Duration.ofSeconds(10);
+    private final Duration longest;
 
     private final Map<K, Instant> holders = new HashMap<>();
     private final Map<K, Runnable> line = new LinkedHashMap<>();
     private final InstantSource clock;
 
-    ConcurrencyLimit(InstantSource clock) {
+    ConcurrencyLimit(InstantSource clock, Duration longest) {
+        this.longest = longest;
         this.clock = clock;
     }
 
@@ -58,7 +59,7 @@ final class ConcurrencyLimit<K> {
 
     private synchronized Map<K, Runnable> admit() {
         Instant now = clock.instant();
-        holders.values().removeIf(since -> now.isAfter(since.plus(LONGEST)));
+        holders.values().removeIf(since -> now.isAfter(since.plus(longest)));
         Map<K, Runnable> admitted = new LinkedHashMap<>();
         line.entrySet().stream()
                 .limit(AT_ONCE - holders.size())

@@ -25,7 +25,7 @@ final class Facilities {
     final WatchedClaims claims;
     final NamespaceKeeper namespaces;
     final Clock clock = Clock.systemUTC();
-    final ConcurrencyLimit<Memory> limit = new ConcurrencyLimit<>(clock);
+    final ConcurrencyLimit<Memory> limit;
     /** The sets that a reconcile is at work on, so that there is one at a time across the kinds. */
     final Set<Watches.Topic> busy = ConcurrentHashMap.newKeySet();
 
@@ -40,6 +40,7 @@ final class Facilities {
             WatchedClaims claims,
             NamespaceKeeper namespaces) {
         this.namespaces = namespaces;
+        this.limit = new ConcurrencyLimit<>(clock, settings.longestTurn());
         this.claims = claims;
         metrics.namespaces(watches::namespacesWithSets);
         this.slices = slices;

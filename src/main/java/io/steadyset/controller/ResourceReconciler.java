@@ -108,7 +108,7 @@ public abstract class ResourceReconciler<P extends Handle> {
         try {
             if (!mayRun(id, primary, memory)) {
                 keepsSlot = true;
-                return Optional.of(ConcurrencyLimit.LONGEST.multipliedBy(6));
+                return Optional.of(shared.settings.longestTurn().multipliedBy(6));
             }
             Optional<Duration> next = awaitsController(memory)
                     ? Optional.of(OwnWrites.TRUSTED)

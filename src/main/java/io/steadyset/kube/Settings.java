@@ -39,6 +39,10 @@ public interface Settings {
     @WithDefault("15s")
     Duration quietPeriod();
 
+    /** How long a recreate that is held up keeps others in line. */
+    @WithDefault("10s")
+    Duration longestTurn();
+
     /** How long an automatic change stays after it has succeeded. */
     @WithDefault("1h")
     Duration keepChanges();

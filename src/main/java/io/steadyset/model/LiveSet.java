@@ -1,8 +1,11 @@
 package io.steadyset.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A StatefulSet. */
 public record LiveSet(ObjectNode json) implements Stored {
@@ -47,6 +50,21 @@ public record LiveSet(ObjectNode json) implements Stored {
     /** Whether the operator is in the middle of replacing it around its pods. */
     public boolean midRecreate() {
         return finalizers().contains(Keys.GUARD) || !annotation(Keys.REPLACES).isEmpty();
+    }
+
+    /** The entries of its managedFields for those who have written the manifest: whoever has written the selector. */
+    public Stream<JsonNode> manifestWriters() {
+        return metadata()
+                .path("managedFields")
+                .valueStream()
+                .filter(entry -> entry.at("/fieldsV1/f:spec").has("f:selector"));
+    }
+
+    /** The first of them that uses server-side apply. */
+    public Optional<JsonNode> applier() {
+        return manifestWriters()
+                .filter(entry -> entry.path("operation").asText().equals("Apply"))
+                .findFirst();
     }
 
     public int count(String field) {

@@ -161,7 +161,7 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                 .flatMap(ordinal -> invalid(
                         "ordinals",
                         "the StatefulSet has no claim with the ordinal " + ordinal,
-                        "Correct it in a new VolumeMigration."));
+                        "Correct it, and start a new migration."));
     }
 
     private static Optional<Problem> obstacle(MigrationRequest request, Item item, Storage storage) {
@@ -198,7 +198,7 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                     Reason.StorageClassNotFound,
                     item.template().field(),
                     "there is no StorageClass " + className,
-                    "Create it, and then a new VolumeMigration."));
+                    "Create it, and start a new migration."));
         return Optional.empty();
     }
 

@@ -90,11 +90,7 @@ public final class Ownership {
                                 "argocd.argoproj.io/tracking-id",
                                 "kubectl.kubernetes.io/last-applied-configuration")
                         .anyMatch(key -> !set.annotation(key).isEmpty())
-                || set.metadata()
-                        .path("managedFields")
-                        .valueStream()
-                        .anyMatch(entry -> entry.path("operation").asText().equals("Apply")
-                                && entry.at("/fieldsV1/f:spec").has("f:selector"));
+                || new LiveSet(set.json()).applier().isPresent();
     }
 
     /** The kind and name of whatever else manages this StatefulSet. */

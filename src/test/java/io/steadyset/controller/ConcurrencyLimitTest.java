@@ -2,6 +2,7 @@ package io.steadyset.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class ConcurrencyLimitTest {
     private final List<Integer> called = new ArrayList<>();
     private Instant now = Instant.EPOCH;
-    private final ConcurrencyLimit<Integer> limit = new ConcurrencyLimit<>(() -> now);
+    private final ConcurrencyLimit<Integer> limit = new ConcurrencyLimit<>(() -> now, Duration.ofSeconds(10));
 
     @BeforeEach
     void takeEveryTurn() {
@@ -49,7 +50,7 @@ class ConcurrencyLimitTest {
     @Test
     void passesOnATurnThatLastsTooLongHoweverOftenItsHolderAsks() {
         take(100);
-        now = now.plus(ConcurrencyLimit.LONGEST);
+        now = now.plusSeconds(10);
         IntStream.range(0, ConcurrencyLimit.AT_ONCE).forEach(this::take);
         limit.advance();
         assertThat(called).isEmpty();

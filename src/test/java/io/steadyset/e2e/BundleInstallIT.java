@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
+import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.tools.Bundle;
 import io.steadyset.webhook.KeyPairs;
@@ -59,7 +60,7 @@ class BundleInstallIT extends Installed {
                     .put("fsGroup", 1_000_680_000);
             provideWebhooks(csv.at("/spec/webhookdefinitions"), deployment, operator);
             operator.apply(deployment);
-            operator.kubectl("rollout", "status", "deployment/steadyset", "--timeout=180s");
+            operator.kubectl("rollout", "status", "deployment/steadyset", Wait.TIMEOUT);
 
             db.awaitWebhook();
             db.create(busybox()).awaitReady();
@@ -91,7 +92,7 @@ class BundleInstallIT extends Installed {
                     "clusterrole/steadyset-view",
                     "clusterrole/steadyset-edit",
                     "clusterrolebinding/" + operator.namespace(),
-                    "--timeout=60s");
+                    Wait.TIMEOUT);
             List.of(operator, db).forEach(workload -> removeNamespace(workload.namespace()));
         }
     }

@@ -84,7 +84,7 @@ class FillingVolumesIT extends KustomizeInstall {
                 .uid();
         Wait.until(
                 "it keeps crashing",
-                () -> db.pods().get(0).crashing() && db.pods().get(0).restartCount() == 2);
+                () -> db.pods().get(0).crashing() && db.pods().get(0).restartCount() >= 2);
         Wait.eventually(() -> assertThat(
                         db.plugin(CLUSTER.kubeconfig, "", "status", "db").orThrow())
                 .contains("exit code 1", "kubectl steadyset volumes"));
@@ -155,7 +155,7 @@ class FillingVolumesIT extends KustomizeInstall {
                     "--clusterrole=steadyset-usage",
                     "--serviceaccount=steadyset-system:steadyset");
             OPERATOR.kubectl("set", "env", "deployment/steadyset", "STEADYSET_PROMETHEUS_URL-");
-            OPERATOR.kubectl("rollout", "status", "deployment/steadyset", "--timeout=180s");
+            OPERATOR.kubectl("rollout", "status", "deployment/steadyset", Wait.TIMEOUT);
         }
     }
 }

@@ -3,6 +3,7 @@ package io.steadyset.e2e;
 import static io.steadyset.testing.Manifests.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,7 +24,7 @@ abstract class KustomizeInstall extends Installed {
         assertThat(CLUSTER.kubectl("", "apply", "-k", kustomization()).orThrow())
                 .doesNotContain("Warning");
         OPERATOR.kubectl("scale", "deployment/steadyset", "--replicas=2");
-        OPERATOR.kubectl("rollout", "status", "deployment/steadyset", "--timeout=180s");
+        OPERATOR.kubectl("rollout", "status", "deployment/steadyset", Wait.TIMEOUT);
     }
 
     @BeforeEach

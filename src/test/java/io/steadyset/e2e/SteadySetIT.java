@@ -165,7 +165,7 @@ class SteadySetIT extends KustomizeInstall {
     }
 
     @Test
-    @ResourceLock(value = LEADER, mode = ResourceAccessMode.READ)
+    @ResourceLock(LEADER)
     void namesAWrapperWhoseServerHasDiedAndHealsItOnARevert() {
         String container = "/template/spec/containers/0";
         db.create(busybox(

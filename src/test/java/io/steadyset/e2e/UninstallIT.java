@@ -19,7 +19,7 @@ class UninstallIT extends KustomizeInstall {
                 .map(pod -> new Pod(pod.json()).restartCount())
                 .toList();
         CLUSTER.kubectl("", "delete", "-k", kustomization(), "--wait=false").orThrow();
-        CLUSTER.kubectl("", "wait", "--for=delete", "namespace/" + OPERATOR.namespace(), "--timeout=180s")
+        CLUSTER.kubectl("", "wait", "--for=delete", "namespace/" + OPERATOR.namespace(), Wait.TIMEOUT)
                 .orThrow();
         assertThat(db.identities()).isEqualTo(pods);
         // The operator went with its CRD. Brought back, it hands the set back.
@@ -34,9 +34,9 @@ class UninstallIT extends KustomizeInstall {
                         MIGRATION_CRD,
                         AUTOSCALER_CRD,
                         "--ignore-not-found",
-                        "--timeout=180s")
+                        Wait.TIMEOUT)
                 .orThrow();
-        CLUSTER.kubectl("", "delete", "-k", kustomization(), "--ignore-not-found", "--timeout=180s")
+        CLUSTER.kubectl("", "delete", "-k", kustomization(), "--ignore-not-found", Wait.TIMEOUT)
                 .orThrow();
         assertThat(db.set().owners()).isEmpty();
         assertThat(db.identities()).isEqualTo(pods);

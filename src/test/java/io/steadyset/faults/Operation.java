@@ -15,22 +15,16 @@ import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
-import io.steadyset.kube.Api;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.SetSpec;
-import io.steadyset.model.Size;
 import io.steadyset.model.Stored;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedNodes;
-import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -42,7 +36,6 @@ import java.util.function.Predicate;
  */
 record Operation(
         String name, Consumer<Workload> prepare, Consumer<Workload> begin, Predicate<Workload> done, int newPods) {
-    static final Duration RESIZE_DEADLINE = Duration.ofMinutes(3);
 
     private static final Consumer<ObjectNode> ONE = replicas(1);
 
@@ -195,28 +188,7 @@ record Operation(
 
     /** The resize is backdated, since a short deadline would also pass in the other operations' outages. */
     private static void growPastTheDeadline(Workload db) {
-        db.edit(size("2Gi"))
-                .await(
-                        "resizing",
-                        status -> status.recreation == null
-                                && status.expansion != null
-                                && status.expansion.phase() == ExpansionStatus.Phase.Resizing
-                                && db.set()
-                                        .setSpec()
-                                        .claimTemplates()
-                                        .get(0)
-                                        .request()
-                                        .same(Size.of("2Gi")));
-        Instant due = db.pods().get(0).created().plusSeconds(1);
-        Wait.until("the pod is older than the deadline", () -> Instant.now().isAfter(due));
-        db.cluster()
-                .api
-                .send(
-                        "PATCH",
-                        Kind.STEADY_SET.path(db.namespace(), "db") + "/status",
-                        Api.MERGE_PATCH,
-                        yaml("status: {expansion: {since: '" + due.minus(RESIZE_DEADLINE) + "'}}"));
-        db.modify(Kind.STEADY_SET, "db", with("/metadata/annotations", "{steadyset.io/poke: late}"));
+        db.edit(size("2Gi")).passResizeDeadline(Kind.STEADY_SET, "db");
     }
 
     private static void delete(Workload db) {

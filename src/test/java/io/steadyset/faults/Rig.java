@@ -10,6 +10,7 @@ import io.steadyset.testing.Wait;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,15 +24,8 @@ final class Rig implements AutoCloseable {
     final OperatorProcess operator;
 
     Rig(List<String> program) {
-        operator = new OperatorProcess(
-                        program,
-                        proxy.kubeconfig,
-                        Map.of(
-                                "STEADYSET_QUIET_PERIOD",
-                                "1s",
-                                "STEADYSET_RESIZE_DEADLINE",
-                                Operation.RESIZE_DEADLINE.toMinutes() + "m"))
-                .awaitHealthy();
+        operator =
+                new OperatorProcess(program, proxy.kubeconfig, Map.of("STEADYSET_QUIET_PERIOD", "1s")).awaitHealthy();
     }
 
     static List<Operation> chosenOperations(FakeQueue queue) {
@@ -49,8 +43,16 @@ final class Rig implements AutoCloseable {
             trial.start(plane, proxy);
             trial.awaitDone();
         });
-        // The garbage collector and the counters follow the status by a moment.
-        Wait.throughout(Duration.ofSeconds(3), () -> {});
+        // The garbage collector, the Events, the counters and a change's record follow the status.
+        AtomicReference<Map<Operation, Undisturbed>> last = new AtomicReference<>(results(trials));
+        Wait.until("nothing follows any more", () -> {
+            Wait.throughout(Duration.ofSeconds(10), () -> {});
+            return last.getAndSet(results(trials)).equals(last.get());
+        });
+        return last.get();
+    }
+
+    private Map<Operation, Undisturbed> results(List<Trial> trials) {
         Scrape scrape = operator.scrape();
         return trials.stream()
                 .collect(Collectors.toMap(

@@ -50,7 +50,13 @@ class AutoscalerIT extends Scenario {
 
     /** Polls go on, and write nothing. */
     private void assertQuiet() {
+        // An Event follows the status that the test has waited for.
         Wait.throughout(Duration.ofSeconds(2), () -> {});
+        Wait.eventually(this::assertPollsWriteNothing);
+        assertPollsWriteNothing();
+    }
+
+    private void assertPollsWriteNothing() {
         List<String> before = PLANE.audit.writes(db);
         int asked = kubelet.asked.get();
         Wait.until("it has asked again", () -> kubelet.asked.get() > asked + 3);
@@ -169,6 +175,7 @@ class AutoscalerIT extends Scenario {
         db.autoscale("maxSize: 1200Mi, cooldown: 0s, mode: Recommend")
                 .awaitAutoscaler("Settled", "Recommended: data-db-0 to 1200Mi");
         assertMetric(0, "steadyset_volume_growable");
+        Wait.until("it has said so", () -> !db.events(Kind.AUTOSCALER).isEmpty());
         assertQuiet();
         assertThat(db.events(Kind.AUTOSCALER)).singleElement().asString().startsWith("Warning GrowthRecommended");
 

@@ -14,6 +14,7 @@ import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -48,11 +49,12 @@ class ConcurrencyLimitIT extends Scenario {
 
     @Test
     void finishesTheDrainAndTheRecreateOfAnEarlierProcessAheadOfTheLine() {
-        try (OperatorProcess operator = ownOperator();
+        try (OperatorProcess operator =
+                        ownOperator(CLUSTER.operatorKubeconfig(), Map.of("STEADYSET_LONGEST_TURN", "1h"));
                 FakeQueue queue = new FakeQueue()) {
-            List<Workload> all = slowToDelete(18);
-            Workload recreated = all.get(17);
-            List<Workload> line = all.subList(0, 17);
+            List<Workload> all = slowToDelete(10);
+            Workload recreated = all.get(9);
+            List<Workload> line = all.subList(0, 9);
             createOwn(db, steadySet("db", queue.drain())).awaitReady();
             queue.stats.put(1, FakeQueue.Reply.length(7));
             db.edit(replicas(1)).await("draining", status -> status.drain != null);

@@ -215,7 +215,7 @@ class DeletionIT extends Scenario {
                     "the group is served", () -> own.cluster.client.raw("/apis").contains("security.openshift.io"));
             var pods = running(with("/dataVolume", "{mountPath: /data}"), retention("Delete", "Delete"));
             assertThat(db.set().spec().toString()).doesNotContain("fsGroup");
-            db.kubectl("delete", "crd", "steadysets.steadyset.io", "--timeout=120s");
+            db.kubectl("delete", "crd", "steadysets.steadyset.io", Wait.TIMEOUT);
             assertHandedBack(pods);
             assertClaims("data-db-0", "data-db-1");
             assertUnhealthy(operator, "The CRD steadysets.steadyset.io is not installed");

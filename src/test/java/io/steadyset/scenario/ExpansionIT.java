@@ -125,7 +125,8 @@ class ExpansionIT extends Scenario {
     @Test
     void saysSoWhenTheDriverResizesOnlyDetachedVolumes() {
         var pods = running(storageClass("offline"));
-        assertThat(db.edit(size("2Gi")).awaitStalled(Reason.ExpansionStuck))
+        db.edit(size("2Gi")).passResizeDeadline(Kind.STEADY_SET, "db");
+        assertThat(db.awaitStalled(Reason.ExpansionStuck))
                 .contains("volumeClaimTemplates[data]", "data-db-0", "detached");
         assertKept(db, pods);
 
@@ -156,9 +157,10 @@ class ExpansionIT extends Scenario {
         }
         db.await("reported", status -> Json.text(status.expansion).contains("try 30"));
 
-        // Each reconcile would store the latest message. The timer for the deadline starts one every 2 s.
+        // Each reconcile would store the latest message. Progress starts one every 10 s, and the timer for the deadline
+        // every 18 s.
         long timed = Duration.ofNanos(System.nanoTime() - start).toSeconds();
-        assertThat(PLANE.audit.writes(db).size() - before).isBetween(1, (int) timed + 5);
+        assertThat(PLANE.audit.writes(db).size() - before).isBetween(1, (int) timed / 5 + 5);
     }
 
     @Test
@@ -349,6 +351,7 @@ class ExpansionIT extends Scenario {
     void waitsOutAnErrorThatTheDriverRetries() {
         var pods = runningPlain(steadySet("db", storageClass("erring")));
         db.createChange("grow", yaml("storage: {data: 2Gi}"));
+        db.passResizeDeadline(Kind.CHANGE, "grow");
         Wait.eventually(() -> assertThat(db.change("grow").condition("Stalled").toString())
                 .contains("ExpansionStuck", "the pool has no room"));
         assertThat(db.change("grow").condition("Failed")).isEmpty();

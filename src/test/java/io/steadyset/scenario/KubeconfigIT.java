@@ -22,6 +22,9 @@ class KubeconfigIT extends Scenario {
             value = {
                 "{tokenFile: token} | {} | true",
                 "{token: $token, as: nobody} | {} | false",
+                "{token: $token, as-groups: [readers]} | {} | false",
+                "{token: $token, as: somebody, as-groups: [readers], as-uid: allowed} | {} | true",
+                "{token: $token, as: somebody, as-groups: [readers], as-uid: other} | {} | false",
                 "{token: $token, as: somebody, as-groups: [readers]} | {} | true",
                 "{exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, command: ./sign in, args: ['a $b; c']}} | {} | true",
                 "{exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, command: ./sign in, args: [wrong]}} | {} | false",
@@ -31,11 +34,20 @@ class KubeconfigIT extends Scenario {
             })
     void meansWhatItMeansToKubectl(String user, String cluster, boolean works) throws IOException {
         db.kubectl("create", "serviceaccount", "me");
+        CLUSTER.apply("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRole
+                metadata: {name: %s}
+                rules:
+                  - {apiGroups: ["*"], resources: ["*"], verbs: [get, list]}
+                  - {apiGroups: [""], resources: [users, groups], verbs: [impersonate]}
+                  - {apiGroups: [authentication.k8s.io], resources: [uids], resourceNames: [allowed], verbs: [impersonate]}
+                """.formatted(db.namespace()));
         db.kubectl(
                 "create",
                 "clusterrolebinding",
                 db.namespace(),
-                "--clusterrole=cluster-admin",
+                "--clusterrole=" + db.namespace(),
                 "--serviceaccount=" + db.namespace() + ":me");
         db.kubectl("create", "rolebinding", "readers", "--clusterrole=view", "--group=readers");
         ObjectNode config = (ObjectNode) Json.parse(Files.readString(CLUSTER.kubeconfigOf(db.namespace(), "me")));

@@ -141,6 +141,7 @@ class MigrationIT extends MigrationScenario {
                 .contains("data-db-0 holds 2.0 MiB");
 
         db.kubectl("annotate", "pod/db-0", SimulatedNodes.DEAD + "=true");
+        Wait.until("it is unready", () -> !db.pods().get(0).ready());
         db.createMigration("wipe", "source: Empty, ordinals: [1]").approveMigration("wipe");
         assertThat(db.awaitMigration("wipe", "Failed", "InvalidSpec")).contains("db-0 is not ready");
         assertThat(db.identities()).isEqualTo(pods);

@@ -10,6 +10,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.model.Kind;
 import io.steadyset.testing.MovedVolumes;
 import io.steadyset.testing.SimulatedDisks;
+import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +52,7 @@ abstract class MigrationScenario extends Scenario {
         SimulatedDisks.BEFORE_JOB.put(db.namespace(), started -> {
             if (started == stage) reached.complete(null);
         });
-        return done.orTimeout(5, TimeUnit.MINUTES);
+        return done.orTimeout(3 * Wait.limit().toSeconds(), TimeUnit.SECONDS);
     }
 
     final void liftFinalizer(String pod) {

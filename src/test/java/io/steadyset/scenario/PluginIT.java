@@ -34,7 +34,7 @@ import io.steadyset.testing.WriteGate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -286,7 +286,8 @@ class PluginIT extends Scenario {
                         && request.path().endsWith("/statefulsets")
                         && !creating.getAndSet(true)) {
                     Wait.until("it is being released", () -> db.resource().terminating());
-                    Wait.throughout(Duration.ofSeconds(4), () -> {});
+                    Instant late = db.resource().deleted().plusSeconds(4);
+                    Wait.until("the plugin has waited", () -> Instant.now().isAfter(late));
                 }
                 return ApiProxy.Fate.PASS;
             });

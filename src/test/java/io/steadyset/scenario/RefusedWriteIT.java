@@ -28,7 +28,6 @@ import io.steadyset.testing.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,7 +123,7 @@ class RefusedWriteIT extends Scenario {
         Wait.eventually(() -> assertThat(db.condition("Stalled").message()).contains("not here"));
         Status.Condition stalled = db.condition("Stalled");
         Wait.throughout(Duration.ofSeconds(3), () -> {
-            poke();
+            db.poke();
             assertThat(db.condition("Stalled")).isEqualTo(stalled);
         });
         allow.run();
@@ -177,7 +176,7 @@ class RefusedWriteIT extends Scenario {
 
         db.edit(replicas(3));
         Wait.until("the set is scaled up", () -> db.pods().size() == 3);
-        Wait.throughout(Duration.ofSeconds(5), this::poke);
+        Wait.throughout(Duration.ofSeconds(5), db::poke);
         assertThat(PLANE.audit.writes(db))
                 .filteredOn(write -> write.matches("create \\S+/statefulsets\\?\\S+ 422"))
                 .hasSizeBetween(1, 2);
@@ -222,9 +221,9 @@ class RefusedWriteIT extends Scenario {
                                 db.claim("data-db-0"),
                                 yaml("spec: {resources: {requests: {storage: 4Gi}}}")));
         db.edit(size("1Gi")).awaitReady();
-        Wait.throughout(Duration.ofSeconds(1), () -> {});
+        PLANE.audit.awaitReconcile(db);
         List<String> events = db.events();
-        Wait.throughout(Duration.ofSeconds(2), this::poke);
+        Wait.throughout(Duration.ofSeconds(2), () -> PLANE.audit.awaitReconcile(db));
         assertThat(db.events()).isEqualTo(events);
     }
 
@@ -275,21 +274,17 @@ class RefusedWriteIT extends Scenario {
                                 Kind.POD, db.pods().get(0), yaml("labels: {" + Pod.REVISION + ": probe}"))));
     }
 
-    private void poke() {
-        db.modify(
-                Kind.STEADY_SET, "db", with("/metadata/annotations", "{steadyset.io/poke: " + UUID.randomUUID() + "}"));
-    }
-
     /** The cause is named and nothing changes; a scale-up goes on; and reverting the edit ends it. */
     private void assertHarmless(Map<String, Workload.Identity> pods, Consumer<ObjectNode> revert) {
         assertThat(db.awaitStalled(Reason.RequestRefused)).contains("not here");
         db.edit(replicas(3))
                 .await("scaled", status -> status.readyReplicas == 3 && status.phase == Status.Phase.Stalled);
-        Wait.throughout(Duration.ofSeconds(3), () -> {});
+        Wait.throughout(Duration.ofSeconds(2), () -> {});
+        PLANE.audit.awaitReconcile(db);
         List<String> events = db.events();
         Status.Condition stalled = db.condition("Stalled");
         Wait.throughout(Duration.ofSeconds(2), () -> {
-            poke();
+            db.poke();
             assertThat(db.condition("Stalled")).isEqualTo(stalled);
             assertThat(db.set().terminating() || db.set().setSpec().mayBeHeld()).isFalse();
         });
@@ -313,7 +308,7 @@ class RefusedWriteIT extends Scenario {
                                 yaml("spec: {selector: {app: b}}")));
         db.edit(app("b")).awaitStalled(Reason.RequestRefused);
         Wait.throughout(Duration.ofSeconds(5), () -> {
-            poke();
+            db.poke();
             assertThat(db.endpoints("db")).hasSize(2);
         });
         allow.run();

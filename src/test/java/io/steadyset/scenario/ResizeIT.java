@@ -54,7 +54,7 @@ class ResizeIT extends LabelledScenario {
                 .contains("Withdrew the pending change of volumeClaimTemplates, template");
         db.awaitCarriedOut();
         assertAsFresh(labelled(ONE, size("2Gi")));
-        assertThat(runPlugin("", "cancel", "db").output()).contains("nothing of db waits");
+        assertThat(runPlugin("", "cancel", "db").output()).contains("db has no change that waits");
         assertKept(db, pods);
     }
 
@@ -123,7 +123,7 @@ class ResizeIT extends LabelledScenario {
         send(Writer.APPLY, labelled(ONE, app("b"), image("crashing"), size("2Gi")));
         Wait.until("the pod fails", () -> db.pods().get(0).restartCount() > 0);
         String upgrade = db.names(Kind.CHANGE).get(0);
-        runPlugin("", "resize", "db", "3Gi", "--timeout=150s").orThrow();
+        runPlugin("", "resize", "db", "3Gi", Wait.TIMEOUT).orThrow();
         assertThat(db.change(upgrade).condition("Complete")).isEmpty();
         assertThat(db.capacities()).containsExactly("3Gi");
         assertThat(db.set().setSpec().claimTemplates().get(0).request().text()).isEqualTo("3Gi");

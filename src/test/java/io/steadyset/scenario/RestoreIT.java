@@ -16,6 +16,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.Stored;
 import io.steadyset.testing.Backup;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.Wait;
@@ -157,6 +158,27 @@ class RestoreIT extends LabelledScenario {
             assertThat(Json.keys(copy.set().metadata().path("annotations")))
                     .noneMatch(key -> key.startsWith(Keys.GROUP));
         }
+    }
+
+    @Test
+    void aPendingChangeThatWasSavedBeforeItsRecordWaitsForItsSet() {
+        install(Writer.APPLY, labelled());
+        Backup backup = backupsDuring(() -> {
+                    send(Writer.APPLY, labelled(serviceName("peers")));
+                    db.awaitCarriedOut();
+                })
+                .stream()
+                .filter(each -> !each.objects().get(Kind.CHANGE).isEmpty())
+                .findFirst()
+                .orElseThrow();
+        Stored change = backup.objects().get(Kind.CHANGE).get(0);
+        change.json().withObject("/metadata/annotations").remove(Keys.RECORD);
+        Workload copy = restore(backup.without(Kind.STATEFUL_SET), false);
+        Wait.eventually(() ->
+                assertThat(copy.change(change.name()).status().toString()).contains("waiting for StatefulSet db"));
+        backup.without(Kind.CLAIM).restoreTo(copy, false);
+        copy.awaitCarriedOut();
+        assertEndsLikeTheOriginal(copy);
     }
 
     @ParameterizedTest

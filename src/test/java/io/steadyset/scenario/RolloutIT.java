@@ -217,7 +217,8 @@ class RolloutIT extends Scenario {
     @Test
     void remountsEachPodOnceOnApproval() {
         var pods = running(storageClass("remount"));
-        PlanStatus plan = db.edit(size("2Gi")).awaitPhase(Status.Phase.AwaitingApproval).plan;
+        db.edit(size("2Gi")).passResizeDeadline(Kind.STEADY_SET, "db");
+        PlanStatus plan = db.awaitPhase(Status.Phase.AwaitingApproval).plan;
         assertThat(db.condition("Ready").message()).contains("remount");
         assertKept(db, pods);
 

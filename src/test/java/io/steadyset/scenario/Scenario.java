@@ -3,6 +3,7 @@ package io.steadyset.scenario;
 import static io.steadyset.testing.Manifests.steadySet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.model.Claim;
@@ -24,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -46,8 +46,7 @@ abstract class Scenario {
     static final Cluster CLUSTER = PLANE.cluster;
     static final WriteGate GATE = new WriteGate(CLUSTER);
     static final OperatorProcess OPERATOR = new OperatorProcess(
-                    CLUSTER.operatorKubeconfig(),
-                    withKubelets(Map.of("STEADYSET_SELECTOR", "!" + OWN_OPERATOR, "STEADYSET_RESIZE_DEADLINE", "20s")))
+                    CLUSTER.operatorKubeconfig(), withKubelets(Map.of("STEADYSET_SELECTOR", "!" + OWN_OPERATOR)))
             .awaitHealthy();
 
     private static final AtomicInteger NAMESPACES = new AtomicInteger();
@@ -90,9 +89,13 @@ abstract class Scenario {
     }
 
     final OperatorProcess ownOperator(Path kubeconfig) {
-        return new OperatorProcess(
-                        kubeconfig, withKubelets(Map.of("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace())))
-                .awaitHealthy();
+        return ownOperator(kubeconfig, Map.of());
+    }
+
+    final OperatorProcess ownOperator(Path kubeconfig, Map<String, String> settings) {
+        Map<String, String> all = withKubelets(settings);
+        all.put("STEADYSET_SELECTOR", OWN_OPERATOR + "=" + db.namespace());
+        return new OperatorProcess(kubeconfig, all).awaitHealthy();
     }
 
     final Workload createOwn(Workload workload, ObjectNode manifest) {
@@ -123,17 +126,10 @@ abstract class Scenario {
 
     /** Provokes reconciles, and sees in the audit log that they write nothing, not even a dry run. */
     static void assertNoWrites(Workload workload) {
-        // An Event follows the status that it belongs to.
-        Wait.throughout(Duration.ofSeconds(1), () -> {});
+        PLANE.audit.awaitRest(workload);
         List<String> before = PLANE.audit.writes(workload);
         assertThat(before).isNotEmpty();
-        Wait.throughout(
-                Duration.ofMillis(1500),
-                () -> workload.modify(
-                        Kind.STEADY_SET,
-                        workload.name(),
-                        resource -> resource.withObject("/metadata/annotations")
-                                .put("steadyset.io/poke", UUID.randomUUID().toString())));
+        Wait.throughout(Duration.ofSeconds(1), () -> PLANE.audit.awaitReconcile(workload));
         List<String> after = PLANE.audit.writes(workload);
         assertThat(after.subList(before.size(), after.size())).isEmpty();
     }
@@ -161,7 +157,11 @@ abstract class Scenario {
     final void justBefore(Predicate<WriteGate.Write> moment, Runnable action) {
         AtomicBoolean done = new AtomicBoolean();
         GATE.control(db, write -> {
-            if (moment.test(write) && !done.getAndSet(true)) action.run();
+            if (!moment.test(write)) return true;
+            // A write that has timed out comes again, and has to wait too.
+            synchronized (done) {
+                if (!done.getAndSet(true)) action.run();
+            }
             return true;
         });
     }
@@ -200,7 +200,16 @@ abstract class Scenario {
                 spec: {policyName: %1$s, validationActions: [Deny]}
                 """.formatted(db.namespace(), operation, resource, when, Kubernetes.atLeast(30) ? "v1" : "v1beta1"));
         Wait.eventually(() -> assertThatThrownBy(probe::run).hasMessageContaining("not here"));
-        return () -> db.kubectl("delete", "validatingadmissionpolicybinding", db.namespace());
+        return () -> {
+            db.kubectl("delete", "validatingadmissionpolicybinding", db.namespace());
+            if (!operation.equals("CREATE") || !resource.equals("pods")) return;
+            // The StatefulSet controller doubles its pause after each failure, but not after an edit.
+            Wait.until(
+                    "it is allowed",
+                    () -> !String.valueOf(catchThrowable(probe::run)).contains("not here"));
+            db.tryKubectl("", "annotate", "statefulset/db", "example.com/woken=yes");
+            db.tryKubectl("", "annotate", "statefulset/db", "example.com/woken-");
+        };
     }
 
     final Programs.Result runPlugin(String input, String... arguments) {

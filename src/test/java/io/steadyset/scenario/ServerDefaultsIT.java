@@ -30,7 +30,7 @@ class ServerDefaultsIT {
             db.edit(image("crashing")).awaitStalled(Reason.CrashLoop);
             Wait.eventually(() -> assertThat(db.set().spec().at("/updateStrategy/rollingUpdate"))
                     .isEqualTo(yaml("{partition: 2, maxUnavailable: 1}")));
-            Wait.throughout(Duration.ofSeconds(2), () -> {});
+            plane.audit.awaitRest(db);
             List<String> writes = plane.audit.writes(db);
             // A set with an unready pod is reconciled every 3 s.
             Wait.throughout(

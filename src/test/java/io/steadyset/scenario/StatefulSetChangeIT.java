@@ -214,6 +214,9 @@ class StatefulSetChangeIT extends Scenario {
         db.create(steadySet("db", replicas(1), storageClass("fixed"))).awaitReady();
         change("owned", "{patch: {serviceName: peers}, ownerPaused: true}");
         assertFailed("owned", Reason.NameConflict, "belongs to a SteadySet");
+        Wait.until(
+                "it is recorded",
+                () -> db.change("owned").annotation(Keys.RECORD).contains("Failed"));
         assertNoWrites(db);
     }
 

@@ -25,6 +25,7 @@ import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -131,6 +132,14 @@ class SuccessorIT extends Scenario {
                 "pods/resize",
                 "object.metadata.name == 'db-0'",
                 () -> CLUSTER.api.dryRun().write(new Target.Resized(db.pods().get(0), Json.object())));
+        // The refusal is waited out for 20 s, which lifting it may take here.
+        if (passes)
+            justBefore(
+                    write -> write.is("UPDATE", "statefulsets"),
+                    () -> db.mergeStatus(
+                            Kind.STEADY_SET,
+                            "db",
+                            "rollout: {startedAt: '" + Instant.now().plusSeconds(3600) + "'}"));
         db.edit(cpu("200m"));
         Wait.until(
                 "the other pod is resized",

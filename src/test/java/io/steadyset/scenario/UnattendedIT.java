@@ -64,7 +64,7 @@ class UnattendedIT extends LabelledScenario {
                 "the change exists",
                 () -> !db.kubectl("get", "stschange", "-l", Keys.STATEFUL_SET + "=db", "-o", "name")
                         .isEmpty());
-        db.kubectl(answer.replaceAll("(?s).*To wait: kubectl ([^\n]*)--timeout.*", "$1--timeout=150s")
+        db.kubectl(answer.replaceAll("(?s).*To wait: kubectl ([^\n]*)--timeout.*", "$1" + Wait.TIMEOUT)
                 .split(" ", -1));
         assertAsFresh(next);
         assertThat(images()).containsExactly("app:2", "app:2");
@@ -182,7 +182,7 @@ class UnattendedIT extends LabelledScenario {
         send(Writer.HELM, labelled(own, image("missing")));
         Wait.eventually(() -> assertThat(images()).containsExactly("app:1", "missing"));
         new Helm(Tools.require("helm"), db)
-                .run("rollback", "r", "--wait", "--timeout=150s")
+                .run("rollback", "r", "--wait", Wait.TIMEOUT)
                 .orThrow();
         db.awaitSetSettled();
         assertThat(images()).containsExactly("app:1", "app:1");
@@ -277,12 +277,12 @@ class UnattendedIT extends LabelledScenario {
                 write -> write.is("UPDATE", "statefulsetchanges/status"),
                 () -> db.kubectl("set", "image", "statefulset/db", "app=app:3"));
         send(Writer.APPLY, labelled(serviceName("peers"), image("app:2")));
-        runPlugin("", "wait", "db", "--timeout=150s").orThrow();
+        runPlugin("", "wait", "db", Wait.TIMEOUT).orThrow();
         assertAsFresh(labelled(serviceName("peers"), image("app:3")));
         assertThat(images()).containsExactly("app:3", "app:3");
 
         send(Writer.APPLY, manual(labelled(image("app:4"))));
-        Programs.Result gated = runPlugin("", "wait", "db", "--timeout=150s");
+        Programs.Result gated = runPlugin("", "wait", "db", Wait.TIMEOUT);
         assertThat(gated.exit()).isEqualTo(2);
         assertThat(gated.output()).contains("is Manual");
     }

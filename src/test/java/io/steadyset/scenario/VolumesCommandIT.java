@@ -18,12 +18,23 @@ import io.steadyset.testing.SimulatedKubelet;
 import io.steadyset.testing.Wait;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class VolumesCommandIT extends Scenario {
     private void create(String name, SimulatedKubelet kubelet, int replicas) {
         db.apply(asStatefulSet(steadySet(name, kubelet.hosts(), replicas(replicas))));
         db.sibling(name).awaitSetSettled();
+    }
+
+    /** The plugin goes on without a kubelet that takes a few seconds. */
+    private String measured(ApiProxy proxy, String usage, String... arguments) {
+        AtomicReference<String> output = new AtomicReference<>();
+        Wait.eventually(() -> {
+            output.set(db.plugin(proxy.kubeconfig, "", arguments).orThrow());
+            assertThat(output.get()).contains(usage);
+        });
+        return output.get();
     }
 
     @Test
@@ -47,10 +58,9 @@ class VolumesCommandIT extends Scenario {
         String text;
         JsonNode json;
         try (ApiProxy proxy = ApiProxy.toKubelets(CLUSTER, List.of(kubelet))) {
-            text = db.plugin(proxy.kubeconfig, "", "volumes").orThrow();
-            json = Json.parse(db.plugin(proxy.kubeconfig, "", "volumes", "db", "-o", "json")
-                    .orThrow());
-            assertThat(db.plugin(proxy.kubeconfig, "", "status", "db").orThrow())
+            text = measured(proxy, "95%", "volumes");
+            json = Json.parse(measured(proxy, "536870912", "volumes", "db", "-o", "json"));
+            assertThat(measured(proxy, "95%", "status", "db"))
                     .contains("[##########]  95%", "kubectl steadyset volumes");
         }
         assertThat(text.lines().limit(8).map(line -> line.replaceAll(" +", " ")))
@@ -113,8 +123,8 @@ class VolumesCommandIT extends Scenario {
         Wait.eventually(() -> assertThat(runPlugin("", "status", "db").orThrow())
                 .contains("app: CrashLoopBackOff", "no space is left")
                 .doesNotContain("/data/x"));
-        assertThat(runPlugin("", "volumes").orThrow())
-                .contains("perhaps full", "resize -n " + db.namespace() + " db --volume data 2Gi");
+        Wait.eventually(() -> assertThat(runPlugin("", "volumes").orThrow())
+                .contains("perhaps full", "resize -n " + db.namespace() + " db --volume data 2Gi"));
     }
 
     @Test

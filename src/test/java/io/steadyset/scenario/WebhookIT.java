@@ -84,7 +84,7 @@ class WebhookIT extends Scenario {
         assertThat(db.tryKubectl(Json.text(labelled(size("2Gi"))), "apply", "-f", "-")
                         .output())
                 .contains("updates to statefulset spec for fields other than");
-        db.kubectl("delete", "statefulset/db", "--cascade=orphan", "--timeout=120s");
+        db.kubectl("delete", "statefulset/db", "--cascade=orphan", Wait.TIMEOUT);
     }
 
     @BeforeEach

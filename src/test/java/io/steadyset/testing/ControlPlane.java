@@ -148,7 +148,9 @@ public final class ControlPlane implements AutoCloseable {
                 apiVersion: audit.k8s.io/v1
                 kind: Policy
                 omitStages: [RequestReceived]
-                rules: [{level: Metadata, userGroups: ["system:serviceaccounts"], verbs: [create, update, patch, delete%s]}]
+                rules:
+                  - {level: Metadata, userGroups: ["system:serviceaccounts"], verbs: [create, update, patch, delete%s]}
+                  - {level: Metadata, userGroups: ["system:serviceaccounts"], verbs: [get], resources: [{group: steadyset.io, resources: [steadysets]}]}
                 """.formatted(auditsReads ? ", get, list" : ""));
         return Files.writeString(
                 folder.resolve("kubeconfig"), """

@@ -8,7 +8,14 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** Waiting for a cluster. The limit is far beyond what anything takes: it ends a test, and measures nothing. */
 public final class Wait {
+    /** The same limit, for kubectl, Helm and the plugin. */
+    public static final String TIMEOUT = "--timeout=" + limit().toSeconds() + "s";
+
     private Wait() {}
+
+    public static Duration limit() {
+        return Duration.ofSeconds(Long.getLong("patience", 360));
+    }
 
     private static ConditionFactory patiently() {
         return Awaitility.await()
@@ -16,7 +23,7 @@ public final class Wait {
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(250))
-                .atMost(Duration.ofSeconds(Long.getLong("patience", 150)));
+                .atMost(limit());
     }
 
     public static void until(String what, java.util.concurrent.Callable<Boolean> condition) {

@@ -23,11 +23,15 @@ import io.steadyset.model.Stored;
 import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.MigrationRequest;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -114,6 +118,42 @@ public record Workload(Cluster cluster, String namespace, String name) {
                 if (e.code() != 409) throw e;
             }
         }
+    }
+
+    /** Starts a reconcile, by an annotation that the set does not inherit. */
+    public void poke() {
+        modify(
+                Kind.STEADY_SET,
+                name,
+                Manifests.with("/metadata/annotations/steadyset.io~1poke", "'" + UUID.randomUUID() + "'"));
+    }
+
+    /** Waits until only the storage driver is left to do, and dates that back so that the operator's default deadline passes. */
+    public void passResizeDeadline(Kind kind, String resource) {
+        Wait.eventually(() -> {
+            JsonNode status = find(kind, resource).orElseThrow().status();
+            assertThat(status.has("recreation")).isFalse();
+            assertThat(status.at("/expansion/phase").asText()).isEqualTo("Resizing");
+            assertThat(set().setSpec().claimTemplates().get(0).request().text())
+                    .isEqualTo(requests().get(0));
+        });
+        Instant due = pods().stream()
+                .map(Pod::created)
+                .max(Comparator.naturalOrder())
+                .orElseThrow()
+                .plusSeconds(1);
+        Wait.until("the pods are older than the deadline", () -> Instant.now().isAfter(due));
+        mergeStatus(kind, resource, "expansion: {since: '" + due.minus(Duration.ofMinutes(3)) + "'}");
+        modify(kind, resource, Manifests.with("/metadata/annotations/steadyset.io~1poke", "late"));
+    }
+
+    /** For moving the time at which something began. */
+    public void mergeStatus(Kind kind, String resource, String fields) {
+        cluster.api.send(
+                "PATCH",
+                kind.path(namespace, resource) + "/status",
+                Api.MERGE_PATCH,
+                Manifests.yaml("status: {" + fields + "}"));
     }
 
     public void approve(String id) {

@@ -45,12 +45,7 @@ public final class FleetVolumes {
             List<SimulatedKubelet> nodes = IntStream.range(0, NODES)
                     .mapToObj(index -> new SimulatedKubelet(plane.cluster, "host-" + index))
                     .toList();
-            long empty;
-            try (OperatorProcess operator =
-                    LocalWebhook.start(plane.cluster, Map.of()).operator()) {
-                Wait.throughout(Duration.ofSeconds(10), () -> Scrapes.once(operator));
-                empty = Usage.mebibytes(operator.handle(), "VmHWM");
-            }
+
             AtomicInteger next = new AtomicInteger();
             List<Workload> sets = Fleet.create(plane.cluster, "fleet", 0, SETS, name -> {
                 ObjectNode set = asStatefulSet(steadySet(
@@ -76,7 +71,7 @@ public final class FleetVolumes {
                                 () -> SimulatedKubelet.stats(
                                         1024, 100 + (System.nanoTime() - start) / 15_000_000_000L));
             });
-            autoscale(plane, sets, empty);
+            autoscale(plane, sets);
             plane.stopControllers();
             Parallel.forEach(sets, 4, db -> addMembers(db, host.apply(db)));
             try (ApiProxy proxy = ApiProxy.toKubelets(plane.cluster, nodes)) {
@@ -85,7 +80,7 @@ public final class FleetVolumes {
         }
     }
 
-    private static void autoscale(ControlPlane plane, List<Workload> sets, long empty) {
+    private static void autoscale(ControlPlane plane, List<Workload> sets) {
         Map<String, String> settings =
                 Map.of("STEADYSET_USAGE_CA", SimulatedKubelet.SETTINGS.get("STEADYSET_USAGE_CA"));
         try (OperatorProcess operator =
@@ -93,12 +88,7 @@ public final class FleetVolumes {
                 Scrapes scrapes = new Scrapes(Duration.ofSeconds(30), operator)) {
             Wait.throughout(SETTLING, () -> {});
             long without = Usage.mebibytes(operator.handle(), "VmHWM");
-            Table.row(
-                    "Peak RSS with 1,000 sets that have not opted in, beside none",
-                    Table.amount(without, "MiB"),
-                    Table.amount(empty, "MiB"),
-                    "%+d MiB".formatted(without - empty),
-                    "");
+
             Parallel.forEach(
                     sets, 4, db -> db.autoscale("maxSize: 10Gi, selector: {matchLabels: {app: " + db.name() + "}}"));
             sets.forEach(db -> db.awaitAutoscaler("Settled", "No claim has to grow"));

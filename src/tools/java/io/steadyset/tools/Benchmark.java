@@ -1,5 +1,6 @@
 package io.steadyset.tools;
 
+import io.steadyset.benchmark.Bystanders;
 import io.steadyset.benchmark.FleetVolumes;
 import io.steadyset.benchmark.Migrations;
 import io.steadyset.benchmark.Operations;
@@ -24,10 +25,12 @@ public final class Benchmark {
                 "migration",
                 Migrations::measure,
                 "volumes",
-                FleetVolumes::measure);
+                FleetVolumes::measure,
+                "bystanders",
+                Bystanders::measure);
         List<String> wanted = arguments.length > 0 ? List.of(arguments) : List.of("responses", "operations", "scale");
         if (!parts.keySet().containsAll(wanted)) {
-            System.err.println("The parts are responses, operations, scale, volumes and migration.");
+            System.err.println("The parts are responses, operations, scale, volumes, bystanders and migration.");
             System.exit(2);
         }
         Table.head();

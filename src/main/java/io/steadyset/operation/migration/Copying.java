@@ -6,6 +6,7 @@ import io.steadyset.api.Move;
 import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Kind;
+import io.steadyset.model.Pod;
 import io.steadyset.model.Target;
 import io.steadyset.operation.Operation;
 import io.steadyset.operation.Step;
@@ -61,10 +62,7 @@ public final class Copying implements Operation {
         MigrationRequest.Source source = migration.request().source();
         if (source == MigrationRequest.Source.Previous) return filled(migration);
         Move move = migration.move();
-        String node = migration
-                .pod()
-                .map(found -> found.spec().path("nodeName").asText())
-                .orElse("");
+        String node = migration.pod().map(Pod::node).orElse("");
         // A Job that is left on another node would keep the volume from the pod.
         if (!node.isEmpty() && !node.equals(move.node))
             return migration

@@ -145,7 +145,7 @@ public final class Stopping implements Operation {
                         .edit(next -> {
                             next.pod = pod.uid();
                             if (Placeholder.is(pod)) return;
-                            next.node = pod.spec().path("nodeName").asText();
+                            next.node = pod.node();
                             next.stoppedAt = pod.deleted()
                                     .minusSeconds(pod.metadata()
                                             .path("deletionGracePeriodSeconds")

@@ -42,7 +42,7 @@ record Adopting(Recreate recreate) {
                 .filter(pod -> pod.uid().equals(state.pods().get(pod.name())))
                 .count();
         Surroundings surroundings = recreate.surroundings(set);
-        return stripped.then(surroundings.awaitBudgets(state.precautions()))
+        return stripped.then(surroundings.awaitBudgets(state))
                 .then(recreate.isReplacement(set) ? complete(set, snapshot) : Step.IDLE)
                 .then(surroundings.release(state.precautions(), true))
                 .announce(
@@ -115,10 +115,7 @@ record Adopting(Recreate recreate) {
     }
 
     private static boolean managesSelector(LiveSet set) {
-        return set.metadata()
-                .path("managedFields")
-                .valueStream()
-                .anyMatch(entry -> entry.path("manager").asText().equals(Keys.FIELD_MANAGER)
-                        && entry.at("/fieldsV1/f:spec").has("f:selector"));
+        return set.manifestWriters()
+                .anyMatch(entry -> entry.path("manager").asText().equals(Keys.FIELD_MANAGER));
     }
 }

@@ -1,6 +1,9 @@
 package io.steadyset.operation.recreation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.steadyset.api.Reason;
+import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.RecreationStatus.Precautions;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.LiveSet;
@@ -12,6 +15,7 @@ import io.steadyset.operation.Progress;
 import io.steadyset.operation.Step;
 import io.steadyset.operation.View;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Surroundings(View view, LiveSet set) {
     /** How long a budget may take to count the new set. Another set that it covers may have shrunk meanwhile. */
-    private static final Duration RECOUNT = Duration.ofSeconds(10);
+    private static final Duration RECOUNT = Duration.ofSeconds(30);
 
     private static final Progress COUNTING = new Progress(
             Recreate.REASON,
@@ -36,8 +40,9 @@ record Surroundings(View view, LiveSet set) {
         Precautions found = new Precautions(
                 new OwnedObjects(view.cluster(), set).find(snapshot),
                 budgets().find(snapshot),
-                PruneGuard.isNeeded(snapshot));
-        return found.equals(new Precautions(List.of(), Map.of(), false)) ? null : found;
+                PruneGuard.isNeeded(snapshot),
+                null);
+        return found.equals(new Precautions(List.of(), Map.of(), false, null)) ? null : found;
     }
 
     Step protect(@Nullable Precautions precautions) {
@@ -54,11 +59,15 @@ record Surroundings(View view, LiveSet set) {
     }
 
     /** Idle once each budget expects as many pods as it did, or has had its time. */
-    Step awaitBudgets(@Nullable Precautions precautions) {
-        if (precautions == null || !view.now().isBefore(set.created().plus(RECOUNT))) return Step.IDLE;
+    Step awaitBudgets(RecreationStatus state) {
+        Precautions precautions = state.precautions();
+        if (precautions == null) return Step.IDLE;
+        String since = requireNonNullElse(precautions.recountedAt(), view.now().toString());
+        if (!view.now().isBefore(Instant.parse(since).plus(RECOUNT))) return Step.IDLE;
         List<Target> recount = budgets().recount(precautions.budgets());
         if (recount.isEmpty()) return Step.IDLE;
         return Step.begin()
+                .edit(status -> status.recreation = state.taking(precautions.recounted(since)))
                 .write(recount)
                 .ifFailed(ApiError::refused, error -> Step.IDLE)
                 .waiting(COUNTING, Lock.EVERYTHING);
