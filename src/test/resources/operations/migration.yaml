@@ -96,6 +96,22 @@ CHECK:
     from: [smaller]
     given: {spec/allowRestarts: false}
     steps: wait AwaitingApproval
+  waits for a file system that is growing:
+    from: [smaller]
+    given:
+      data-db-1: {spec: {resources: {requests: {storage: 2Gi}}}, status: {conditions: [{type: FileSystemResizePending, lastTransitionTime: $now-10}]}}
+    steps: wait Checking
+  does not wait for a growth that is stuck:
+    from: [smaller, measured]
+    given:
+      set/metadata/creationTimestamp: $now-180
+      data-db-1: {spec: {resources: {requests: {storage: 2Gi}}}, status: {conditions: [{type: Resizing, lastTransitionTime: $now-180}]}}
+    steps: event Moving, acted Copying
+  nor for one that has met an error:
+    from: [smaller, measured]
+    given:
+      data-db-1: {spec: {resources: {requests: {storage: 2Gi}}}, status: {conditions: [{type: ControllerResizeError, lastTransitionTime: $now}]}}
+    steps: event Moving, acted Copying
   asks for an empty volume even with allowRestarts:
     from: [smaller]
     given: {spec/source: Empty}

@@ -72,6 +72,11 @@ final class AdoptCommand extends PluginCommand {
                         "Adopted " + name
                                 + ". Change its manifest to a SteadySet now, or render it through kubectl steadyset convert.",
                         true);
+        if (new LiveSet(set.json()).manualRestarts())
+            screen().verdict(
+                            "A SteadySet does not go by " + Keys.RESTARTS
+                                    + ". To keep approving restarts, give its manifest restarts.policy: Manual.",
+                            false);
         return 0;
     }
 }

@@ -42,7 +42,8 @@ final class CancelCommand extends PluginCommand {
         }
         Optional<ChangeRequest> named =
                 connection.find(Kind.CHANGE, name).map(found -> new ChangeRequest(found.json()));
-        if (named.isEmpty()) connection.require(Kind.STATEFUL_SET, name);
+        if (named.isEmpty() && connection.find(Kind.MIGRATION, name).isEmpty())
+            connection.require(Kind.STATEFUL_SET, name);
         Withdrawal withdrawal =
                 new Withdrawal(connection, named.map(ChangeRequest::setName).orElse(name));
         List<ChangeRequest> waiting = withdrawal.waiting().stream()
@@ -63,13 +64,17 @@ final class CancelCommand extends PluginCommand {
         return 0;
     }
 
-    private boolean withdrawMigrations(Connection connection) {
-        List<MigrationRequest> waiting = connection.list(Kind.MIGRATION, connection.namespace()).stream()
+    private Stream<MigrationRequest> unfinished(Connection connection) {
+        return connection.list(Kind.MIGRATION, connection.namespace()).stream()
                 .map(found -> new MigrationRequest(found.json()))
                 .filter(migration ->
                         (migration.name().equals(name) || migration.setName().equals(name))
                                 && !migration.finished()
-                                && !migration.terminating())
+                                && !migration.terminating());
+    }
+
+    private boolean withdrawMigrations(Connection connection) {
+        List<MigrationRequest> waiting = unfinished(connection)
                 .filter(migration -> !migration.status().has("startedAt") || ApproveCommand.awaits(migration))
                 .toList();
         for (MigrationRequest migration : waiting) {
@@ -101,7 +106,8 @@ final class CancelCommand extends PluginCommand {
         if (!ApproveCommand.awaits(resource)) throw nothingWaits();
         Status status = statusOf(resource);
         if (status.origin == null)
-            throw new Failure("a takeover waits; withdraw it with: kubectl steadyset release " + name);
+            throw new Failure("a takeover waits; withdraw it with: kubectl steadyset release -n "
+                    + connection.namespace() + " " + name);
         List<Change> gated = requireNonNull(status.plan).changes().stream()
                 .filter(change -> change.approval() != null)
                 .toList();
@@ -136,9 +142,11 @@ final class CancelCommand extends PluginCommand {
     }
 
     private Failure nothingWaits() {
+        Connection connection = connect();
         return new Failure(name + " has no change that waits for approval or in line"
-                + StatusCommand.migrationsOf(connect(), name).stream()
-                        .map(migration -> ". To stop its migration: kubectl delete volmig " + migration.name())
+                + unfinished(connection)
+                        .map(migration -> ". To stop the migration: kubectl delete volmig -n " + migration.namespace()
+                                + " " + migration.name())
                         .findFirst()
                         .orElse(""));
     }

@@ -124,6 +124,13 @@ public record Connection(Api api, String namespace) {
         write(new Target.Patched(kind, object, patch, false));
     }
 
+    /** @param value null removes it */
+    void annotate(Kind kind, Stored object, String key, @Nullable String value) {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").put(key, value);
+        patch(kind, object, patch);
+    }
+
     ObjectNode write(Target target) {
         return Dependents.write(asUser(), target);
     }

@@ -220,8 +220,8 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
                         && !claim.lowers())
                 .findFirst()
                 .ifPresent(small -> notes.add(small.claim().name()
-                        + " has less than its template, and this leaves it so. To grow it: kubectl steadyset resize "
-                        + set.name() + " " + small.size() + " --volume "
+                        + " has less than its template, and this leaves it so. To grow it: kubectl steadyset resize -n "
+                        + set.namespace() + " " + set.name() + " " + small.size() + " --volume "
                         + small.template().name()));
         List<String> immutable = List.copyOf(Json.keys(live.setSpec().immutableChangesTo(target.setSpec())));
         Stream<Problem> forbidden = immutable.isEmpty() || set.optedIn()

@@ -108,7 +108,10 @@ final class MigrateCommand extends PluginCommand {
         if (dryRun || (plan.items().isEmpty() && edit == null)) return 0;
         if (!yes && !confirmed()) throw new Failure("nothing was changed; answer y, or add --yes");
 
-        if (edit != null) edit.carryOut();
+        if (edit != null) {
+            keepFromGrowing(connection, plan);
+            edit.carryOut();
+        }
         if (!plan.items().isEmpty()) {
             connection.write(Target.created(Kind.MIGRATION, request.json()));
             screen().line("Created VolumeMigration " + request.name()
@@ -119,6 +122,14 @@ final class MigrateCommand extends PluginCommand {
             screen().line(
                             "Put the new claim template into the manifest or the chart's values too. Else the next apply gives new replicas the old one, and asks to grow smaller volumes back.");
         return 0;
+    }
+
+    /** The new template would grow the volumes that are about to be left, which cannot be undone. */
+    private static void keepFromGrowing(Connection connection, MigrationPlan plan) {
+        for (MigrationPlan.Item item : plan.items()) {
+            if (item.claim().request().below(item.template().request()))
+                connection.annotate(Kind.CLAIM, item.claim(), Keys.MOVES_TO, MigrationPlan.wanted(item.template()));
+        }
     }
 
     private ObjectNode spec() {

@@ -10,10 +10,12 @@ import io.steadyset.model.Names;
 import io.steadyset.model.Selector;
 import io.steadyset.model.Snapshot;
 import io.steadyset.operation.migration.ClusterStorage;
+import io.steadyset.operation.migration.Neighbours;
 import io.steadyset.operation.migration.Quotas;
 import io.steadyset.plan.MigrationPlan;
 import io.steadyset.plan.MigrationRequest;
 import io.steadyset.reconcile.LiveLookups;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +41,11 @@ record MigrationPreview(Connection connection, Screen screen) {
         Snapshot snapshot = connection.observer().podsAndClaims(set, set, List.of(set.setSpec()));
         MigrationPlan plan = plan(connection, request, snapshot);
         if (!plan.problems().isEmpty()) throw new Failure(plan.problems().get(0).message());
+        if (request.source() == MigrationRequest.Source.Empty && !plan.items().isEmpty())
+            Neighbours.againstEmptying(snapshot, plan.items().get(0).claim().ordinal(), Instant.now())
+                    .ifPresent(problem -> {
+                        throw new Failure(problem.message());
+                    });
         if (plan.items().isEmpty()) {
             screen.verdict("No claim differs from its template, so nothing moves.", true);
             return plan;

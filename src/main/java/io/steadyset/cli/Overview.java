@@ -19,7 +19,8 @@ record Overview(List<Stored> sets, List<Stored> resources) {
                 .collect(Collectors.toMap(set -> set.namespace() + "/" + set.name(), set -> new LiveSet(set.json())));
         Map<String, List<Stored>> ours = resources.stream()
                 .filter(resource -> !is(resource, Kind.AUTOSCALER)
-                        && resource.condition("Complete").isMissingNode())
+                        && resource.condition("Complete").isMissingNode()
+                        && !wasMadeGood(resource))
                 .collect(Collectors.groupingBy(resource -> resource.namespace() + "/"
                         + resource.spec().path("statefulSetName").asText(resource.name())));
         List<List<String>> rows =
@@ -29,6 +30,21 @@ record Overview(List<Stored> sets, List<Stored> resources) {
                 .sorted()
                 .forEach(key -> rows.add(row(key, live.get(key), ours.getOrDefault(key, List.of()))));
         return rows.size() == 1 ? List.of("No StatefulSets.") : Screen.table(rows);
+    }
+
+    /** Whether it has failed, and a later one of its kind for the same set has succeeded. */
+    private boolean wasMadeGood(Stored resource) {
+        return !resource.condition("Failed").isMissingNode()
+                && resources.stream()
+                        .anyMatch(later -> !later.condition("Complete").isMissingNode()
+                                && later.json()
+                                        .path("kind")
+                                        .equals(resource.json().path("kind"))
+                                && later.namespace().equals(resource.namespace())
+                                && later.spec()
+                                        .path("statefulSetName")
+                                        .equals(resource.spec().path("statefulSetName"))
+                                && later.created().isAfter(resource.created()));
     }
 
     private static List<String> row(String key, @Nullable LiveSet set, List<Stored> resources) {

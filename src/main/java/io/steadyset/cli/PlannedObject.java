@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +83,7 @@ record PlannedObject(
             List<String> unverified = Stream.of(
                             dryRuns ? null : "that the API server and its admission accept the spec and the new pods",
                             unread ? "that the StorageClass can expand" : null,
+                            namesUnreadClass(connection, set, document) ? "that the StorageClass exists" : null,
                             plain.filter(Reapplied::mayDropReplicas).isPresent()
                                     ? "that the release had no replicas before either; if it had, Helm 3 scales the set to 1"
                                     : null)
@@ -100,6 +102,15 @@ record PlannedObject(
         } catch (Failure failure) {
             return refused(document, String.valueOf(failure.getMessage()));
         }
+    }
+
+    private static boolean namesUnreadClass(Connection connection, @Nullable LiveSet set, Stored document) {
+        Function<SetSpec, Stream<String>> classes =
+                spec -> spec.claimTemplates().stream().flatMap(template -> Stream.ofNullable(template.storageClass()));
+        return classes.apply(new SetSpec(document.spec()))
+                .filter(name -> !name.isEmpty()
+                        && (set == null || classes.apply(set.setSpec()).noneMatch(name::equals)))
+                .anyMatch(name -> connection.observer().storageClass(name) == Snapshot.StorageClass.UNREADABLE);
     }
 
     static PlannedObject refused(ManifestFile.Document document, String why) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.ExpansionStatus;
+import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Status;
 import io.steadyset.model.Claim;
@@ -81,12 +82,19 @@ final class ResizeCommand extends PluginCommand {
         refuseToShrink(connection, set, template);
         Kind kind = connection.find(Kind.STEADY_SET, name).isPresent() ? Kind.STEADY_SET : Kind.CHANGE;
         TemplateEdit edit = new TemplateEdit(connection, screen(), set, template, size, null, ownerPaused);
+        List<Claim> kept = claims(connection, set, template).stream()
+                .filter(claim -> !claim.annotation(Keys.MOVES_TO).isEmpty())
+                .toList();
         String resource = kind == Kind.STEADY_SET ? edit.editSteadySet() : change(connection, template, edit);
+        kept.forEach(claim -> connection.annotate(Kind.CLAIM, claim, Keys.MOVES_TO, null));
 
-        await(
-                "the volumes; see kubectl steadyset status " + name,
-                timeout,
-                () -> follow(connection, connection.require(kind, resource), template));
+        await("the volumes; see kubectl steadyset status " + name, timeout, () -> {
+            // For those, the status may be from before: the spec has not changed.
+            boolean asked = kept.isEmpty()
+                    || claims(connection, set, template).stream()
+                            .noneMatch(claim -> claim.size().below(Size.of(size)));
+            return follow(connection, connection.require(kind, resource), template) && asked;
+        });
         verify(connection, connection.require(kind, resource), template);
         screen().verdict("Every claim of " + template + " has " + size + " or more.", true);
         screen().line("Put " + size + " into the manifest or the chart's values too, as volumeClaimTemplates["
@@ -117,8 +125,8 @@ final class ResizeCommand extends PluginCommand {
                 .orElse(has);
         if (asked.below(has) && asked.below(smallest))
             throw new Failure(size + " is less than the " + smallest + " that " + template
-                    + " has, and no volume can shrink. Nothing was changed. To move the data to smaller ones: kubectl steadyset migrate "
-                    + name + " --size " + size);
+                    + " has, and no volume can shrink. Nothing was changed. To move the data to smaller ones: kubectl steadyset migrate -n "
+                    + set.namespace() + " " + name + " --size " + size);
     }
 
     /** A resource that is stalled on something else names only that, so the claims have the last word. */

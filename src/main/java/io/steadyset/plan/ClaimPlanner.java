@@ -96,8 +96,16 @@ final class ClaimPlanner {
         ChangeRequest change = desired.change();
         if (!fixed.isEmpty() && (change == null || change.grows(wanted.name()))) reportFixed(wanted, fixed.get(0));
 
+        String volume = MigrationPlan.wanted(target);
+        List<Claim> moving = present.stream()
+                .filter(claim -> claim.annotation(Keys.MOVES_TO).equals(volume)
+                        && (change == null || !change.grows(wanted.name())))
+                .toList();
         Optional<String> excess = excessiveGrowth(
-                present.stream().filter(claim -> !fixed.contains(claim)).toList(), size);
+                present.stream()
+                        .filter(claim -> !fixed.contains(claim) && !moving.contains(claim))
+                        .toList(),
+                size);
         boolean allowed = excess.isEmpty() || draft.approved;
         if (!allowed || size.same(live.request())) target = target.withRequest(live.request());
 
@@ -106,6 +114,7 @@ final class ClaimPlanner {
             ObjectNode patch = metadataPatch(claim, live, target);
             boolean grows = allowed
                     && !claim.migrating()
+                    && !moving.contains(claim)
                     && !fixed.contains(claim)
                     && (claim.bound() || target.hasClassOf(claim));
             if (grows)

@@ -5,6 +5,7 @@ import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
+import static io.steadyset.testing.Manifests.storageClass;
 import static io.steadyset.testing.Manifests.with;
 import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -51,6 +52,8 @@ class GateIT extends Scenario {
         assertThat(plan(asStatefulSet(steadySet("db")), "--fail-on", "restarts,removals")
                         .orThrow())
                 .contains("No changes.", "has not opted in", "Not verified");
+        assertThat(plan(asStatefulSet(steadySet("new", storageClass("nope")))).output())
+                .contains("Not verified: that the StorageClass exists");
         ObjectNode bigger = asStatefulSet(steadySet("db", size("2Gi")));
         Programs.Result refused = plan(bigger, "-o", "json");
         assertThat(refused.exit()).isEqualTo(2);

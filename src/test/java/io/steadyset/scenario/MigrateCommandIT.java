@@ -8,6 +8,7 @@ import static io.steadyset.testing.Manifests.storageClass;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.CopyStage;
 import io.steadyset.api.Keys;
 import io.steadyset.model.Kind;
 import io.steadyset.testing.ControlPlane;
@@ -15,6 +16,7 @@ import io.steadyset.testing.MovedVolumes;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Parallel;
 import io.steadyset.testing.Programs;
+import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.testing.WriteGate;
@@ -25,6 +27,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged program's migrate, and its uninstall in the middle of one. */
 class MigrateCommandIT extends MigrationScenario {
@@ -60,6 +64,52 @@ class MigrateCommandIT extends MigrationScenario {
                         .orThrow())
                 .contains("goes back to");
         assertThat(db.claim("data-db-0").storageClass()).isEqualTo("online");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aMoveToALargerVolumeDoesNotGrowTheOldOne(boolean plain) {
+        if (plain) runningPlain(steadySet("db", replicas(1)));
+        else running(replicas(1));
+        runPlugin("", "migrate", "db", "--size", "2Gi", "--storage-class", "fixed", "--yes")
+                .orThrow();
+        assertMoved("data-db-0");
+        assertThat(db.capacities()).containsExactly("2Gi", "1Gi");
+        assertThat(db.requests()).containsExactly("2Gi", "1Gi");
+        assertThat(db.claim("data-db-0").annotation(Keys.MOVES_TO)).isEmpty();
+        if (plain) db.awaitCarriedOut();
+        else db.awaitReady();
+    }
+
+    @Test
+    void afterSuchAMoveIsStoppedOnlyAResizeGrowsTheVolume() {
+        var pods = running(replicas(1));
+        var stopped = during(CopyStage.measure, () -> {
+            String move = db.names(Kind.MIGRATION).get(0);
+            assertThat(runPlugin("", "cancel", move).output())
+                    .contains("kubectl delete volmig -n " + db.namespace() + " " + move);
+            db.kubectl("delete", "volmig", move);
+        });
+        assertThat(runPlugin("", "migrate", "db", "--size", "2Gi", "--storage-class", "fixed", "--yes")
+                        .exit())
+                .isEqualTo(2);
+        stopped.join();
+        PLANE.audit.awaitReconcile(db);
+        assertThat(db.requests()).containsExactly("1Gi");
+        runPlugin("", "resize", "db", "2Gi").orThrow();
+        assertThat(db.capacities()).containsExactly("2Gi");
+        assertKept(db, pods);
+    }
+
+    @Test
+    void refusesAnEmptyVolumeBesideAnUnreadyMemberBeforeItAsks() {
+        runningPlain(steadySet("db"));
+        db.kubectl("annotate", "pod/db-0", SimulatedNodes.DEAD + "=true");
+        Wait.until("it is unready", () -> !db.pods().get(0).ready());
+        assertThat(runPlugin("", "migrate", "db", "--from", "empty", "--ordinal", "1", "--yes")
+                        .output())
+                .contains("db-0 is not ready");
+        assertThat(db.all(Kind.MIGRATION)).isEmpty();
     }
 
     @Test

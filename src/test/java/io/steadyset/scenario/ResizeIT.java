@@ -88,7 +88,7 @@ class ResizeIT extends LabelledScenario {
         install(Writer.APPLY, labelled(ONE, size("700Mi")));
         ObjectNode next = labelled(ONE, size("700Mi"), image("app:2"));
         assertThat(runPlugin(Json.text(next), "plan", "-f", "-").output())
-                .contains("app:1 to app:2", "kubectl steadyset resize db 700Mi")
+                .contains("app:1 to app:2", "kubectl steadyset resize -n " + db.namespace() + " db 700Mi")
                 .doesNotContain("Expand");
         install(Writer.APPLY, next);
         assertThat(db.requests()).containsExactly("600Mi");

@@ -3,6 +3,7 @@ package io.steadyset.operation.migration;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.CopyStage;
 import io.steadyset.api.Keys;
@@ -12,6 +13,7 @@ import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.model.ApiError;
+import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
@@ -31,6 +33,7 @@ import io.steadyset.plan.MigrationPlan.Item;
 import io.steadyset.plan.MigrationRequest;
 import io.steadyset.plan.PlanRecord;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,6 +49,8 @@ public final class Checking implements Operation {
 
     /** The edit of the claim template may come just after the migration, in the same apply. */
     private static final Duration EDIT_AWAITED = Duration.ofSeconds(5);
+
+    private static final Duration GROWTH_AWAITED = Duration.ofMinutes(3);
 
     @Override
     public Step next(View view) {
@@ -93,8 +98,36 @@ public final class Checking implements Operation {
                             + view.stored().name() + " -n " + migration.namespace() + " --overwrite " + Keys.APPROVE
                             + "=" + recorded.id(),
                     60_000));
+        Optional<Claim> growing = left.stream()
+                .map(Item::claim)
+                .filter(claim -> isGrowing(view, snapshot, claim))
+                .findFirst();
+        if (growing.isPresent())
+            return planned.then(
+                    Migration.poll(REASON, "waiting for " + growing.get().name() + " to finish growing", 1000));
         return planned.then(Step.later(
                 () -> measure(migration, snapshot, left).then(Step.later(() -> begin(migration, snapshot, left)))));
+    }
+
+    /**
+     * A volume that is moved out between the two halves of its growth keeps a file system smaller than any claim for it says. An edit
+     * of the template asks for the growth just before the set is recreated.
+     */
+    private static boolean isGrowing(View view, Snapshot snapshot, Claim claim) {
+        List<JsonNode> conditions =
+                claim.status().path("conditions").valueStream().toList();
+        return claim.capacity().below(claim.request())
+                && snapshot.podMounting(claim).isPresent()
+                && conditions.stream()
+                        .noneMatch(condition -> condition.path("type").asText().endsWith("Error"))
+                && Stream.concat(
+                                Stream.of(view.presentSet().created()),
+                                conditions.stream()
+                                        .flatMap(condition -> Stream.ofNullable(condition
+                                                .path("lastTransitionTime")
+                                                .textValue()))
+                                        .map(Instant::parse))
+                        .anyMatch(since -> view.now().isBefore(since.plus(GROWTH_AWAITED)));
     }
 
     private static Optional<String> editUnderWay(Migration migration) {
@@ -230,14 +263,9 @@ public final class Checking implements Operation {
                 .map(item -> part(migration, item))
                 .toList();
         if (migration.request().source() == MigrationRequest.Source.Empty) {
-            Optional<String> down =
-                    Neighbours.down(snapshot, move.ordinal, migration.view().now());
-            if (down.isPresent())
-                return migration.fail(Problem.of(
-                        Reason.InvalidSpec,
-                        "source",
-                        down.get() + " is not ready, so the data may be nowhere else",
-                        "Create a new VolumeMigration once it is."));
+            Optional<Problem> down = Neighbours.againstEmptying(
+                    snapshot, move.ordinal, migration.view().now());
+            if (down.isPresent()) return migration.fail(down.get());
         }
         return Step.begin()
                 .edit(status -> requireNonNull(status.migration).move = move)

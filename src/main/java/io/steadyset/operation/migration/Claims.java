@@ -46,7 +46,7 @@ final class Claims {
         metadata.set("labels", Json.tree(old.labels()));
         old.metadata().path("annotations").forEachEntry((key, value) -> {
             if (STORAGES_OWN.stream().noneMatch(key::startsWith)
-                    && !Set.of(Keys.DELETABLE, Keys.AUTOSCALED).contains(key))
+                    && !Set.of(Keys.DELETABLE, Keys.AUTOSCALED, Keys.MOVES_TO).contains(key))
                 metadata.withObject("/annotations").set(key, value);
         });
         if (incoming.request().below(old.request()))

@@ -3,10 +3,12 @@ package io.steadyset.operation.migration;
 import static java.util.Objects.requireNonNull;
 
 import io.steadyset.api.Options;
+import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
@@ -16,7 +18,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** What the rest of the set has to be like for one pod to stop. */
-final class Neighbours {
+public final class Neighbours {
     private Neighbours() {}
 
     /** Another member that is not available. */
@@ -29,6 +31,16 @@ final class Neighbours {
                         .filter(pod -> pod.availableAt(now, spec.minReady()))
                         .isEmpty())
                 .findFirst();
+    }
+
+    /** Why this member may not get an empty volume now. */
+    public static Optional<Problem> againstEmptying(Snapshot snapshot, int ordinal, Instant now) {
+        return down(snapshot, ordinal, now)
+                .map(pod -> Problem.of(
+                        Reason.InvalidSpec,
+                        "source",
+                        pod + " is not ready, so the data may be nowhere else",
+                        "Start a new migration once it is."));
     }
 
     /** What this pod's stop has to wait for. */
