@@ -13,6 +13,10 @@ EXPAND:
     steps: dry-run change data-db-0 resources, dry-run change data-db-1 resources, event Expanding, store Patching,
       change data-db-0 resources, change data-db-1 resources, watch Expanding
     then: {data-db-1/spec/resources/requests/storage: 2Gi}
+  leaves a claim that is to get this size by a move:
+    from: [grown]
+    given: {data-db-0/metadata/annotations: {steadyset.io/moves-to: "3Gi,2048Mi"}, data-db-1/metadata/annotations: {steadyset.io/moves-to: "3Gi,junk"}}
+    steps: dry-run change data-db-1 resources, event Expanding, store Patching, change data-db-1 resources, watch Expanding
   reads again after the patches, if no recreate follows:
     from: [grown]
     given: {set/spec/volumeClaimTemplates/0/spec/resources/requests/storage: 2Gi, data-db-0/spec/resources/requests/storage: 2Gi}

@@ -78,7 +78,7 @@ public final class Keys {
     /** Annotation on a claim while it is moved, and on a placeholder pod: the migration's name. Other work leaves the claim and its pod alone. */
     public static final String MIGRATING = GROUP + "/migrating";
 
-    /** Annotation on a claim that is to get a template's larger size on a new volume, and so is not grown: a digest of that template. */
+    /** Annotation on a claim: the sizes, with commas between, that it is to get on a new volume and is not grown to. */
     public static final String MOVES_TO = GROUP + "/moves-to";
 
     /** Annotation on a PersistentVolume in a swap: all that is needed to finish it. */

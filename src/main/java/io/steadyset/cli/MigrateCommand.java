@@ -2,9 +2,11 @@ package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
 import io.steadyset.model.Target;
 import io.steadyset.plan.MigrationPlan;
 import io.steadyset.plan.MigrationRequest;
@@ -102,16 +104,18 @@ final class MigrateCommand extends PluginCommand {
                         ownerPaused);
         MigrationPreview preview = new MigrationPreview(connection, screen());
         MigrationPlan plan = preview.show(request, edit == null ? set : edit.appliedTo(set));
+        MoveMarks marks = edit == null ? null : MoveMarks.of(connection, edit.appliedTo(set), edit.template(), plan);
+        if (marks != null && !marks.growing().isEmpty())
+            screen().line("The new claim template grows "
+                    + Names.few(marks.growing().stream().map(Claim::name).toList())
+                    + " in place, which cannot be undone.");
         if (edit != null && set.label(Keys.OWNER).isEmpty())
             screen().line("The StatefulSet is first recreated around its pods with the new claim template"
                     + (edit.labels() ? ", and labelled " + Keys.ENABLED + "=true." : "."));
         if (dryRun || (plan.items().isEmpty() && edit == null)) return 0;
         if (!yes && !confirmed()) throw new Failure("nothing was changed; answer y, or add --yes");
 
-        if (edit != null) {
-            keepFromGrowing(connection, plan);
-            edit.carryOut();
-        }
+        if (edit != null && marks != null) edit.carryOut(marks);
         if (!plan.items().isEmpty()) {
             connection.write(Target.created(Kind.MIGRATION, request.json()));
             screen().line("Created VolumeMigration " + request.name()
@@ -122,14 +126,6 @@ final class MigrateCommand extends PluginCommand {
             screen().line(
                             "Put the new claim template into the manifest or the chart's values too. Else the next apply gives new replicas the old one, and asks to grow smaller volumes back.");
         return 0;
-    }
-
-    /** The new template would grow the volumes that are about to be left, which cannot be undone. */
-    private static void keepFromGrowing(Connection connection, MigrationPlan plan) {
-        for (MigrationPlan.Item item : plan.items()) {
-            if (item.claim().request().below(item.template().request()))
-                connection.annotate(Kind.CLAIM, item.claim(), Keys.MOVES_TO, MigrationPlan.wanted(item.template()));
-        }
     }
 
     private ObjectNode spec() {

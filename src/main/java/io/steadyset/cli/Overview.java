@@ -1,5 +1,7 @@
 package io.steadyset.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Stored;
@@ -32,19 +34,26 @@ record Overview(List<Stored> sets, List<Stored> resources) {
         return rows.size() == 1 ? List.of("No StatefulSets.") : Screen.table(rows);
     }
 
-    /** Whether it has failed, and a later one of its kind for the same set has succeeded. */
+    /** Whether it has failed, and a later one that asked for the same has succeeded. */
     private boolean wasMadeGood(Stored resource) {
         return !resource.condition("Failed").isMissingNode()
                 && resources.stream()
                         .anyMatch(later -> !later.condition("Complete").isMissingNode()
-                                && later.json()
-                                        .path("kind")
-                                        .equals(resource.json().path("kind"))
-                                && later.namespace().equals(resource.namespace())
-                                && later.spec()
-                                        .path("statefulSetName")
-                                        .equals(resource.spec().path("statefulSetName"))
+                                && subject(later).equals(subject(resource))
                                 && later.created().isAfter(resource.created()));
+    }
+
+    private static List<Object> subject(Stored resource) {
+        JsonNode spec = resource.spec();
+        return List.of(
+                resource.json().path("kind"),
+                resource.namespace(),
+                spec.path("statefulSetName"),
+                spec.path("volume"),
+                spec.path("ordinals"),
+                spec.path("source"),
+                Json.keys(spec.path("patch")),
+                Json.keys(spec.path("storage")));
     }
 
     private static List<String> row(String key, @Nullable LiveSet set, List<Stored> resources) {

@@ -108,9 +108,9 @@ final class ResizeCommand extends PluginCommand {
             throw new Failure(size + " is not a size; write it like 20Gi or 500G");
     }
 
-    private List<Claim> claims(Connection connection, LiveSet set, String template) {
+    static List<Claim> claims(Connection connection, LiveSet set, String template) {
         return connection.observer().podsAndClaims(set, set, List.of(set.setSpec())).claimsOf(set.setSpec()).stream()
-                .filter(claim -> Ordinals.stem(claim.name()).equals(template + "-" + name) && claim.bound())
+                .filter(claim -> Ordinals.stem(claim.name()).equals(template + "-" + set.name()) && claim.bound())
                 .toList();
     }
 

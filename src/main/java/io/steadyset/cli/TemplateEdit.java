@@ -8,6 +8,7 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.ClaimSpec;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -53,10 +54,19 @@ record TemplateEdit(
     }
 
     /** Returns once the live set has it. */
-    void carryOut() {
+    void carryOut(MoveMarks marks) {
+        marks.put();
         if (isLive()) return;
         Kind kind = connection.find(Kind.STEADY_SET, set.name()).isPresent() ? Kind.STEADY_SET : Kind.CHANGE;
-        String resource = kind == Kind.STEADY_SET ? editSteadySet() : createChange();
+        String resource;
+        try {
+            resource = kind == Kind.STEADY_SET ? editSteadySet() : createChange();
+        } catch (Failure | ApiError e) {
+            // With no answer, the edit may have been stored.
+            if (!(e instanceof ApiError error) || error.refused()) marks.takeBack();
+            throw e;
+        }
+        if (kind == Kind.CHANGE) optIn();
         PluginCommand.await(
                 "the new claim template; see kubectl steadyset status " + set.name(), Duration.ofMinutes(10), () -> {
                     Stored now = connection.require(kind, resource);
@@ -122,7 +132,6 @@ record TemplateEdit(
                 set, set.name() + "-template-" + UUID.randomUUID().toString().substring(0, 5), spec);
         connection.write(Target.created(Kind.CHANGE, change.json()));
         screen.line("Created StatefulSetChange " + change.name() + ".");
-        optIn();
         return change.name();
     }
 

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A PersistentVolumeClaim. */
 public record Claim(ObjectNode json) implements Stored, ClaimSpec {
@@ -25,6 +26,14 @@ public record Claim(ObjectNode json) implements Stored, ClaimSpec {
 
     public boolean migrating() {
         return !annotation(Keys.MIGRATING).isEmpty();
+    }
+
+    /** Whether it is to get this larger size on a new volume, and not by growing. */
+    public boolean movesTo(Size size) {
+        return size().below(size)
+                && Stream.of(annotation(Keys.MOVES_TO).split(",", -1))
+                        .anyMatch(marked ->
+                                Size.isQuantity(marked) && Size.of(marked).same(size));
     }
 
     /** The larger of what it asks for and what it has. */

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param patch a JSON merge patch; empty when the claim needs none
  * @param awaitsPod whether its pod is being replaced, and the new one is waited for to grow the file system
  * @param cannotExpand whether it is smaller than its template, and its class cannot change that
+ * @param moving whether it is to get its template's size on a new volume
  */
 public record ClaimPlan(
         Claim claim,
@@ -25,7 +26,8 @@ public record ClaimPlan(
         ObjectNode patch,
         @Nullable Instant mountedSince,
         boolean awaitsPod,
-        boolean cannotExpand) {
+        boolean cannotExpand,
+        boolean moving) {
 
     public boolean mounted() {
         return mountedSince != null;
@@ -33,7 +35,7 @@ public record ClaimPlan(
 
     /** Whether it has yet to grow, once a migration has let go of it. */
     public boolean awaitsMigration() {
-        return claim.migrating() && !cannotExpand && claim.request().below(template.request());
+        return claim.migrating() && !cannotExpand && !moving && claim.request().below(template.request());
     }
 
     public boolean needsPatch() {
@@ -61,7 +63,7 @@ public record ClaimPlan(
     public ClaimPlan keeping(String field) {
         ObjectNode rest = patch.deepCopy();
         Json.putUnlessEmpty(rest, "spec", Json.copy(rest.path("spec")).without(field));
-        return new ClaimPlan(claim, template, size, rest, mountedSince, awaitsPod, cannotExpand);
+        return new ClaimPlan(claim, template, size, rest, mountedSince, awaitsPod, cannotExpand, moving);
     }
 
     /** Whether the volume has its size and only the file system has not. The condition may be left from a smaller request. */

@@ -96,10 +96,8 @@ final class ClaimPlanner {
         ChangeRequest change = desired.change();
         if (!fixed.isEmpty() && (change == null || change.grows(wanted.name()))) reportFixed(wanted, fixed.get(0));
 
-        String volume = MigrationPlan.wanted(target);
         List<Claim> moving = present.stream()
-                .filter(claim -> claim.annotation(Keys.MOVES_TO).equals(volume)
-                        && (change == null || !change.grows(wanted.name())))
+                .filter(claim -> claim.movesTo(size) && (change == null || !change.grows(wanted.name())))
                 .toList();
         Optional<String> excess = excessiveGrowth(
                 present.stream()
@@ -130,7 +128,8 @@ final class ClaimPlanner {
                     patch,
                     snapshot.podMounting(claim).map(Pod::created).orElse(null),
                     replacements.awaitsPod(claim),
-                    fixed.contains(claim)));
+                    fixed.contains(claim),
+                    moving.contains(claim)));
         }
         claims.addAll(plans);
 

@@ -74,7 +74,7 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                             Reason.InvalidSpec,
                             "source",
                             "no volume that was moved out of " + set.name() + "-" + ordinal + " is left",
-                            "Use source: Copy, or restore a backup.")));
+                            "Copy the present volume instead, or restore a backup.")));
         items.forEach(item -> obstacle(request, item, storage).ifPresent(problems::add));
         return new MigrationPlan(
                 items,
@@ -88,6 +88,7 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
         return !template.hasClassOf(claim)
                 || !template.accessModes().equals(claim.accessModes())
                 || (size.below(claim.request()) && size.below(claim.capacity()))
+                || claim.movesTo(size)
                 || (claim.size().below(size)
                         && !storage.storageClass(requireNonNullElse(claim.storageClass(), ""))
                                 .mayExpand());
@@ -152,7 +153,8 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                     "the StatefulSet has no such claim template",
                     "It has " + new TreeSet<>(spec.claimNames()) + ".");
         if (request.source() == MigrationRequest.Source.Empty && spec.replicas() < 2)
-            return invalid("source", "no other member has the data to fill an empty volume from", "Use source: Copy.");
+            return invalid(
+                    "source", "no other member has the data to fill an empty volume from", "Copy its volume instead.");
         Set<Integer> present =
                 snapshot.claimsOf(spec).stream().map(Claim::ordinal).collect(Collectors.toSet());
         return expected(request, spec)

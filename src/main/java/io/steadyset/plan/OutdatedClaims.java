@@ -43,6 +43,7 @@ public final class OutdatedClaims {
         JsonNode wanted = plan.template().json().path("spec");
         List<String> kept = new ArrayList<>();
         if (plan.cannotExpand()) kept.add(claim.capacity() + ", which its class cannot expand");
+        else if (plan.moving()) kept.add(claim.capacity() + " until it is moved or kubectl steadyset resize grows it");
         if (!plan.template().hasClassOf(claim))
             kept.add(claim.storageClass() == null ? "no class" : "the class \"" + claim.storageClass() + "\"");
         List<String> modes = Json.texts(claim.spec().path("accessModes"));

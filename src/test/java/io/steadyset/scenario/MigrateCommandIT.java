@@ -94,11 +94,36 @@ class MigrateCommandIT extends MigrationScenario {
                         .exit())
                 .isEqualTo(2);
         stopped.join();
+        Wait.until("the migration is gone", () -> db.all(Kind.MIGRATION).isEmpty());
         PLANE.audit.awaitReconcile(db);
         assertThat(db.requests()).containsExactly("1Gi");
+        assertThat(db.condition("ClaimsOutdated").message()).contains("1Gi until it is moved");
         runPlugin("", "resize", "db", "2Gi").orThrow();
         assertThat(db.capacities()).containsExactly("2Gi");
         assertKept(db, pods);
+    }
+
+    @Test
+    void movingOneMemberToALargerVolumeGrowsNoOtherEvenWithAnotherSizeLater() {
+        running(replicas(2));
+        runPlugin("", "migrate", "db", "--size", "2Gi", "--storage-class", "fixed", "--ordinal", "1", "--yes")
+                .orThrow();
+        db.awaitReady();
+        assertThat(db.claim("data-db-0").request().text()).isEqualTo("1Gi");
+        runPlugin("", "migrate", "db", "--size", "3Gi", "--ordinal", "0", "--yes")
+                .orThrow();
+        assertThat(db.claim("data-db-0").request().text()).isEqualTo("3Gi");
+        assertThat(db.requests()).containsExactlyInAnyOrder("3Gi", "2Gi", "1Gi", "1Gi");
+    }
+
+    @Test
+    void anEditThatIsRefusedLeavesNoMark() {
+        running(replicas(1));
+        runPlugin("", "pause", "db").orThrow();
+        assertThat(runPlugin("", "migrate", "db", "--size", "2Gi", "--storage-class", "fixed", "--yes")
+                        .output())
+                .contains("is paused");
+        assertThat(db.claim("data-db-0").annotation(Keys.MOVES_TO)).isEmpty();
     }
 
     @Test

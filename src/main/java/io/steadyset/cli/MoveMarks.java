@@ -1,0 +1,56 @@
+package io.steadyset.cli;
+
+import io.steadyset.api.Keys;
+import io.steadyset.model.Claim;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Size;
+import io.steadyset.operation.migration.ClusterStorage;
+import io.steadyset.plan.MigrationPlan;
+import io.steadyset.reconcile.LiveLookups;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A larger claim template would grow the volumes that are about to be left, which cannot be undone. A mark on their claims prevents it.
+ *
+ * @param leaving the smaller claims that this migration or a later one moves
+ * @param growing the other smaller claims
+ */
+record MoveMarks(Connection connection, Size size, List<Claim> leaving, List<Claim> growing) {
+    /** @param edited the set with the new claim template */
+    static MoveMarks of(Connection connection, LiveSet edited, String templateName, MigrationPlan plan) {
+        ClaimTemplate template = edited.setSpec().claimTemplate(templateName).orElseThrow();
+        MigrationPlan.Storage storage = new ClusterStorage(new LiveLookups(connection.observer()), edited);
+        Set<String> chosen =
+                plan.items().stream().map(item -> item.claim().name()).collect(Collectors.toSet());
+        Map<Boolean, List<Claim>> smaller = ResizeCommand.claims(connection, edited, templateName).stream()
+                .filter(claim -> claim.size().below(template.request()))
+                .collect(Collectors.partitioningBy(
+                        claim -> chosen.contains(claim.name()) || MigrationPlan.differs(claim, template, storage)));
+        return new MoveMarks(
+                connection,
+                template.request(),
+                smaller.getOrDefault(true, List.of()),
+                smaller.getOrDefault(false, List.of()));
+    }
+
+    /** An earlier size stays, since the live template may still have it. */
+    void put() {
+        for (Claim claim : leaving) {
+            String earlier = claim.annotation(Keys.MOVES_TO);
+            if (!claim.movesTo(size))
+                connection.annotate(Kind.CLAIM, claim, Keys.MOVES_TO, (earlier.isEmpty() ? "" : earlier + ",") + size);
+        }
+    }
+
+    void takeBack() {
+        for (Claim claim : leaving) {
+            String earlier = claim.annotation(Keys.MOVES_TO);
+            connection.annotate(Kind.CLAIM, claim, Keys.MOVES_TO, earlier.isEmpty() ? null : earlier);
+        }
+    }
+}
