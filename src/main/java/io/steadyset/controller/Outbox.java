@@ -14,6 +14,15 @@ final class Outbox {
     private final Map<String, List<Runnable>> inDoubt = new HashMap<>();
     private final List<Runnable> due = new ArrayList<>();
 
+    /** For news that depends on no status. */
+    void add(Runnable news) {
+        due.add(news);
+    }
+
+    boolean isEmpty() {
+        return due.isEmpty();
+    }
+
     void onceStored(String status, List<Runnable> news) {
         inDoubt.put(status, news);
     }

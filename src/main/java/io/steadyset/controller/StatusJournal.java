@@ -113,10 +113,13 @@ final class StatusJournal implements Journal {
         if (entry instanceof Action.Edit edit) edit.change().accept(status);
         else if (entry instanceof Action.Report problem) report(problem.problem());
         else if (entry instanceof Action.TryAgainLater) report.retries = true;
-        else if (entry instanceof Action.Event event)
-            afterCommit.add(() -> send(event.type(), event.reason(), event.message()));
-        else if (entry instanceof Action.Moved moved) afterCommit.add(() -> metrics.moved(moved.bytes(), moved.down()));
-        else if (entry instanceof Action.Grown grown) afterCommit.add(() -> metrics.grown(grown.cause()));
+        else if (entry instanceof Action.Event event) {
+            Runnable news = () -> send(event.type(), event.reason(), event.message());
+            if (event.awaitsStatus()) afterCommit.add(news);
+            else memory.outbox.add(news);
+        } else if (entry instanceof Action.Moved moved)
+            afterCommit.add(() -> metrics.moved(moved.bytes(), moved.down()));
+        else if (entry instanceof Action.Grown grown) memory.outbox.add(() -> metrics.grown(grown.cause()));
         else if (entry instanceof Action.Count count) {
             ended.add(List.of(count.operation(), count.result()));
             afterCommit.add(() -> metrics.count(
@@ -154,6 +157,7 @@ final class StatusJournal implements Journal {
         boolean postpones = status.phase == Status.Phase.Progressing
                 && !report.step.settled()
                 && afterCommit.isEmpty()
+                && memory.outbox.isEmpty()
                 && (report.step.hasActed()
                         ? memory.steps < STEPS_UNREPORTED
                         : clock.instant().isBefore(behind.plus(Report.MOMENT)))
@@ -217,11 +221,11 @@ final class StatusJournal implements Journal {
     }
 
     void announce(String reason, String message) {
-        enter(new Action.Event("Normal", reason, message));
+        enter(new Action.Event("Normal", reason, message, true));
     }
 
     void warn(String reason, String message) {
-        enter(new Action.Event("Warning", reason, message));
+        enter(new Action.Event("Warning", reason, message, true));
     }
 
     /** Whether an operation has ended so in this reconcile. */

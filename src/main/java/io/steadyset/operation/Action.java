@@ -32,8 +32,8 @@ public sealed interface Action {
     /** Stalls the resource for as long as each reconcile reports this. */
     record Report(Problem problem) implements Entry {}
 
-    /** Sent once the status is stored. */
-    record Event(String type, String reason, String message) implements Entry {}
+    /** @param awaitsStatus whether it is sent only once the status is stored */
+    record Event(String type, String reason, String message, boolean awaitsStatus) implements Entry {}
 
     /** Counted once the status is stored. */
     record Count(OperationKind operation, Result result, String startedAt) implements Entry {}
@@ -41,7 +41,7 @@ public sealed interface Action {
     /** The same for a migration's move. Its time down is null if no pod was seen to come back */
     record Moved(long bytes, @Nullable Duration down) implements Entry {}
 
-    /** The same for an autoscaler's growth of one claim. */
+    /** An autoscaler's growth of one claim. The claim has the record of it, so it is counted whatever becomes of the status. */
     record Grown(GrowthCause cause) implements Entry {}
 
     /** For a refused write that stalls nothing: no event says when the policy has gone. */

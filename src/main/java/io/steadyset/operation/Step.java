@@ -125,11 +125,22 @@ public record Step(List<Action> actions, Next next) {
     }
 
     public Step announce(String reason, String message) {
-        return and(new Action.Event("Normal", reason, message));
+        return and(new Action.Event("Normal", reason, message, true));
     }
 
     public Step warn(String reason, String message) {
-        return and(new Action.Event("Warning", reason, message));
+        return and(new Action.Event("Warning", reason, message, true));
+    }
+
+    /** For Events that tell of a write which no later reconcile repeats. Those so far are sent even if the status cannot be stored. */
+    public Step sentRegardless() {
+        return new Step(
+                actions.stream()
+                        .map(action -> action instanceof Action.Event event
+                                ? new Action.Event(event.type(), event.reason(), event.message(), false)
+                                : action)
+                        .toList(),
+                next);
     }
 
     public Step count(OperationKind operation, Result result, String startedAt) {

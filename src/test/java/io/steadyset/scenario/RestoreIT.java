@@ -90,6 +90,11 @@ class RestoreIT extends LabelledScenario {
     @Test
     void aSteadySetThatIsReplacedByForceKeepsItsServicesAndItsMeaning() {
         var pods = running();
+        // The reconcile that hands the set back then ends in a conflict.
+        GATE.control(db, write -> {
+            if (write.is("UPDATE", "statefulsets") && db.resource().terminating()) db.poke();
+            return true;
+        });
         db.tryKubectl(Json.text(steadySet("db", replicas(3))), "replace", "--force", "--cascade=orphan", "-f", "-")
                 .orThrow();
         assertThat(db.awaitReady().origin).isEqualTo(Status.Origin.Created);

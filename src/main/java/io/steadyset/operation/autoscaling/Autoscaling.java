@@ -103,6 +103,7 @@ public final class Autoscaling implements Operation {
                                         "Growing",
                                         claim.name() + " grows from " + growth.from() + " to " + growth.to() + ": "
                                                 + judged.why(grow.cause()))
+                                .sentRegardless()
                                 .grown(grow.cause())
                         : Step.IDLE);
     }

@@ -105,8 +105,9 @@ record UsageProbe(View view, Judged judged) {
         if (refused.isPresent()) throw refused.get();
         return Step.begin()
                 .write(create)
-                .onAnswers(answers ->
-                        answers.landed().containsKey(create) ? Step.begin().announce("Measuring", news) : Step.IDLE);
+                .onAnswers(answers -> answers.landed().containsKey(create)
+                        ? Step.begin().announce("Measuring", news).sentRegardless()
+                        : Step.IDLE);
     }
 
     private Step unknown(String cause, String remedy) {

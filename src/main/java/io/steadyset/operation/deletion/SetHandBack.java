@@ -55,11 +55,12 @@ public final class SetHandBack implements Operation {
                     "HandedBackOnDelete",
                     "The StatefulSet is left on updateStrategy OnDelete. Check its pod template, then set the strategy that you want.");
         step = step.announce("HandedBack", "StatefulSet " + set.name() + " goes on running as a plain StatefulSet");
-        if (view.status().origin != Status.Origin.Created || resource.spec().has("deletionPolicy")) return step;
-        return step.announce(
-                Owners.ORPHANED,
-                "A SteadySet of this name that is created within " + Owners.SUCCESSION.toMinutes()
-                        + " minutes counts as having created the StatefulSet");
+        if (view.status().origin == Status.Origin.Created && !resource.spec().has("deletionPolicy"))
+            step = step.announce(
+                    Owners.ORPHANED,
+                    "A SteadySet of this name that is created within " + Owners.SUCCESSION.toMinutes()
+                            + " minutes counts as having created the StatefulSet");
+        return step.sentRegardless();
     }
 
     /** Kubernetes would delete the claims of a pod that is still stopping, drained or not. */

@@ -54,6 +54,7 @@ public final class Expiry implements Operation {
         return Step.begin()
                 .write(Target.absent(Kind.CLAIM, claim))
                 .announce("ClaimDeleted", "Deleted " + claim.name() + ", as keepPrevious says")
+                .sentRegardless()
                 .ifRefused(error -> Step.begin()
                         .warn("ClaimsKept", error.problem("keepPrevious").message())
                         .blocked(Lock.NOTHING));

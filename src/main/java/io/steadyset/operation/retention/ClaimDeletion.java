@@ -48,7 +48,8 @@ record ClaimDeletion(Step step, List<Claim> deleted) {
     private static Step delete(Claim claim) {
         return Step.begin()
                 .write(Target.absent(Kind.CLAIM, claim))
-                .announce("ClaimDeleted", "Deleted " + claim.name() + ", as persistentVolumeClaimRetentionPolicy says");
+                .announce("ClaimDeleted", "Deleted " + claim.name() + ", as persistentVolumeClaimRetentionPolicy says")
+                .sentRegardless();
     }
 
     static Step keep(Claim claim, String why) {
@@ -56,6 +57,7 @@ record ClaimDeletion(Step step, List<Claim> deleted) {
                 .write(DrainMark.where(List.of(claim), DrainMark.KEEP))
                 .warn(
                         "ClaimsKept",
-                        claim.name() + " stays, because " + why + ". Delete it by hand once its data is safe.");
+                        claim.name() + " stays, because " + why + ". Delete it by hand once its data is safe.")
+                .sentRegardless();
     }
 }

@@ -103,6 +103,7 @@ public final class PodReplacement implements Operation {
                                         "a PodDisruptionBudget does not let " + pod.name()
                                                 + " go yet; if it never will, loosen it"))
                 .announce("ReplacingPod", "Evicted " + pod.name())
+                .sentRegardless()
                 .acted(REASON, "replacing " + pod.name());
     }
 }

@@ -15,6 +15,7 @@ public final class Creation implements Operation {
                 .storeIntent()
                 .write(Target.created(Kind.STATEFUL_SET, view.target().json()))
                 .announce("Created", "Created StatefulSet " + view.target().name())
+                .sentRegardless()
                 .acted("Creating", "creating the StatefulSet");
     }
 }

@@ -26,6 +26,7 @@ public final class Takeover implements Operation {
                         Kind.STATEFUL_SET,
                         Planner.partly(set, view.target(), spec).json()))
                 .announce("TakenOver", "Took over StatefulSet " + set.name())
+                .sentRegardless()
                 .acted("TakingOver", "taking over the StatefulSet");
     }
 }
