@@ -1,9 +1,11 @@
 package io.steadyset.controller;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -70,15 +72,22 @@ final class NameStore<T extends HasMetadata> implements ItemStore<T> {
         return false;
     }
 
+    /** At the end of each list the informer holds one of these for every name, so they share their empty collections. */
     private @Nullable T shell(String key, @Nullable String version) {
         if (version == null) return null;
         int slash = key.indexOf('/');
+        ObjectMeta metadata = new ObjectMeta();
+        metadata.setNamespace(key.substring(0, slash));
+        metadata.setName(key.substring(slash + 1));
+        metadata.setResourceVersion(version);
+        metadata.setLabels(Map.of());
+        metadata.setAnnotations(Map.of());
+        metadata.setAdditionalProperties(Map.of());
+        metadata.setFinalizers(List.of());
+        metadata.setOwnerReferences(List.of());
+        metadata.setManagedFields(List.of());
         T object = blank.get();
-        object.setMetadata(new ObjectMetaBuilder()
-                .withNamespace(key.substring(0, slash))
-                .withName(key.substring(slash + 1))
-                .withResourceVersion(version)
-                .build());
+        object.setMetadata(metadata);
         return object;
     }
 }
