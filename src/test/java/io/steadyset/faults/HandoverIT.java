@@ -81,8 +81,7 @@ class HandoverIT {
         Workload db = trial.workload();
         Wait.until("it is done", () -> {
             db.names(Kind.CLAIM).stream()
-                    .filter(claim ->
-                            db.events().stream().anyMatch(event -> event.startsWith("Warning ClaimsKept: " + claim)))
+                    .filter(db.claimsSaidToStay()::contains)
                     .forEach(claim -> db.delete(Kind.CLAIM, claim, "Background"));
             return trial.operation.done().test(db);
         });

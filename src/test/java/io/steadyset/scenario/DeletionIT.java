@@ -240,10 +240,9 @@ class DeletionIT extends Scenario {
                 .awaitGone();
         assertThat(db.pods()).isEmpty();
         // A claim that is made just as the set goes may never be seen with its pod, and is then kept.
-        Wait.eventually(() -> assertThat(db.names(Kind.CLAIM)).allMatch(name -> name.startsWith("queue-")));
-        for (Claim left : db.claims()) {
-            if (!left.terminating()) assertEvent("Warning ClaimsKept: " + left.name());
-        }
+        Wait.eventually(() -> assertThat(db.names(Kind.CLAIM))
+                .allMatch(name -> name.startsWith("queue-"))
+                .isSubsetOf(db.claimsSaidToStay()));
     }
 
     @ParameterizedTest

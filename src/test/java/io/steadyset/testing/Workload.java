@@ -35,6 +35,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -266,6 +268,16 @@ public record Workload(Cluster cluster, String namespace, String name) {
                 .map(event ->
                         event.path("type").asText() + " " + event.path("reason").asText() + ": "
                                 + event.path("message").asText())
+                .toList();
+    }
+
+    /** The claims that Events say were kept. One Event may name several. */
+    public List<String> claimsSaidToStay() {
+        Pattern kept = Pattern.compile("Warning ClaimsKept: (.+?) stays?, because");
+        return events().stream()
+                .map(kept::matcher)
+                .filter(Matcher::lookingAt)
+                .flatMap(event -> Stream.of(event.group(1).split(", ")))
                 .toList();
     }
 
