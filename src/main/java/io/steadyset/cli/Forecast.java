@@ -60,7 +60,13 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
                 .by(new SetSpec(change == null ? document.spec() : change.appliedTo(set.setSpec()))).stream()
                         .filter(object -> !alongside.contains(object))
                         .toList();
-        return new Forecast(forecast.plan.deselecting(deselected), forecast.problems, forecast.notes);
+        Optional<LiveSet> earlier = document.isOurs(Kind.STEADY_SET)
+                ? connection.find(Kind.STEADY_SET, document.name()).map(stored -> new LiveSet(stored.json()))
+                : Optional.of(set).filter(any -> document.isStatefulSet());
+        List<Change> changes = new ArrayList<>(forecast.plan.changes());
+        earlier.ifPresent(live -> changes.addAll(new Reapplied(live, document).optionChanges()));
+        return new Forecast(
+                PlanRecord.status("", 0, "", changes).deselecting(deselected), forecast.problems, forecast.notes);
     }
 
     /** @param all the documents that are applied with it, of which one may bring its set's new claim templates */

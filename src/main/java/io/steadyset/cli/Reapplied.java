@@ -1,15 +1,22 @@
 package io.steadyset.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Stored;
 import io.steadyset.pending.NamespaceMarks;
+import io.steadyset.plan.OptionChanges;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What applying a manifest does to a live set by leaving something out: a field goes if the earlier manifest had it. */
+/**
+ * What applying a manifest does by leaving something out: a field goes if the earlier manifest had it.
+ *
+ * @param live a StatefulSet or a SteadySet
+ */
 record Reapplied(LiveSet live, Stored manifest) {
     /** Whether the set loses a replica count above the default of one. */
     boolean dropsReplicas() {
@@ -27,6 +34,15 @@ record Reapplied(LiveSet live, Stored manifest) {
                 && live.manifestWriters()
                         .anyMatch(entry -> entry.path("manager").asText().equals("helm")
                                 && entry.path("operation").asText().equals("Update"));
+    }
+
+    List<Change> optionChanges() {
+        return OptionChanges.between(
+                live.spec(),
+                manifest.spec(),
+                path -> live.manifestWriters()
+                        .anyMatch(entry -> !entry.at("/fieldsV1/f:spec/f:" + String.join("/f:", path))
+                                .isMissingNode()));
     }
 
     /** The live set, opted in or not as it will be. */

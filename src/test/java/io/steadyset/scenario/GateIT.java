@@ -3,6 +3,7 @@ package io.steadyset.scenario;
 import static io.steadyset.testing.Manifests.asStatefulSet;
 import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.replicas;
+import static io.steadyset.testing.Manifests.retention;
 import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.storageClass;
@@ -23,10 +24,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code plan} in a pipeline, with the role view. */
 class GateIT extends Scenario {
@@ -106,6 +111,42 @@ class GateIT extends Scenario {
         assertThat(plan(yaml("{apiVersion: apps/v1, kind: statefulset}")).output())
                 .contains("error: ", "kind: StatefulSet");
         assertThat(db.plugin(viewer, "", "plan", "-f", "-").exit()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SteadySet", "StatefulSet"})
+    void showsAnEditOfTheRetentionPolicy(String kind) {
+        UnaryOperator<ObjectNode> asKind = manifest -> kind.equals("SteadySet") ? manifest : asStatefulSet(manifest);
+        db.apply(asKind.apply(steadySet("db", retention("Delete", "Retain"))));
+        if (kind.equals("SteadySet")) db.awaitReady();
+        db.awaitSetSettled();
+        assertThat(updates(asKind.apply(steadySet("db", retention("Delete", "Delete")))))
+                .containsExactly("persistentVolumeClaimRetentionPolicy.whenScaled Retain Delete");
+        assertThat(updates(asKind.apply(steadySet("db"))))
+                .containsExactly("persistentVolumeClaimRetentionPolicy.whenDeleted Delete Retain");
+    }
+
+    @Test
+    void showsAnEditOfAnOptionButNotOneThatAnotherWriterHasSet() {
+        db.apply(steadySet("db", with("/deletionPolicy", "Orphan")));
+        db.awaitReady();
+        db.kubectl("patch", "steadyset/db", "--type=merge", "-p", "{\"spec\": {\"paused\": true}}");
+        ObjectNode next = steadySet("db", with("/deletionPolicy", "Delete"));
+        assertThat(updates(next)).containsExactly("deletionPolicy Orphan Delete");
+        db.apply(next);
+        assertThat(db.resource().spec().path("paused").asBoolean())
+                .as("as the plan said")
+                .isTrue();
+    }
+
+    private List<String> updates(JsonNode manifest) {
+        return Json.parse(plan(manifest, "-o", "json").orThrow())
+                .path("changes")
+                .valueStream()
+                .map(change -> Stream.of("field", "from", "to")
+                        .map(key -> change.path(key).asText())
+                        .collect(Collectors.joining(" ")))
+                .toList();
     }
 
     /** The API server is the judge of what stands in for its dry runs. */
