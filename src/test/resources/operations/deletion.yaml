@@ -121,6 +121,14 @@ DELETE_SET:
     from: [deleted]
     refuse: {delete set: policy}
     steps: store, delete set!, abort
+  waits for a new set to adopt its pods:
+    from: [deleted]
+    given: {set/metadata/creationTimestamp: $now, set/status/observedGeneration: 0, db-0/metadata/ownerReferences: []}
+    steps: wait Deleting
+  does not wait for that for good:
+    from: [deleted]
+    given: {set/metadata/creationTimestamp: $now-60, set/status/observedGeneration: 0, db-0/metadata/ownerReferences: []}
+    steps: store, delete set, wait Deleting
   waits for the pods:
     from: [deleted]
     given: {set: null}
