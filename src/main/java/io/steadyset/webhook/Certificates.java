@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
@@ -33,6 +34,17 @@ public record Certificates(Api api, String namespace, String name, Path provided
         if (Files.exists(provided.resolve("tls.crt")))
             return new Pair(
                     Files.readString(provided.resolve("tls.crt")), Files.readString(provided.resolve("tls.key")));
+        // A replica that starts beside another may lose both writes to it, and must not be ready without a certificate.
+        for (int lost = 0; ; lost++) {
+            try {
+                return ours(now);
+            } catch (ApiError e) {
+                if (e.code() != 409 || lost == 2) throw e;
+            }
+        }
+    }
+
+    private Pair ours(Instant now) {
         Stored configuration = new Stored.Any(api.read(Kind.WEBHOOK.path("", name)));
         JsonNode client = configuration.json().at("/webhooks/0/clientConfig");
         String host = client.has("url")
@@ -77,7 +89,7 @@ public record Certificates(Api api, String namespace, String name, Path provided
                 .put("tls.key", fresh.key())
                 .put("previous.crt", previous.certificate())
                 .put("previous.key", previous.key());
-        // Of two replicas that do this at once, one gets a conflict and takes the other's next time.
+        // Of two replicas that do this at once, one gets a conflict and takes the other's.
         return new Stored.Any(Dependents.write(
                 api, old != null ? Target.replaced(Kind.SECRET, secret) : Target.created(Kind.SECRET, secret)));
     }

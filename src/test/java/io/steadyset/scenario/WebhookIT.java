@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -269,7 +270,12 @@ class WebhookIT extends Scenario {
                 List.of(0L, 59L * 1440, 61L * 1440, 61L * 1440 + 2, 122L * 1440, 122L * 1440 + 2, 400L * 1440)) {
             Instant now = start.plusSeconds(60 * minutes);
             String before = trusted(db.namespace());
+            // Two at once, so that one meets the other's writes.
+            FutureTask<String> other =
+                    new FutureTask<>(() -> replica.get().current(now).certificate());
+            new Thread(other).start();
             String certificate = replica.get().current(now).certificate();
+            assertThat(other.get()).isEqualTo(certificate);
             assertThat(replica.get().current(now).certificate()).isEqualTo(certificate);
             assertThat(trusted(db.namespace())).contains(certificate);
             if (minutes > 0 && minutes < 400L * 1440) assertThat(before).contains(certificate);
