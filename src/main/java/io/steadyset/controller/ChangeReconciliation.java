@@ -164,13 +164,10 @@ final class ChangeReconciliation {
                 && set.observed()
                 && set.midRollout()
                 && !set.setSpec().onDelete()) status.withRollout = true;
-        // Only a new selector lets the pods have labels that the live one contradicts, and what selects by those is
-        // waiting.
-        boolean urgent = journal.report.published.awaitsLabels()
-                && !set.setSpec().selector().equals(wanted.selector());
+
         Optional<Progress> quiet = recreates && change.automatic()
                 ? new RecreateTiming(set, snapshot, wanted, change.created(), journal.now())
-                        .await(status, urgent ? Duration.ZERO : engine.settings.quietPeriod())
+                        .await(status, engine.settings.quietPeriod(), journal.report.published)
                 : Optional.empty();
         Progress step = engine.follow(decision, set, quiet.orElse(null));
         Optional<Problem> last = journal.report.problems.stream()

@@ -2,6 +2,7 @@ package io.steadyset.controller;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Status;
+import io.steadyset.endpoints.Publisher;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
@@ -9,6 +10,8 @@ import io.steadyset.model.Snapshot;
 import io.steadyset.operation.Progress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,6 +23,9 @@ record RecreateTiming(LiveSet set, Snapshot snapshot, SetSpec wanted, Instant as
     /** A rollout in which no pod has started, stopped or become ready for this long is not progressing. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+    /** Time for Helm to get from its last patch to the first poll of its wait. */
+    private static final Duration FIRST_POLL = Duration.ofSeconds(3);
+
     private static final Set<String> FAILING = Set.of(
             "CrashLoopBackOff",
             "ErrImagePull",
@@ -29,12 +35,13 @@ record RecreateTiming(LiveSet set, Snapshot snapshot, SetSpec wanted, Instant as
             "CreateContainerConfigError");
 
     /** Empty if it may begin. Notes in the status since when the set has been quiet. */
-    Optional<Progress> await(Status status, Duration quietPeriod) {
+    Optional<Progress> await(Status status, Duration usualPeriod, Publisher.Result published) {
         if (isProgressing()) {
             status.quiet = null;
             return Optional.of(
                     Progress.waiting("WaitingForRollout", "the StatefulSet is recreated once its rollout is over"));
         }
+        Duration quietPeriod = quietPeriod(usualPeriod, published);
         Status.Quiet before = status.quiet;
         Status.Quiet quiet = before != null && before.generation() == set.generation()
                 ? before
@@ -46,6 +53,15 @@ record RecreateTiming(LiveSet set, Snapshot snapshot, SetSpec wanted, Instant as
                         "QuietPeriod",
                         "the StatefulSet is recreated after a quiet period",
                         Duration.ofMillis(quietPeriod.isZero() ? 200 : 1000)));
+    }
+
+    /**
+     * Only a new selector lets the pods have labels that the live one contradicts. A Service that selects by those has our
+     * EndpointSlices meanwhile, if they can be written, but a NetworkPolicy has nothing.
+     */
+    private Duration quietPeriod(Duration usual, Publisher.Result published) {
+        if (!published.awaitsLabels() || set.setSpec().selector().equals(wanted.selector())) return usual;
+        return published.refusal() == null ? Collections.min(List.of(usual, FIRST_POLL)) : Duration.ZERO;
     }
 
     private boolean isProgressing() {
