@@ -59,7 +59,7 @@ final class CancelCommand extends PluginCommand {
             withdrawal.of(change);
             screen().line("Withdrew StatefulSetChange " + change.name() + ".");
         }
-        if (held.isEmpty() && waiting.isEmpty()) throw nothingWaits();
+        if (held.isEmpty() && waiting.isEmpty()) throw nothingWaits(connection);
         if (!held.isEmpty()) sayWhatStays(connection, withdrawal.setName(), held);
         return 0;
     }
@@ -89,7 +89,11 @@ final class CancelCommand extends PluginCommand {
             screen().verdict(
                             "The fields that it was held for have changed already. If the same template is applied again, it may roll at once.",
                             false);
-        String service = new SetSpec(connection.require(Kind.STATEFUL_SET, set).spec()).serviceName();
+        // The change that was next in line may be recreating the set.
+        String service = connection
+                .find(Kind.STATEFUL_SET, set)
+                .map(found -> new SetSpec(found.spec()).serviceName())
+                .orElse("");
         if (withdrawn.contains("serviceName")
                 && !service.isEmpty()
                 && connection.find(Kind.SERVICE, service).isEmpty())
@@ -103,7 +107,7 @@ final class CancelCommand extends PluginCommand {
     private boolean revert(Connection connection) {
         Stored resource = connection.require(Kind.STEADY_SET, name);
         if (!StatusView.isObserved(resource)) return false;
-        if (!ApproveCommand.awaits(resource)) throw nothingWaits();
+        if (!ApproveCommand.awaits(resource)) throw nothingWaits(connection);
         Status status = statusOf(resource);
         if (status.origin == null)
             throw new Failure("a takeover waits; withdraw it with: kubectl steadyset release -n "
@@ -141,8 +145,7 @@ final class CancelCommand extends PluginCommand {
         return true;
     }
 
-    private Failure nothingWaits() {
-        Connection connection = connect();
+    private Failure nothingWaits(Connection connection) {
         return new Failure(name + " has no change that waits for approval or in line"
                 + unfinished(connection)
                         .map(migration -> ". To stop the migration: kubectl delete volmig -n " + migration.namespace()

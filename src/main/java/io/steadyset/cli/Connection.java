@@ -11,8 +11,11 @@ import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Observer;
 import io.steadyset.model.ApiError;
+import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Ordinals;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
 import java.nio.file.Files;
@@ -119,16 +122,15 @@ public record Connection(Api api, String namespace) {
                         .toList());
     }
 
+    List<Claim> boundClaims(LiveSet set, String template) {
+        return observer().podsAndClaims(set, set, List.of(set.setSpec())).claimsOf(set.setSpec()).stream()
+                .filter(claim -> Ordinals.stem(claim.name()).equals(template + "-" + set.name()) && claim.bound())
+                .toList();
+    }
+
     /** Merges into the object whatever else has changed in it. */
     void patch(Kind kind, Stored object, ObjectNode patch) {
         write(new Target.Patched(kind, object, patch, false));
-    }
-
-    /** @param value null removes it */
-    void annotate(Kind kind, Stored object, String key, @Nullable String value) {
-        ObjectNode patch = Json.object();
-        patch.withObject("/metadata/annotations").put(key, value);
-        patch(kind, object, patch);
     }
 
     ObjectNode write(Target target) {

@@ -103,8 +103,9 @@ final class MigrateCommand extends PluginCommand {
                         storageClass,
                         ownerPaused);
         MigrationPreview preview = new MigrationPreview(connection, screen());
-        MigrationPlan plan = preview.show(request, edit == null ? set : edit.appliedTo(set));
-        MoveMarks marks = edit == null ? null : MoveMarks.of(connection, edit.appliedTo(set), edit.template(), plan);
+        LiveSet edited = edit == null ? set : edit.appliedTo(set);
+        MigrationPlan plan = preview.show(request, edited);
+        MoveMarks marks = edit == null ? null : MoveMarks.of(connection, edited, edit.template(), plan);
         if (marks != null && !marks.growing().isEmpty())
             screen().line("The new claim template grows "
                     + Names.few(marks.growing().stream().map(Claim::name).toList())

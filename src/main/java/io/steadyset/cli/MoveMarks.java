@@ -6,6 +6,7 @@ import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Size;
+import io.steadyset.model.Target;
 import io.steadyset.operation.migration.ClusterStorage;
 import io.steadyset.plan.MigrationPlan;
 import io.steadyset.reconcile.LiveLookups;
@@ -27,7 +28,7 @@ record MoveMarks(Connection connection, Size size, List<Claim> leaving, List<Cla
         MigrationPlan.Storage storage = new ClusterStorage(new LiveLookups(connection.observer()), edited);
         Set<String> chosen =
                 plan.items().stream().map(item -> item.claim().name()).collect(Collectors.toSet());
-        Map<Boolean, List<Claim>> smaller = ResizeCommand.claims(connection, edited, templateName).stream()
+        Map<Boolean, List<Claim>> smaller = connection.boundClaims(edited, templateName).stream()
                 .filter(claim -> claim.size().below(template.request()))
                 .collect(Collectors.partitioningBy(
                         claim -> chosen.contains(claim.name()) || MigrationPlan.differs(claim, template, storage)));
@@ -42,15 +43,15 @@ record MoveMarks(Connection connection, Size size, List<Claim> leaving, List<Cla
     void put() {
         for (Claim claim : leaving) {
             String earlier = claim.annotation(Keys.MOVES_TO);
-            if (!claim.movesTo(size))
-                connection.annotate(Kind.CLAIM, claim, Keys.MOVES_TO, (earlier.isEmpty() ? "" : earlier + ",") + size);
+            if (!claim.movesTo(size)) mark(claim, (earlier.isEmpty() ? "" : earlier + ",") + size);
         }
     }
 
     void takeBack() {
-        for (Claim claim : leaving) {
-            String earlier = claim.annotation(Keys.MOVES_TO);
-            connection.annotate(Kind.CLAIM, claim, Keys.MOVES_TO, earlier.isEmpty() ? null : earlier);
-        }
+        leaving.forEach(claim -> mark(claim, claim.annotation(Keys.MOVES_TO)));
+    }
+
+    private void mark(Claim claim, String sizes) {
+        connection.write(Target.annotation(Kind.CLAIM, claim, Keys.MOVES_TO, sizes));
     }
 }

@@ -19,10 +19,13 @@ record Overview(List<Stored> sets, List<Stored> resources) {
     List<String> lines() {
         Map<String, LiveSet> live = sets.stream()
                 .collect(Collectors.toMap(set -> set.namespace() + "/" + set.name(), set -> new LiveSet(set.json())));
+        Map<List<Object>, List<Stored>> completed = resources.stream()
+                .filter(resource -> !resource.condition("Complete").isMissingNode())
+                .collect(Collectors.groupingBy(Overview::subject));
         Map<String, List<Stored>> ours = resources.stream()
                 .filter(resource -> !is(resource, Kind.AUTOSCALER)
                         && resource.condition("Complete").isMissingNode()
-                        && !wasMadeGood(resource))
+                        && !wasMadeGood(resource, completed))
                 .collect(Collectors.groupingBy(resource -> resource.namespace() + "/"
                         + resource.spec().path("statefulSetName").asText(resource.name())));
         List<List<String>> rows =
@@ -35,12 +38,10 @@ record Overview(List<Stored> sets, List<Stored> resources) {
     }
 
     /** Whether it has failed, and a later one that asked for the same has succeeded. */
-    private boolean wasMadeGood(Stored resource) {
+    private static boolean wasMadeGood(Stored resource, Map<List<Object>, List<Stored>> completed) {
         return !resource.condition("Failed").isMissingNode()
-                && resources.stream()
-                        .anyMatch(later -> !later.condition("Complete").isMissingNode()
-                                && subject(later).equals(subject(resource))
-                                && later.created().isAfter(resource.created()));
+                && completed.getOrDefault(subject(resource), List.of()).stream()
+                        .anyMatch(later -> later.created().isAfter(resource.created()));
     }
 
     private static List<Object> subject(Stored resource) {

@@ -82,16 +82,16 @@ final class ResizeCommand extends PluginCommand {
         refuseToShrink(connection, set, template);
         Kind kind = connection.find(Kind.STEADY_SET, name).isPresent() ? Kind.STEADY_SET : Kind.CHANGE;
         TemplateEdit edit = new TemplateEdit(connection, screen(), set, template, size, null, ownerPaused);
-        List<Claim> kept = claims(connection, set, template).stream()
+        List<Claim> kept = connection.boundClaims(set, template).stream()
                 .filter(claim -> !claim.annotation(Keys.MOVES_TO).isEmpty())
                 .toList();
         String resource = kind == Kind.STEADY_SET ? edit.editSteadySet() : change(connection, template, edit);
-        kept.forEach(claim -> connection.annotate(Kind.CLAIM, claim, Keys.MOVES_TO, null));
+        kept.forEach(claim -> connection.write(Target.annotation(Kind.CLAIM, claim, Keys.MOVES_TO, "")));
 
         await("the volumes; see kubectl steadyset status " + name, timeout, () -> {
             // For those, the status may be from before: the spec has not changed.
             boolean asked = kept.isEmpty()
-                    || claims(connection, set, template).stream()
+                    || connection.boundClaims(set, template).stream()
                             .noneMatch(claim -> claim.size().below(Size.of(size)));
             return follow(connection, connection.require(kind, resource), template) && asked;
         });
@@ -108,17 +108,11 @@ final class ResizeCommand extends PluginCommand {
             throw new Failure(size + " is not a size; write it like 20Gi or 500G");
     }
 
-    static List<Claim> claims(Connection connection, LiveSet set, String template) {
-        return connection.observer().podsAndClaims(set, set, List.of(set.setSpec())).claimsOf(set.setSpec()).stream()
-                .filter(claim -> Ordinals.stem(claim.name()).equals(template + "-" + set.name()) && claim.bound())
-                .toList();
-    }
-
     /** A size below the template's is taken only as the correction of one that no claim has reached. */
     private void refuseToShrink(Connection connection, LiveSet set, String template) {
         Size asked = Size.of(size);
         Size has = set.setSpec().claimTemplate(template).orElseThrow().request();
-        List<Claim> claims = claims(connection, set, template);
+        List<Claim> claims = connection.boundClaims(set, template);
         Size smallest = claims.stream()
                 .map(Claim::capacity)
                 .min(Comparator.comparing(Size::amount))
@@ -132,7 +126,7 @@ final class ResizeCommand extends PluginCommand {
     /** A resource that is stalled on something else names only that, so the claims have the last word. */
     private void verify(Connection connection, Stored resource, String template) {
         LiveSet set = new LiveSet(connection.require(Kind.STATEFUL_SET, name).json());
-        List<String> small = claims(connection, set, template).stream()
+        List<String> small = connection.boundClaims(set, template).stream()
                 .filter(claim -> claim.size().below(Size.of(size)))
                 .map(Claim::name)
                 .toList();

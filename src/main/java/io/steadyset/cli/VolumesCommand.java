@@ -3,12 +3,11 @@ package io.steadyset.cli;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Snapshot;
+import io.steadyset.model.StorageClasses;
 import io.steadyset.plan.inventory.Findings;
 import io.steadyset.plan.inventory.Holding;
 import io.steadyset.plan.inventory.Inventory;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -59,13 +58,12 @@ final class VolumesCommand extends PluginCommand {
                 found.stream()
                         .filter(holding -> usage.of(holding.claim()).isEmpty())
                         .flatMap(holding -> Stream.ofNullable(holding.pod())));
-        Map<String, Snapshot.StorageClass> classes = new HashMap<>(Map.of("", Snapshot.StorageClass.MISSING));
+        StorageClasses classes = new StorageClasses(connection.observer()::storageClass);
         Findings findings = new Findings(
                 inventory,
                 usage::of,
                 pod -> full.contains(pod.uid()),
-                className -> classes.computeIfAbsent(className, connection.observer()::storageClass)
-                        .mayExpand());
+                className -> classes.named(className).mayExpand());
 
         Map<String, Double> fullness = found.stream()
                 .collect(Collectors.toMap(holding -> holding.claim().uid(), findings::fullness));

@@ -1,7 +1,5 @@
 package io.steadyset.operation.autoscaling;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.steadyset.api.Reason;
 import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimTemplate;
@@ -11,6 +9,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Selector;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.StorageClasses;
 import io.steadyset.model.Stored;
 import io.steadyset.model.WatchedClaim;
 import io.steadyset.operation.Lookups;
@@ -20,9 +19,7 @@ import io.steadyset.plan.autoscale.NewMembers;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -48,7 +45,7 @@ public record Selection(
                 .filter(other -> !other.terminating() && age.compare(other, autoscaler) < 0)
                 .sorted(age)
                 .toList();
-        Map<String, Snapshot.StorageClass> classes = new HashMap<>(Map.of("", Snapshot.StorageClass.MISSING));
+        StorageClasses classes = new StorageClasses(cluster::storageClass);
         for (Stored stored : cluster.list(
                 Kind.STATEFUL_SET, autoscaler.namespace(), selector(autoscaler).query())) {
             LiveSet set = new LiveSet(stored.json());
@@ -83,10 +80,9 @@ public record Selection(
                     WatchedClaim watched = WatchedClaim.of(claim, set, snapshot);
                     selection.watched.add(watched);
                     if (!claim.bound() || claim.terminating() || snapshot.migrating(claim.ordinal())) continue;
-                    Snapshot.StorageClass storageClass = classes.computeIfAbsent(
-                            requireNonNullElse(claim.storageClass(), ""), cluster::storageClass);
+
                     selection.members.add(new Member(
-                            Candidate.of(claim, watched, storageClass, fresh.sizeFor(claim)),
+                            Candidate.of(claim, watched, classes.named(claim.storageClass()), fresh.sizeFor(claim)),
                             claim,
                             template.name(),
                             snapshot.podMounting(claim).orElse(null)));

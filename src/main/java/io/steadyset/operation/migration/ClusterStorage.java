@@ -4,23 +4,21 @@ import io.steadyset.api.Keys;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.StorageClasses;
 import io.steadyset.model.Stored;
 import io.steadyset.operation.Lookups;
 import io.steadyset.plan.MigrationPlan;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** What a migration's plan has to know of classes and earlier moves. */
-public record ClusterStorage(Lookups cluster, Stored set, Map<String, Snapshot.StorageClass> classes)
-        implements MigrationPlan.Storage {
+public record ClusterStorage(Lookups cluster, Stored set, StorageClasses classes) implements MigrationPlan.Storage {
     public ClusterStorage(Lookups cluster, Stored set) {
-        this(cluster, set, new HashMap<>(Map.of("", Snapshot.StorageClass.MISSING)));
+        this(cluster, set, new StorageClasses(cluster::storageClass));
     }
 
     @Override
     public Snapshot.StorageClass storageClass(String name) {
-        return classes.computeIfAbsent(name, cluster::storageClass);
+        return classes.named(name);
     }
 
     @Override
