@@ -23,6 +23,7 @@ import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** A real kubelet measures, and real file systems fill and grow. */
+@org.junit.jupiter.api.Order(3)
 class FillingVolumesIT extends KustomizeInstall {
     private static final String SOURCE = "the source of usage";
 
@@ -66,8 +67,9 @@ class FillingVolumesIT extends KustomizeInstall {
                 .orElseThrow();
         System.out.println("The writer saw its volume at most " + fullest + "% full");
         assertThat(fullest).isLessThan(100);
-        assertThat(db.plugin(CLUSTER.kubeconfig, "", "volumes").orThrow())
-                .containsPattern("data-db-0 .* 2Gi .*\\[#+\\.+\\] .* InUse +autoscaled");
+        Wait.eventually(
+                () -> assertThat(db.plugin(CLUSTER.kubeconfig, "", "volumes").orThrow())
+                        .containsPattern("data-db-0 .* 2Gi .*\\[#+\\.+\\] .* InUse +autoscaled"));
         assertThat(Long.parseLong(exec(db, "db-0", "du -sm /data | cut -f1")))
                 .isGreaterThanOrEqualTo(4L * seconds)
                 .isGreaterThan(512);

@@ -3,6 +3,7 @@ package io.steadyset.e2e;
 import static io.steadyset.testing.Manifests.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.steadyset.model.Kind;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import org.junit.jupiter.api.AfterEach;
@@ -31,6 +32,15 @@ abstract class KustomizeInstall extends Installed {
     void createNamespace() {
         db = newWorkload();
         db.awaitWebhook();
+        // After a rollout of the operator, the Lease of its last leader has to run out.
+        Wait.until(
+                "a running pod holds the Lease",
+                () -> OPERATOR.all(Kind.POD).stream()
+                        .anyMatch(pod -> !pod.terminating() && pod.name().equals(leader())));
+    }
+
+    static String leader() {
+        return OPERATOR.kubectl("get", "lease/steadyset", "-o=jsonpath={.spec.holderIdentity}");
     }
 
     @AfterEach

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A StatefulSet that stays one: its own tool edits the immutable fields, through the webhook. */
+@org.junit.jupiter.api.Order(5)
 class LabelledSetIT extends KustomizeInstall {
     private static final String CHART = "src/test/resources/chart";
 

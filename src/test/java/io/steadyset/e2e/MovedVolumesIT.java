@@ -31,6 +31,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** Real volumes, the real rsync in the operator's image, and Pod Security {@code restricted} with an arbitrary UID. */
 @EnabledIfEnvironmentVariable(named = "STEADYSET_E2E_OTHER_CLASS", matches = ".+")
+@org.junit.jupiter.api.Order(4)
 class MovedVolumesIT extends KustomizeInstall {
     private static final String OTHER_CLASS = System.getenv("STEADYSET_E2E_OTHER_CLASS");
     private static final String ALLOWED = "allowRestarts: true";

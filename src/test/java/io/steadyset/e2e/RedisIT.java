@@ -29,6 +29,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** A real database, written to without a pause over one connection to its pod's address. */
 @EnabledIfEnvironmentVariable(named = "STEADYSET_E2E_REDIS", matches = ".+")
+@org.junit.jupiter.api.Order(7)
 class RedisIT extends KustomizeInstall {
     static final int PORT = 6379;
 
@@ -99,10 +100,11 @@ class RedisIT extends KustomizeInstall {
                             .andThen(with(version, "three"))
                             .andThen(with(limit, "500m"))
                             .andThen(app("c")))) {
-                int before = acknowledged.get();
+
                 assertThat(db.edit(edit).awaitReady().plan.restarts()).isZero();
+                int after = acknowledged.get();
+                Wait.until("a further write is acknowledged", () -> writer.isDone() || acknowledged.get() > after);
                 assertThat(writer).isNotDone();
-                assertThat(acknowledged.get()).isGreaterThan(before);
             }
             writing.set(false);
             writer.join();

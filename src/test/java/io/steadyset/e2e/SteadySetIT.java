@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
+@org.junit.jupiter.api.Order(8)
 class SteadySetIT extends KustomizeInstall {
     private static final String LEADER = "leader";
 
@@ -194,10 +195,6 @@ class SteadySetIT extends KustomizeInstall {
 
         db.edit(with(container + "/env/0/value", "good")).awaitReady();
         assertThat(db.replacedSince(pods)).containsExactly("db-2");
-    }
-
-    private static String leader() {
-        return OPERATOR.kubectl("get", "lease/steadyset", "-o=jsonpath={.spec.holderIdentity}");
     }
 
     private static Scrape scrape() {

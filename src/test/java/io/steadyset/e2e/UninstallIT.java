@@ -18,7 +18,8 @@ class UninstallIT extends KustomizeInstall {
         List<Integer> crashes = OPERATOR.all(Kind.POD).stream()
                 .map(pod -> new Pod(pod.json()).restartCount())
                 .toList();
-        CLUSTER.kubectl("", "delete", "-k", kustomization(), "--wait=false").orThrow();
+        CLUSTER.kubectl("", "delete", "-k", kustomization(), "--wait=false", "--ignore-not-found")
+                .orThrow();
         CLUSTER.kubectl("", "wait", "--for=delete", "namespace/" + OPERATOR.namespace(), Wait.TIMEOUT)
                 .orThrow();
         assertThat(db.identities()).isEqualTo(pods);

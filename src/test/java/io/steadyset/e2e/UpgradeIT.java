@@ -34,6 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Published charts, each rendered before and after an upgrade for which its users are told to delete the StatefulSet. */
 @EnabledIfEnvironmentVariable(named = "STEADYSET_E2E_UPGRADES", matches = ".+")
+@org.junit.jupiter.api.Order(6)
 class UpgradeIT extends KustomizeInstall {
     private static final Duration LONGEST_GAP = Duration.ofSeconds(3);
 

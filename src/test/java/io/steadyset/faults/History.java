@@ -13,6 +13,7 @@ import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Target;
 import io.steadyset.testing.ApiProxy;
+import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Edit;
 import io.steadyset.testing.Scrape;
 import io.steadyset.testing.Wait;
@@ -87,6 +88,8 @@ final class History {
     private void editSteadySet(Round round, int length, Chronicle chronicle) {
         round.note(user.spec);
         int life = stage.life();
+        // The counts of the last round follow its status.
+        ControlPlane.shared().audit.awaitReconcile(db);
         Optional<Counters> before = counters("SteadySet", life);
         Status earlier = db.status();
         List<Integer> ordinals = db.pods().stream().map(Pod::ordinal).toList();

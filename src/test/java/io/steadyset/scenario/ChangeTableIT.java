@@ -253,6 +253,18 @@ class ChangeTableIT extends Scenario {
                         true,
                         Optional.empty())
                 .plan();
+        // If the nodes answer far apart, each pod gets a plan of its own.
+        if ("no room".equals(row.why()))
+            justBefore(
+                    write -> write.is("UPDATE", "statefulsets")
+                            && db.pods().stream()
+                                    .allMatch(pod ->
+                                            pod.spec().findValuesAsText("cpu").contains("101")),
+                    () -> Wait.until(
+                            "both nodes have answered",
+                            () -> db.pods().stream()
+                                    .noneMatch(pod ->
+                                            pod.condition("PodResizePending").isMissingNode())));
         PlanStatus plan;
         try (var watch = db.watchPods(pod -> started.add(pod.getMetadata().getUid()))) {
             db.edit(row.edit());

@@ -9,6 +9,7 @@ import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -133,7 +134,20 @@ class DeletionIT extends Scenario {
     void handsBackWhenOrphanedWhileTheSetGainsItsOwnerReference() {
         var pods = runningPlain(steadySet("db", serviceName("elsewhere")));
         db.kubectl("create", "service", "clusterip", "db", "--clusterip=None");
-        justBefore(write -> write.is("UPDATE", "statefulsets"), () -> deleteAndLetTheCollectorFinish("Orphan"));
+        justBefore(write -> write.is("UPDATE", "statefulsets"), () -> {
+            // The collector sees revisions in order, so once it has taken this one it knows the marker.
+            CLUSTER.api.create(Kind.REVISION, yaml("""
+                    apiVersion: apps/v1
+                    kind: ControllerRevision
+                    metadata: {name: probe, namespace: %s, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: none, uid: none}]}
+                    revision: 0
+                    data: {}
+                    """.formatted(db.namespace())));
+            Wait.until(
+                    "the collector has caught up",
+                    () -> db.find(Kind.REVISION, "probe").isEmpty());
+            deleteAndLetTheCollectorFinish("Orphan");
+        });
         db.create(steadySet("db", serviceName("elsewhere"), with("/deletionPolicy", "Delete")))
                 .awaitGone();
         assertHandedBack(pods);
@@ -325,10 +339,17 @@ class DeletionIT extends Scenario {
             Wait.eventually(() -> assertThat(db.ownerKinds()).containsExactly("SteadySet", "Namespace"));
             db.awaitReady();
             operator.close();
-            deleteAndLetTheCollectorFinish("Foreground");
+            // The collector takes references away only while the foreground deletion lasts, and the marker makes it
+            // last.
+            String marker = "steadyset-" + db.resource().uid();
+            db.modify(Kind.REVISION, marker, with("/metadata/finalizers", "[example.com/hold]"));
+            db.delete(Kind.STEADY_SET, "db", "Foreground");
             Wait.eventually(
                     () -> assertThat(db.find(Kind.SERVICE, "db").orElseThrow().owners())
                             .hasSize(1));
+            assertLeftBehind(pods);
+            db.modify(Kind.REVISION, marker, with("/metadata/finalizers", "null"));
+            Wait.until("the collector is done", () -> db.resource().finalizers().equals(List.of(Keys.FINALIZER)));
             assertLeftBehind(pods);
             operator.start();
             db.awaitGone();

@@ -186,6 +186,21 @@ class ExpansionIT extends Scenario {
     void resumesWhenTheQuotaIsRaised() {
         var pods = running(replicas(3));
         quota("5Gi");
+        // A recount of the quota can miss a claim that has just been charged, and would then admit the last one.
+        justBefore(
+                write -> write.is("UPDATE", "persistentvolumeclaims")
+                        && write.object().at("/metadata/name").asText().equals("data-db-2"),
+                () -> {
+                    db.awaitCapacities("2Gi", "2Gi", "1Gi");
+                    Wait.until(
+                            "both are counted",
+                            () -> db.find(Kind.QUOTA, "q")
+                                    .orElseThrow()
+                                    .status()
+                                    .at("/used/requests.storage")
+                                    .asText()
+                                    .equals("5Gi"));
+                });
         assertThat(db.edit(size("2Gi")).awaitStalled(Reason.QuotaExceeded))
                 .contains("volumeClaimTemplates[data]", "exceeded quota", "Raise");
         assertThat(db.requests()).containsExactly("2Gi", "2Gi", "1Gi");

@@ -233,16 +233,16 @@ class HealthIT extends Scenario {
                 health("{failureLogLines: [fatal], onFailure: Restart}")));
         Set<String> seen = ConcurrentHashMap.newKeySet();
         try (var watch = db.watchPods(pod -> seen.add(pod.getMetadata().getUid()))) {
-            Instant first = Instant.parse(db.await("restarted", status -> status.health.restarts.containsKey("db-0"))
+            var first = db.await("restarted", status -> status.health.restarts.containsKey("db-0"))
                     .health
                     .restarts
-                    .get("db-0")
-                    .at());
+                    .get("db-0");
             Status later = db.await(
                     "restarted twice",
                     status -> status.health.restarts.size() == 2
-                            && status.health.restarts.values().stream().allMatch(each -> each.count() >= 2));
-            assertThat(Instant.parse(later.health.restarts.get("db-0").at())).isAfter(first);
+                            && status.health.restarts.values().stream().allMatch(each -> each.count() >= 2)
+                            && status.health.restarts.get("db-0").count() > first.count());
+            assertThat(Instant.parse(later.health.restarts.get("db-0").at())).isAfter(Instant.parse(first.at()));
             Wait.eventually(() -> assertThat(seen).hasSizeGreaterThanOrEqualTo(6));
         }
     }

@@ -18,12 +18,14 @@ import io.steadyset.testing.Programs;
 import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -82,8 +84,17 @@ abstract class LabelledScenario extends Scenario {
                             text, "apply", "--server-side", "--field-manager=gitops", "--force-conflicts", "-f", "-");
                 case HELM -> new Helm(Tools.require("helm"), db).upgrade(List.of(manifest));
                 case REPLACE ->
-                    db.tryKubectl(text, db.find(Kind.STATEFUL_SET, "db").isPresent() ? "replace" : "create", "-f", "-");
+                    pastConflicts(() -> db.tryKubectl(
+                            text, db.find(Kind.STATEFUL_SET, "db").isPresent() ? "replace" : "create", "-f", "-"));
             };
+        }
+    }
+
+    /** A replace is for the version that kubectl has read, and the controller may write a status meanwhile. */
+    static Programs.Result pastConflicts(Supplier<Programs.Result> replace) {
+        for (int attempt = 1; ; attempt++) {
+            Programs.Result result = replace.get();
+            if (attempt == 10 || !result.output().contains("the object has been modified")) return result;
         }
     }
 
@@ -134,9 +145,10 @@ abstract class LabelledScenario extends Scenario {
     final Stored awaitApprovalRequest() {
         Predicate<Stored> waits =
                 change -> change.status().path("phase").asText().equals("AwaitingApproval");
+        List<Stored> waiting = new ArrayList<>();
         Wait.until(
                 "a change waits for approval",
-                () -> db.all(Kind.CHANGE).stream().anyMatch(waits));
-        return db.all(Kind.CHANGE).stream().filter(waits).findFirst().orElseThrow();
+                () -> waiting.addAll(db.all(Kind.CHANGE).stream().filter(waits).toList()));
+        return waiting.get(0);
     }
 }

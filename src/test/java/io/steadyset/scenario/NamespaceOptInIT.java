@@ -106,6 +106,8 @@ class NamespaceOptInIT extends LabelledScenario {
             return set;
         };
         kinds.keySet().forEach(name -> db.apply(manifest.apply(name, "1Gi")));
+        // The controller's first status would make the operator's patch conflict, and so come twice.
+        db.awaitSetSettled();
         enable();
         Wait.until("the set that nobody writes is marked", () -> db.set().optedIn());
         for (String name : List.of("out", "owned")) {

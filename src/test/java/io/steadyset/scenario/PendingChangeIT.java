@@ -89,7 +89,7 @@ class PendingChangeIT extends LabelledScenario {
         db.kubectl("patch", "statefulset/db", "-p", "{\"spec\": {\"minReadySeconds\": 1}}");
         db.kubectl("patch", "statefulset/db", "-p", "{\"spec\": {\"serviceName\": \"peers\"}}");
         db.kubectl("annotate", "statefulset/db", "someone=else");
-        db.tryKubectl(db.kubectl("get", "statefulset/db", "-o", "json"), "replace", "-f", "-")
+        pastConflicts(() -> db.tryKubectl(db.kubectl("get", "statefulset/db", "-o", "json"), "replace", "-f", "-"))
                 .orThrow();
         db.tryKubectl(
                         "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, labels: {team: a}}}"

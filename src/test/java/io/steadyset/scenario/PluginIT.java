@@ -20,6 +20,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.RecreationStatus;
 import io.steadyset.api.Status;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
@@ -336,7 +337,13 @@ class PluginIT extends Scenario {
                         () -> other.find(Kind.STEADY_SET, "other")
                                 .map(Stored::terminating)
                                 .orElse(true));
-                vanishing.deleteAndWait("Background");
+                try {
+                    vanishing.delete(Kind.STEADY_SET, "vanishing", "Background");
+                } catch (ApiError e) {
+                    // If this thread is late, the plugin has been there first.
+                    if (e.code() != 404) throw e;
+                }
+                vanishing.awaitGone();
             });
             plugin("uninstall");
             removal.join();

@@ -226,8 +226,8 @@ class UnattendedIT extends LabelledScenario {
         awaitApprovalRequest();
         runPlugin("", "cancel", "db").orThrow();
         db.awaitCarriedOut();
-        assertThat(db.pods()).allMatch(pod -> pod.mounts("queue-" + pod.name()));
         assertStarts(2);
+        assertThat(db.pods()).allMatch(pod -> pod.mounts("queue-" + pod.name()));
     }
 
     @Test

@@ -88,6 +88,10 @@ public final class SimulatedDisks {
         return true;
     }
 
+    boolean hasMounted(String podUid) {
+        return started.contains(podUid);
+    }
+
     private void copy(Pod pod, Map<String, Path> disks) {
         List<String> arguments = Json.texts(pod.spec().at("/containers/0/args"));
         CopyStage stage = CopyStage.valueOf(arguments.get(1));

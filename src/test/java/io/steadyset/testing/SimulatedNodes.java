@@ -92,6 +92,13 @@ public final class SimulatedNodes {
         boolean readyButDead = metadata.getAnnotations().containsKey(DEAD)
                 && model.getStatus().getContainerStatuses().stream().anyMatch(container -> container.getReady());
         if (model.isMarkedForDeletion()) {
+            if (model.getStatus().getStartTime() == null && disks.hasMounted(metadata.getUid())) {
+                // It has written to its volumes, and its first status has met the deletion.
+                Pod pod = new Pod((ObjectNode) Json.tree(model));
+                String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+                cluster.api.replaceStatus(Kind.POD, pod, Json.copy(pod.status()).put("startTime", now));
+                return false;
+            }
             if (metadata.getFinalizers().contains(Keys.MIGRATION)
                     && !Set.of("Succeeded", "Failed").contains(model.getStatus().getPhase())) {
                 Pod pod = new Pod((ObjectNode) Json.tree(model));

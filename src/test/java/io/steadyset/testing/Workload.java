@@ -514,11 +514,13 @@ public record Workload(Cluster cluster, String namespace, String name) {
     /** Waits until no change of the StatefulSet is pending or open. */
     public void awaitCarriedOut() {
         Wait.eventually(() -> {
+            // In this order: the annotation is there before its change, and goes before that has ended.
+            assertThat(set().annotation(Keys.WANTED)).as(namespace).isEmpty();
             assertThat(all(Kind.CHANGE))
                     .allSatisfy(change -> assertThat(change.condition("Complete"))
                             .as("%s %s", namespace, change.status())
                             .isNotEmpty());
-            assertThat(set().annotation(Keys.WANTED)).as(namespace).isEmpty();
+
             assertThat(set().midRecreate() || set().terminating()).isFalse();
         });
     }
