@@ -125,6 +125,7 @@ class MigrationInterruptedIT extends MigrationScenario {
     @Test
     void givesTheNewVolumeToAClaimThatTheControllerMakesWhileTheNameIsFree() {
         outdated(replicas(1));
+        db.kubectl("label", "pvc/data-db-0", "backup=daily");
         justBefore(
                 write -> write.is("CREATE", "persistentvolumeclaims")
                         && write.object().at("/metadata/name").asText().equals("data-db-0"),
@@ -134,6 +135,8 @@ class MigrationInterruptedIT extends MigrationScenario {
                 });
         db.createMigration("move", ALLOWED).awaitMigrated("move");
         assertMoved("data-db-0");
+        assertThat(db.claim("data-db-0").label("backup")).isEqualTo("daily");
+        assertThat(db.claim("data-db-0").annotation(Keys.SHRUNK_FROM)).isEqualTo("1Gi");
     }
 
     @Test

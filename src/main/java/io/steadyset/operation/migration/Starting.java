@@ -33,7 +33,7 @@ public final class Starting implements Operation {
         List<Move.Part> parts = migration.move().parts;
         if (migration.heldPod().isPresent())
             // The pod's time to become ready runs from its release.
-            return parts.stream().allMatch(part -> Swapping.isRenamed(migration, part)) || namespaceEnds(migration)
+            return Swapping.renamed(migration).stream().allMatch(Optional::isPresent) || namespaceEnds(migration)
                     ? migration.release().then(migration.enter(Move.Phase.Starting))
                     : migration.enter(Move.Phase.Swapping);
         return migration

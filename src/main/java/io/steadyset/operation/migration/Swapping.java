@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.steadyset.api.Move;
 import io.steadyset.api.Reason;
 import io.steadyset.model.ApiError;
+import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
@@ -38,26 +39,32 @@ public final class Swapping implements Operation {
             return Step.all(parts.stream().map(part -> fence(migration, part)))
                     .then(Step.later(() -> commit(migration)))
                     .ifFailed(migration::lasts, migration::refused);
+        // A claim that the StatefulSet controller makes may bind at any moment, and has yet to get the old one's
+        // metadata.
+        List<Optional<String>> found = renamed(migration);
         return Step.later(() -> CopyJob.clear(migration))
                 .ifFailed(ApiError::refused, error -> Step.IDLE)
                 .then(Step.all(parts.stream().map(part -> Step.later(() -> rename(migration, part)))))
-                .then(Step.later(() -> parts.stream().allMatch(part -> isRenamed(migration, part))
+                .then(Step.later(() -> found.stream().allMatch(Optional::isPresent) && found.equals(renamed(migration))
                         ? migration.enter(Move.Phase.Starting)
                         : Migration.poll(
                                 REASON, "waiting for the claims of " + migration.podName() + " to be bound", 250)))
                 .ifFailed(ApiError::namespaceTerminating, error -> migration.enter(Move.Phase.Starting));
     }
 
-    static boolean isRenamed(Migration migration, Move.Part part) {
-        return migration
-                .claim(part.claim)
-                .filter(claim -> claim.bound()
-                        && !claim.terminating()
-                        && migration
-                                .volume(part.to)
-                                .filter(volume -> volume.boundTo(claim))
-                                .isPresent())
-                .isPresent();
+    /** For each part, the UID of the claim that has its name, if that is bound to the new volume. */
+    static List<Optional<String>> renamed(Migration migration) {
+        return migration.move().parts.stream()
+                .map(part -> migration
+                        .claim(part.claim)
+                        .filter(claim -> claim.bound()
+                                && !claim.terminating()
+                                && migration
+                                        .volume(part.to)
+                                        .filter(volume -> volume.boundTo(claim))
+                                        .isPresent())
+                        .map(Claim::uid))
+                .toList();
     }
 
     private static Step fence(Migration migration, Move.Part part) {
