@@ -27,6 +27,7 @@ import io.steadyset.pending.PendingChange;
 import io.steadyset.plan.ChangeRequest;
 import io.steadyset.plan.MigrationPlan;
 import io.steadyset.plan.MigrationRequest;
+import io.steadyset.plan.OptionChanges;
 import io.steadyset.plan.Ownership;
 import io.steadyset.plan.Plan;
 import io.steadyset.plan.PlanRecord;
@@ -60,13 +61,22 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
                 .by(new SetSpec(change == null ? document.spec() : change.appliedTo(set.setSpec()))).stream()
                         .filter(object -> !alongside.contains(object))
                         .toList();
-        Optional<LiveSet> earlier = document.isOurs(Kind.STEADY_SET)
-                ? connection.find(Kind.STEADY_SET, document.name()).map(stored -> new LiveSet(stored.json()))
-                : Optional.of(set).filter(any -> document.isStatefulSet());
-        List<Change> changes = new ArrayList<>(forecast.plan.changes());
-        earlier.ifPresent(live -> changes.addAll(new Reapplied(live, document).optionChanges()));
+        // Beneath a SteadySet the set's own policy becomes Retain, which says nothing of what happens to the claims.
+        List<Change> changes = Stream.concat(
+                        forecast.plan.changes().stream()
+                                .filter(planned -> !planned.field().equals(SetSpec.RETENTION)),
+                        change == null ? optionChanges(connection, document, set).stream() : Stream.empty())
+                .toList();
         return new Forecast(
                 PlanRecord.status("", 0, "", changes).deselecting(deselected), forecast.problems, forecast.notes);
+    }
+
+    private static List<Change> optionChanges(Connection connection, Document document, LiveSet set) {
+        if (document.isStatefulSet()) return new Reapplied(set, document).optionChanges();
+        return connection
+                .find(Kind.STEADY_SET, document.name())
+                .map(stored -> new Reapplied(new LiveSet(stored.json()), document).optionChanges())
+                .orElseGet(() -> OptionChanges.between(set.spec(), document.spec(), any -> true));
     }
 
     /** @param all the documents that are applied with it, of which one may bring its set's new claim templates */

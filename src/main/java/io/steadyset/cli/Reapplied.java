@@ -20,7 +20,7 @@ import java.util.Optional;
 record Reapplied(LiveSet live, Stored manifest) {
     /** Whether the set loses a replica count above the default of one. */
     boolean dropsReplicas() {
-        JsonNode last = Json.parseOrEmpty(live.annotation("kubectl.kubernetes.io/last-applied-configuration"));
+        JsonNode last = lastApplied();
         return lacksReplicas()
                 && (last.isEmpty()
                         ? ofEarlierManifest("/f:spec", "f:replicas")
@@ -37,12 +37,26 @@ record Reapplied(LiveSet live, Stored manifest) {
     }
 
     List<Change> optionChanges() {
+        JsonNode last = lastApplied();
+        List<JsonNode> records = live.manifestWriters()
+                .filter(entry -> entry.path("operation").asText().equals("Apply")
+                        || entry.path("manager").asText().equals("helm"))
+                .map(entry -> entry.at("/fieldsV1/f:spec"))
+                .toList();
         return OptionChanges.between(
                 live.spec(),
                 manifest.spec(),
-                path -> live.manifestWriters()
-                        .anyMatch(entry -> !entry.at("/fieldsV1/f:spec/f:" + String.join("/f:", path))
-                                .isMissingNode()));
+                path -> has(last.path("spec"), "", path)
+                        || records.stream().anyMatch(fields -> has(fields, "f:", path)));
+    }
+
+    private static boolean has(JsonNode tree, String prefix, List<String> path) {
+        for (String key : path) tree = tree.path(prefix + key);
+        return !tree.isMissingNode();
+    }
+
+    private JsonNode lastApplied() {
+        return Json.parseOrEmpty(live.annotation("kubectl.kubernetes.io/last-applied-configuration"));
     }
 
     /** The live set, opted in or not as it will be. */

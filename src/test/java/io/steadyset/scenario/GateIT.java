@@ -139,6 +139,31 @@ class GateIT extends Scenario {
                 .isTrue();
     }
 
+    @Test
+    void goesByTheLastManifestThoughSomeoneElseCreatedTheResource() {
+        running(with("/deletionPolicy", "Orphan"));
+        assertThat(updates(steadySet("db"))).isEmpty();
+        db.apply(steadySet("db"));
+        assertThat(db.resource().spec().has("deletionPolicy"))
+                .as("as the plan said")
+                .isTrue();
+
+        db.apply(steadySet("db", with("/deletionPolicy", "Orphan")));
+        assertThat(updates(steadySet("db"))).singleElement().asString().startsWith("deletionPolicy Orphan");
+        db.apply(steadySet("db"));
+        assertThat(db.resource().spec().has("deletionPolicy"))
+                .as("as the plan said")
+                .isFalse();
+    }
+
+    @Test
+    void showsWhatATakeoverMakesOfTheRetentionPolicy() {
+        runningPlain(steadySet("db", retention("Delete", "Retain")));
+        assertThat(updates(steadySet("db", retention("Delete", "Delete"))))
+                .filteredOn(row -> row.startsWith("persistentVolumeClaimRetentionPolicy"))
+                .containsExactly("persistentVolumeClaimRetentionPolicy.whenScaled Retain Delete");
+    }
+
     private List<String> updates(JsonNode manifest) {
         return Json.parse(plan(manifest, "-o", "json").orThrow())
                 .path("changes")
