@@ -184,6 +184,14 @@ RECREATE:
     steps: change db-0 labels, change db-1 labels, change revision labels, change data-db-0 labels, change data-db-1 labels,
       create set, store Adopting, wait Recreating
     then: {db-0/metadata/labels/app: new, set/spec/template/metadata/labels/app: new}
+  Creating relabels them for an equal set that someone else has created:
+    from: [orphaning, relabelling, orphaned]
+    given:
+      status/recreation: {phase: Creating, saved: $set}
+      set/metadata/uid: theirs
+      set/spec: {podManagementPolicy: OrderedReady, selector: {matchLabels: {app: new}}}
+    steps: change db-0 labels, change db-1 labels, change revision labels, change data-db-0 labels, change data-db-1 labels,
+      store Adopting, acted Recreating
   Creating restores the old set if the new one is refused:
     from: [orphaning, creating]
     refuse: {create set: policy}

@@ -16,18 +16,12 @@ record Creating(Recreate recreate) {
         RecreationStatus state = recreate.state();
         LiveSet replacement = Replacement.of(recreate.saved(), state);
         if (set != null) {
-            return recreate.isReplacement(set)
-                            || set.setSpec()
-                                    .immutableChangesTo(replacement.setSpec())
-                                    .isEmpty()
-                    ? recreate.enter(Phase.Adopting)
+            if (recreate.isReplacement(set)) return recreate.enter(Phase.Adopting);
+            return set.setSpec().immutableChangesTo(replacement.setSpec()).isEmpty()
+                    ? newLabels(set, replacement).then(recreate.enter(Phase.Adopting))
                     : recreate.supersede(set, "someone else created a different StatefulSet of this name meanwhile");
         }
-        Step relabelled = state.relabel() == null
-                ? Step.IDLE
-                : recreate.orphans(null, recreate.saved())
-                        .relabel(state.relabel(), replacement.setSpec().selector(), Step.begin()::write);
-        return relabelled
+        return newLabels(null, replacement)
                 .write(Target.created(Kind.STATEFUL_SET, replacement.json()))
                 .ifFailed(ApiError::refused, error -> refused(replacement, error))
                 .then(Recreate.store(state.in(Phase.Adopting)))
@@ -50,6 +44,13 @@ record Creating(Recreate recreate) {
                 .then(new Retry(recreate.view(), state).note(error))
                 .then(Recreate.store(state.withoutChanges()))
                 .acted(Recreate.UNDER_WAY);
+    }
+
+    private Step newLabels(@Nullable LiveSet set, LiveSet replacement) {
+        RecreationStatus.Relabel relabel = recreate.state().relabel();
+        if (relabel == null) return Step.IDLE;
+        return recreate.orphans(set, recreate.saved())
+                .relabel(relabel, replacement.setSpec().selector(), Step.begin()::write);
     }
 
     private Step oldLabels(LiveSet saved, LiveSet replacement) {
