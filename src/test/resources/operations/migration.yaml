@@ -302,6 +302,19 @@ SWAP:
     from: [smaller, moving, filled, held, swapping, fenced, committed]
     refuse: {change data: policy}
     steps: delete data-db-1-incoming, change data-db-1-incoming finalizers!, abort
+  gives a claim that the controller has made the old one's owners beside its own:
+    from: [smaller, moving, filled, held, fenced, renamed, swapping, back]
+    given:
+      data-db-1/metadata/ownerReferences: [{uid: s, controller: true}]
+      status/migration/move/parts:
+        - claim: data-db-1
+          uid: data-db-1
+          incoming: data-db-1-incoming
+          from: pv-old
+          to: pv-new
+          newClaim: {metadata: {name: data-db-1, ownerReferences: [{uid: backup, controller: true}]}}
+    steps: change data-db-1 ownerReferences, acted Starting
+    then: {data-db-1/metadata/ownerReferences: [{uid: s, controller: true}, {uid: backup}]}
   deletes no claim that a pod may have written to:
     from: [smaller, moving, filled, held, swapping, fenced, committed, back]
     given: {data-db-1-incoming: null, data-db-1: {metadata: {uid: made, annotations: {pv.kubernetes.io/bound-by-controller: 'yes'}}, spec: {volumeName: pv-empty}}}

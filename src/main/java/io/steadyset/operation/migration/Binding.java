@@ -2,6 +2,7 @@ package io.steadyset.operation.migration;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Move;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Binds a volume that bears the migration's record to a new claim. It is idle while the binder has the next step, too.
@@ -98,11 +100,18 @@ record Binding(Migration migration, String volumeName, ObjectNode manifest, Stri
         if (!present.bound() && migration.view().now().isAfter(present.created().plusSeconds(1)))
             metadata.withObject("/annotations")
                     .put(Keys.TOUCHED, migration.view().now().toString());
-        if (present.owners().isEmpty())
-            Json.put(metadata, "ownerReferences", wanted.metadata().path("ownerReferences"));
+        List<JsonNode> lost = wanted.owners().stream()
+                .filter(owner -> !present.ownedBy(owner.path("uid").asText()))
+                // An object may have only one controller.
+                .map(owner -> present.controlled() ? Json.copy(owner).<JsonNode>without("controller") : owner)
+                .toList();
+        if (!lost.isEmpty())
+            metadata.set("ownerReferences", Json.array(Stream.concat(present.owners().stream(), lost.stream())));
         return Json.patched(present.metadata(), metadata).equals(present.metadata())
                 ? Step.IDLE
-                : Step.begin().write(Target.metadata(Kind.CLAIM, present, metadata));
+                : Step.begin()
+                        .write(new Target.Patched(
+                                Kind.CLAIM, present, Json.object().set("metadata", metadata), !lost.isEmpty()));
     }
 
     /** Gives the old volume its claim, and then its reclaim policy. Idle once it has both. */
