@@ -58,7 +58,11 @@ final class UninstallCommand extends PluginCommand {
                 kinds.forEach(kind -> connection.list(kind, "").forEach(left -> release.of(kind, left)));
                 return kinds.stream().allMatch(kind -> connection.list(kind, "").isEmpty());
             });
-        if (!dryRun) freeHeldPods(connection);
+        if (!dryRun) {
+            // A set that was absent for its recreate has come back with its own.
+            dropPendingChanges(connection);
+            freeHeldPods(connection);
+        }
         connection
                 .api()
                 .list(Kind.JOB, "", Keys.USAGE_PROBE)

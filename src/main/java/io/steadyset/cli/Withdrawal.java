@@ -13,22 +13,25 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Takes back what has been asked of a plain StatefulSet and has not begun. */
 record Withdrawal(Connection connection, String setName) {
     /** The changes that wait for their turn, for approval, or for a recreate or a rollout that cannot begin. */
     List<ChangeRequest> waiting() {
-        return connection.list(Kind.CHANGE, connection.namespace()).stream()
-                .map(change -> new ChangeRequest(change.json()))
-                .filter(change -> change.setName().equals(setName)
-                        && !change.terminating()
-                        && !change.finished()
-                        && !change.applied())
+        return changes()
+                .filter(change -> !change.terminating() && !change.finished() && !change.applied())
                 .filter(change -> !change.underWay()
                         || ApproveCommand.awaits(change)
                         || change.condition("Stalled").path("reason").asText().equals(Reason.PodsCannotBeCreated.name())
                         || change.status().at("/recreation/phase").asText().equals("Preparing"))
                 .toList();
+    }
+
+    private Stream<ChangeRequest> changes() {
+        return connection.list(Kind.CHANGE, connection.namespace()).stream()
+                .map(change -> new ChangeRequest(change.json()))
+                .filter(change -> change.setName().equals(setName));
     }
 
     /** The operator would make an automatic one again, so its pending change goes first. */
@@ -50,9 +53,14 @@ record Withdrawal(Connection connection, String setName) {
                     .find(Kind.STATEFUL_SET, setName)
                     .map(found -> new LiveSet(found.json()))
                     .orElse(null);
-            PendingChange held =
-                    set == null ? null : PendingChange.on(set).filter(which).orElse(null);
-            if (set == null || held == null) return true;
+            // A set that is being recreated comes back with its pending change.
+            if (set == null)
+                return changes()
+                                .noneMatch(change ->
+                                        change.status().at("/recreation").has("saved"))
+                        && connection.find(Kind.STATEFUL_SET, setName).isEmpty();
+            PendingChange held = PendingChange.on(set).filter(which).orElse(null);
+            if (held == null) return true;
             if (set.midRecreate()) return false;
             if (held.outstanding(set.setSpec()).isEmpty()) return true;
             connection.write(Target.patch(Kind.STATEFUL_SET, set, PendingChange.removal(set)));
