@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
 import io.steadyset.testing.Wait;
-import java.io.Writer;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -16,7 +16,6 @@ import io.steadyset.model.Target;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;
-import java.io.Writer;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;

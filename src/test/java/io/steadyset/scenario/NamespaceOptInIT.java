@@ -14,7 +14,6 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
-import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;

@@ -5,6 +5,7 @@ import static io.steadyset.testing.Manifests.app;
 import static io.steadyset.testing.Manifests.asStatefulSet;
 import static io.steadyset.testing.Manifests.documents;
 import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.retention;
 import static io.steadyset.testing.Manifests.serviceName;
 import static io.steadyset.testing.Manifests.size;
@@ -301,15 +302,39 @@ class PluginIT extends Scenario {
         }
     }
 
+    /** Stops a labelled set's recreate before the create, and returns its pods. */
+    private static Map<String, Workload.Identity> leaveAbsentWithAPendingChange(Workload set, WriteGate gate) {
+        ObjectNode manifest = asStatefulSet(steadySet(set.name(), replicas(1)));
+        manifest.withObject("/metadata/labels").put(Keys.ENABLED, "true");
+        set.apply(manifest);
+        set.awaitSetSettled();
+        var pods = set.identities();
+        AtomicBoolean creating = new AtomicBoolean();
+        gate.control(set, write -> {
+            if (write.createsTheSet()) creating.set(true);
+            return !write.createsTheSet();
+        });
+        set.kubectl(
+                "annotate",
+                "statefulset/" + set.name(),
+                Keys.WANTED + "={\"id\":\"0123abcd\",\"spec\":{\"serviceName\":\"peers\"}}");
+        Wait.until("the set is absent", creating::get);
+        return pods;
+    }
+
     @Test
     void releasesHalfWayAndUninstallsWithTheOperatorGoneAndPlansWithoutIt() {
         try (ControlPlane own = new ControlPlane()) {
             WriteGate gate = new WriteGate(own.cluster);
             db = Workload.inNewNamespace(own.cluster, "leaving", "db");
             Workload other = db.sibling("other");
+            Workload absent = Workload.inNewNamespace(own.cluster, "absent", "db");
             Map<String, Workload.Identity> pods;
-            try (OperatorProcess operator = new OperatorProcess(own.cluster.operatorKubeconfig(), Map.of())) {
+            Map<String, Workload.Identity> absentPods;
+            try (OperatorProcess operator =
+                    new OperatorProcess(own.cluster.operatorKubeconfig(), Map.of("STEADYSET_QUIET_PERIOD", "1s"))) {
                 operator.awaitHealthy();
+                absentPods = leaveAbsentWithAPendingChange(absent, gate);
                 other.create(steadySet("other", retention("Delete", "Delete"))).awaitReady();
                 pods = running();
                 gate.control(db, write -> !write.createsTheSet());
@@ -353,6 +378,9 @@ class PluginIT extends Scenario {
                     .isEmpty());
             assertKept(db, pods);
             assertKept(other, otherPods);
+            assertKept(absent, absentPods);
+            assertThat(absent.set().setSpec().serviceName()).isEqualTo("peers");
+            assertThat(absent.set().annotation(Keys.WANTED)).isEmpty();
 
             ObjectNode labelled = steadySet(
                     "db", serviceName("peers"), size("2Gi"), with("/template/metadata/labels/version", "two"));

@@ -14,9 +14,12 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
-import java.io.Writer;
+import io.steadyset.testing.WriteGate;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +58,35 @@ class ResizeIT extends LabelledScenario {
         db.awaitCarriedOut();
         assertAsFresh(labelled(ONE, size("2Gi")));
         assertThat(runPlugin("", "cancel", "db").output()).contains("db has no change that waits");
+        assertKept(db, pods);
+    }
+
+    @Test
+    void cancelWaitsForASetThatIsAbsentAndWithdrawsWhatItComesBackWith() {
+        var pods = install(Writer.APPLY, manual(labelled(ONE)));
+        AtomicInteger reads = new AtomicInteger();
+        AtomicBoolean absent = new AtomicBoolean();
+        justBefore(WriteGate.Write::createsTheSet, () -> {
+            absent.set(true);
+            Wait.until("the plugin has missed the set, and looks again", () -> reads.get() > 1);
+        });
+        try (ApiProxy proxy = new ApiProxy(CLUSTER)) {
+            proxy.control(db, request -> {
+                if (request.path().endsWith("/statefulsets/db")) reads.incrementAndGet();
+                return ApiProxy.Fate.PASS;
+            });
+            send(Writer.APPLY, manual(labelled(ONE, app("b"), image("app:2"))));
+            Wait.until("the set is absent", absent::get);
+            assertThat(db.plugin(
+                                    proxy.kubeconfig,
+                                    "",
+                                    "cancel",
+                                    db.names(Kind.CHANGE).get(0))
+                            .orThrow())
+                    .contains("Withdrew the pending change of template");
+        }
+        db.awaitCarriedOut();
+        assertAsFresh(labelled(ONE, app("b")));
         assertKept(db, pods);
     }
 

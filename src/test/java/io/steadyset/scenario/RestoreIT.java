@@ -21,7 +21,6 @@ import io.steadyset.testing.Backup;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

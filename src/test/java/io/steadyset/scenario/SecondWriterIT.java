@@ -27,7 +27,6 @@ import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.testing.WriteGate;
-import java.io.Writer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -23,7 +23,6 @@ import io.steadyset.testing.Programs;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;
-import java.io.Writer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

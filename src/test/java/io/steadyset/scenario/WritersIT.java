@@ -21,7 +21,6 @@ import io.steadyset.testing.Helm;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Tools;
 import io.steadyset.testing.Workload;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
