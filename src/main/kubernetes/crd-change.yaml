@@ -26,6 +26,7 @@ spec:
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
         - {name: Plan, type: string, jsonPath: .status.plan.id, priority: 1}
         - {name: Message, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].message', priority: 1}
+        - {name: Stage, type: string, jsonPath: .status.stage, priority: 1}
       schema:
         openAPIV3Schema:
           description: >-
@@ -44,8 +45,8 @@ spec:
               x-kubernetes-validations:
                 - rule: self == oldSelf
                   message: the spec is immutable; create another StatefulSetChange
-                - rule: has(self.storage) || has(self.patch)
-                  message: give storage, patch or both
+                - rule: (has(self.storage) || has(self.patch)) != (has(self.replaceStuckPods) && self.replaceStuckPods)
+                  message: give storage, patch or both; or replaceStuckPods alone
               properties:
                 statefulSetName:
                   description: The StatefulSet, in the same namespace.
@@ -61,11 +62,16 @@ spec:
                 patch:
                   description: >-
                     A JSON merge patch on the spec: serviceName, podManagementPolicy, selector,
-                    revisionHistoryLimit and volumeClaimTemplates, and template only beside a new selector,
+                    revisionHistoryLimit and volumeClaimTemplates, and template only together with a new selector,
                     serviceName or claim template. At most 128 KiB as JSON.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                   x-kubernetes-map-type: atomic
+                replaceStuckPods:
+                  description: >-
+                    Evicts each pod that is unready on a superseded revision, which the StatefulSet controller
+                    would wait for and never replace. The operator creates such a change for a set that has opted in.
+                  type: boolean
                 allowRestarts:
                   description: >-
                     Unless this is true, a change that restarts pods waits for approval. One that the operator
@@ -84,6 +90,7 @@ spec:
               properties:
                 observedGeneration: {type: integer, format: int64, description: The generation that this status describes.}
                 phase: {type: string, description: 'Ready, Progressing, AwaitingApproval, Stalled or Terminating.'}
+                stage: {type: string, description: 'Queued, Applying, RollingOut, Withdrawing, Complete or Failed.'}
                 startedAt: {type: string, format: date-time, description: When it got its turn on the StatefulSet.}
                 conditions:
                   description: Complete or Failed once it has ended, and those of a SteadySet.

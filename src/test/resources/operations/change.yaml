@@ -23,7 +23,7 @@ NOTE_STRATEGY:
     refuse: {change set: policy}
     steps: change set annotations!, blocked NOTHING
 
-INHERIT_HOLD:
+INHERIT_STRATEGY:
   takes over the hold of a change whose status is lost:
     kind: StatefulSetChange
     from: [held]

@@ -20,16 +20,17 @@ ORPHAN_MARKER:
     refuse: {create marker: policy}
     steps: create marker!, idle
     then: {status/orphanMarker: null}
-  is not tried again then:
-    from: [unmarked]
-    markerRefused: true
-    steps: idle
   is not made again once the deletion has taken it:
     from: [deleted]
     given: {marker: null}
     steps: acted Deleting
 
 REQUIRE_MARKER:
+  holds up a recreate, and nothing else:
+    from: [unmarked]
+    given: {spec/podManagementPolicy: OrderedReady}
+    refuse: {create marker: policy}
+    steps: create marker!, problem RequestRefused, blocked RECREATE
   is optional under Retain:
     from: [unmarked]
     steps: idle
@@ -173,3 +174,12 @@ RELEASE_REST:
     goal: HandBack
     refuse: {change svc: policy}
     steps: change svc-db annotations labels ownerReferences!, abort
+
+RECONCILE:
+  does not try a refused orphan marker again:
+    from: [unmarked]
+    markerRefused: true
+    steps: dry-run create set, wait PodsNotReady
+  tries it in a new process:
+    from: [unmarked]
+    steps: create marker, dry-run create set, wait PodsNotReady

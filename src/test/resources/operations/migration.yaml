@@ -277,7 +277,7 @@ COPY:
 STOP_POD:
   holds the pod and evicts it:
     from: [smaller, moving, filled, stopping]
-    steps: dry-run create db-1, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers, store, evict db-1, acted Stopping
+    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers, store, evict db-1, acted Stopping
   waits for another pod:
     from: [smaller, moving, filled, stopping]
     given: {db-0/status/conditions: []}
@@ -294,23 +294,23 @@ STOP_POD:
     from: [smaller, moving, filled, stopping]
     given: {db-1/metadata/finalizers: [steadyset.io/migration]}
     refuse: {dry-run evict: budget}
-    steps: dry-run create db-1, dry-run evict db-1!, change db-1 finalizers, wait DisruptionBudget
+    steps: dry-run create db-1-dry-run, dry-run evict db-1!, change db-1 finalizers, wait DisruptionBudget
   stops no pod if a later write would be refused:
     from: [smaller, moving, filled, stopping]
     refuse: {dry-run change pv: policy}
-    steps: dry-run create db-1, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy!, abort
+    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy!, abort
   turns back if the finalizer is refused:
     from: [smaller, moving, filled, stopping]
     refuse: {change db: policy}
-    steps: dry-run create db-1, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers!, acted Returning
+    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers!, acted Returning
   turns back if the eviction is refused:
     from: [smaller, moving, filled, stopping]
     refuse: {evict: policy}
-    steps: dry-run create db-1, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers, store, evict db-1!, acted Returning
+    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers, store, evict db-1!, acted Returning
   evicts no pod whose finalizer admission has taken out:
     from: [smaller, moving, filled, stopping]
     undone: true
-    steps: dry-run create db-1, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers, acted Returning
+    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers, acted Returning
   waits until the containers have stopped:
     from: [smaller, moving, filled, held, stopping]
     given: {db-1/status/phase: Running}
@@ -520,7 +520,7 @@ EXPIRE_PREVIOUS:
   waits until then:
     from: [expired, kept]
     given: {spec/keepPrevious: 2h}
-    steps: "watch "
+    steps: watch Settled
   keeps it if it is the only copy:
     from: [expired, kept]
     given: {data-db-1: null}

@@ -68,11 +68,6 @@ START_RECREATE:
     from: [wanted]
     refuse: {dry-run change db-0: policy}
     steps: dry-run change db-0 ownerReferences!, problem RequestRefused, blocked NOTHING
-  touches nothing without the orphan marker:
-    from: [wanted]
-    given: {marker: null}
-    refuse: {create marker: policy}
-    steps: create marker!, problem RequestRefused, blocked NOTHING
   touches nothing if its intent cannot be stored:
     from: [wanted]
     refuse: {store: policy}

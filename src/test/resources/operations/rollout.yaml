@@ -102,11 +102,11 @@ REPLACE_PODS:
     steps: idle
   takes the highest ordinal first, if its successor can exist:
     from: [replacing]
-    steps: dry-run create db-1, evict db-1, event ReplacingPod, acted ReplacingPods
+    steps: dry-run create db-1-dry-run, evict db-1, event ReplacingPod, acted ReplacingPods
   takes lastPods last:
     from: [replacing]
     given: {db-1/metadata/labels/role: primary}
-    steps: dry-run create db-0, evict db-0, event ReplacingPod, acted ReplacingPods
+    steps: dry-run create db-0-dry-run, evict db-0, event ReplacingPod, acted ReplacingPods
   waits for the pod before:
     from: [replacing]
     given: {db-1: {metadata: {labels: {controller-revision-hash: db-r2}}, status: {conditions: []}}}
@@ -114,12 +114,12 @@ REPLACE_PODS:
   stops no pod whose successor is refused:
     from: [replacing]
     refuse: {dry-run create: policy}
-    steps: dry-run create db-1!, abort RequestRefused
+    steps: dry-run create db-1-dry-run!, abort PodsCannotBeCreated
   waits for a budget:
     from: [replacing]
     refuse: {evict: budget}
-    steps: dry-run create db-1, evict db-1!, wait DisruptionBudget
+    steps: dry-run create db-1-dry-run, evict db-1!, wait DisruptionBudget
   announces no eviction that was refused:
     from: [replacing]
     refuse: {evict: policy}
-    steps: dry-run create db-1, evict db-1!, abort
+    steps: dry-run create db-1-dry-run, evict db-1!, abort

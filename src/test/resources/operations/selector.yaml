@@ -3,6 +3,7 @@ states:
   labelling: {status/bridge: {phase: Labelling, since: $now-2, keys: [app]}}
   labelled: {db-0/metadata/labels: {steadyset.io/bridge: u}, db-1/metadata/labels: {steadyset.io/bridge: u}}
   bridged: {status/bridge/phase: Bridged, svc-db/spec/selector: {app: null, steadyset.io/bridge: u}}
+  deleted: {resource/metadata/deletionTimestamp: $now}
   leaving: {status/bridge/phase: Leaving}
   restored: {set: null, status/footprint: null, db-0/metadata/ownerReferences: []}
 
@@ -67,11 +68,11 @@ TEMPORARY_LABEL:
 
 ABANDON_SELECTOR:
   gives the Service the labels that the pods have:
-    from: [wanted, labelling, labelled, bridged]
+    from: [wanted, labelling, labelled, bridged, deleted]
     steps: change svc-db selector, acted ChangingSelector
     then: {svc-db/spec/selector: {app: db}, status/bridge/phase: Leaving}
   keeps the pods' label while that is refused:
-    from: [labelling, labelled, bridged]
+    from: [labelling, labelled, bridged, deleted]
     refuse: {change svc: policy}
     steps: change svc-db selector!, abort
   then removes the label:

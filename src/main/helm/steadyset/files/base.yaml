@@ -52,6 +52,10 @@ spec:
       name: Message
       priority: 1
       type: string
+    - jsonPath: .status.stage
+      name: Stage
+      priority: 1
+      type: string
     name: v1alpha1
     schema:
       openAPIV3Schema:
@@ -79,11 +83,16 @@ spec:
               patch:
                 description: 'A JSON merge patch on the spec: serviceName, podManagementPolicy,
                   selector, revisionHistoryLimit and volumeClaimTemplates, and template
-                  only beside a new selector, serviceName or claim template. At most
-                  128 KiB as JSON.'
+                  only together with a new selector, serviceName or claim template.
+                  At most 128 KiB as JSON.'
                 type: object
                 x-kubernetes-map-type: atomic
                 x-kubernetes-preserve-unknown-fields: true
+              replaceStuckPods:
+                description: Evicts each pod that is unready on a superseded revision,
+                  which the StatefulSet controller would wait for and never replace.
+                  The operator creates such a change for a set that has opted in.
+                type: boolean
               statefulSetName:
                 description: The StatefulSet, in the same namespace.
                 maxLength: 63
@@ -101,8 +110,9 @@ spec:
             x-kubernetes-validations:
             - message: the spec is immutable; create another StatefulSetChange
               rule: self == oldSelf
-            - message: give storage, patch or both
-              rule: has(self.storage) || has(self.patch)
+            - message: give storage, patch or both; or replaceStuckPods alone
+              rule: (has(self.storage) || has(self.patch)) != (has(self.replaceStuckPods)
+                && self.replaceStuckPods)
           status:
             default:
               observedGeneration: -1
@@ -165,6 +175,10 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
                 x-kubernetes-preserve-unknown-fields: true
+              stage:
+                description: Queued, Applying, RollingOut, Withdrawing, Complete or
+                  Failed.
+                type: string
               startedAt:
                 description: When it got its turn on the StatefulSet.
                 format: date-time

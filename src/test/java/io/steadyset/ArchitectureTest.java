@@ -7,12 +7,25 @@ import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.Wi
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.steadyset.kube.Api;
+import io.steadyset.kube.Writer;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Write;
+import io.steadyset.set.disruption.Stop;
+import io.steadyset.set.dryrun.Successors;
+import io.steadyset.testing.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -27,76 +40,123 @@ class ArchitectureTest {
                 .definedBy("io.steadyset.api")
                 .layer("model")
                 .definedBy("io.steadyset.model")
-                .layer("plan")
-                .definedBy("io.steadyset.plan..", "io.steadyset.pending")
-                .layer("operation")
-                .definedBy("io.steadyset.operation..")
+                .layer("step")
+                .definedBy("io.steadyset.step")
                 .layer("kube")
                 .definedBy("io.steadyset.kube")
-                .layer("capabilities")
+                .layer("shared")
+                .definedBy("io.steadyset.set..", "..dependent", "..job", "..oneoff", "..labelled.pending")
+                .layer("usage")
+                .definedBy("..autoscaling.usage")
+                .layer("operator")
+                .definedBy("io.steadyset.operator..")
+                .layer("kinds")
                 .definedBy(
-                        "..reconcile",
-                        "..endpoints",
-                        "..health",
-                        "..metrics",
-                        "..dependent",
-                        "..dryrun",
-                        "..copy",
-                        "..usage")
+                        "..owned..", "..change", "..labelled", "..migration..", "..autoscaling", "..autoscaling.rule")
                 .layer("entry")
-                .definedBy("..controller", "..webhook", "..cli")
+                .definedBy("..webhook", "..cli..")
                 .whereLayer("api")
                 .mayNotAccessAnyLayer()
                 .whereLayer("model")
                 .mayOnlyAccessLayers("api")
-                .whereLayer("plan")
+                .whereLayer("step")
                 .mayOnlyAccessLayers("api", "model")
-                .whereLayer("operation")
-                .mayOnlyAccessLayers("api", "model", "plan")
                 .whereLayer("kube")
-                .mayOnlyAccessLayers("api", "model", "plan")
-                .whereLayer("capabilities")
-                .mayOnlyAccessLayers("api", "model", "plan", "operation", "kube")
+                .mayOnlyAccessLayers("api", "model", "step")
+                .whereLayer("shared")
+                .mayOnlyAccessLayers("api", "model", "step")
+                .whereLayer("usage")
+                .mayOnlyAccessLayers("api", "model", "kube", "shared")
+                .whereLayer("operator")
+                .mayOnlyAccessLayers("api", "model", "step", "kube", "shared", "usage")
+                .whereLayer("entry")
+                .mayNotBeAccessedByAnyLayer()
                 .check(SOURCE);
         slices().matching("io.steadyset.(**)").should().beFreeOfCycles().check(SOURCE);
     }
 
     @Test
-    void onlyDependentsWrite() {
+    void everyWriteGoesThroughTheWriter() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..dependent")
-                .and()
-                .doNotBelongToAnyOf(Api.class)
+                .doNotBelongToAnyOf(Api.class, Writer.class)
                 .should()
                 .accessTargetWhere(target(owner(equivalentTo(Api.class)))
                         .and(target(nameMatching("write|create|replace|merge|send"))))
                 .check(SOURCE);
     }
 
+    /** A kind's folder also has the few classes that connect it to the SDK. */
     @Test
-    void plannersAndOperationsHaveNoClientAndNoClock() {
+    void whatDecidesHasNoClientAndNoClock() {
         noClasses()
                 .that()
-                .resideInAnyPackage(
-                        "io.steadyset.model", "io.steadyset.plan..", "io.steadyset.pending", "io.steadyset.operation..")
+                .resideOutsideOfPackages("..kube", "..operator..", "..usage", "..copy", "..webhook", "..cli..")
+                .and()
+                .haveNameNotMatching(".*(Reconciler|Keeper|Handle|AbandonedSwaps)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "io.fabric8.kubernetes.client..", "io.javaoperatorsdk..", "io.vertx..", "java.net.http..")
+                        "io.steadyset.kube",
+                        "io.fabric8.kubernetes.client..",
+                        "io.javaoperatorsdk..",
+                        "io.vertx..",
+                        "java.net.http..")
                 .orShould()
                 .dependOnClassesThat()
                 .areAssignableTo(Clock.class)
-                .orShould()
-                .callMethod(Instant.class, "now")
                 .check(SOURCE);
+    }
+
+    @Test
+    void theOperatorsClockIsInjected() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..copy", "..cli..")
+                .and()
+                .doNotHaveSimpleName("Clocks")
+                .should()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(Clock.class, "systemUTC")
+                .check(SOURCE);
+    }
+
+    @Test
+    void oneClassEvicts() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Stop.class, Successors.class)
+                .should()
+                .callConstructor(Write.Evicted.class, Pod.class)
+                .check(SOURCE);
+    }
+
+    @Test
+    void oneClassWritesTheUpdateStrategyAndOneBuildsJobs() throws IOException {
+        assertThat(
+                        sourcesWith(
+                                "(set|put\\w*|withObject\\w*)\\([^;]{0,30}(\"/?updateStrategy|UpdateStrategy\\.FIELD|, FIELD,)"))
+                .containsExactly("UpdateStrategy.java");
+        assertThat(sourcesWith("\"batch/v1\"")).containsExactly("HelperJob.java");
+    }
+
+    private static List<String> sourcesWith(String regex) throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            return files.filter(Files::isRegularFile)
+                    .filter(file -> Pattern.compile(regex)
+                            .matcher(Programs.unchecked(() -> Files.readString(file)))
+                            .find())
+                    .map(file -> file.getFileName().toString())
+                    .toList();
+        }
     }
 
     @Test
     void aReconcileNeverSleeps() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..cli")
+                .resideOutsideOfPackage("..cli..")
                 .should()
                 .callMethod(Thread.class, "sleep", long.class)
                 .check(SOURCE);

@@ -9,14 +9,15 @@ import static org.hamcrest.Matchers.startsWith;
 
 import io.quarkus.test.junit.QuarkusTest;
 import io.steadyset.api.Status;
-import io.steadyset.metrics.OperatorMetrics;
-import io.steadyset.metrics.ResourceMetrics;
 import io.steadyset.model.Kind;
-import io.steadyset.operation.OperationKind;
-import io.steadyset.operation.Result;
+import io.steadyset.operator.metrics.OperatorMetrics;
+import io.steadyset.operator.metrics.ResourceMetrics;
+import io.steadyset.step.OperationKind;
+import io.steadyset.step.Result;
+import io.steadyset.step.Tally;
 import io.steadyset.testing.Scrape;
 import jakarta.inject.Inject;
-import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 /** The operator's HTTP routes, with no cluster to reach. */
@@ -45,8 +46,12 @@ class RoutesTest {
         String ours = "resource_namespace=\"counted\"";
         assertThat(scrape().text()).containsPattern("steadyset_pod_restarts_unexpected_total\\{.*" + ours + ".*} 0");
 
-        db.count(OperationKind.RECREATION, Result.SUCCESS, Duration.ofSeconds(2));
-        db.phase(Status.Phase.Stalled);
+        db.count(
+                new Tally.Ended(OperationKind.RECREATION, Result.SUCCESS, Instant.EPOCH.toString()),
+                Instant.EPOCH.plusSeconds(2));
+        Status stalled = new Status();
+        stalled.phase = Status.Phase.Stalled;
+        db.show(stalled);
         assertThat(scrape().sum("steadyset_operations_total", ours, "operation=\"recreation\"", "result=\"success\""))
                 .isEqualTo(1);
         assertThat(scrape().sum("steadyset_phase", ours, "phase=\"Stalled\"")).isEqualTo(1);

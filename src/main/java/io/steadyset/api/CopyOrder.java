@@ -3,8 +3,8 @@ package io.steadyset.api;
 /**
  * What a Job is told of one volume.
  *
- * @param bytes what the new volume must have room for, as {@code inodes} is
- * @param token names the mark on the new volume; empty for one that is to stay empty, and gets none
+ * @param bytes how much the new volume must have room for
+ * @param token names the mark on the new volume; empty for a volume that is to stay empty, which gets no mark
  */
 public record CopyOrder(long bytes, long inodes, TargetEvidence evidence, String token) {
     public static final CopyOrder NONE = new CopyOrder(0, 0, TargetEvidence.None, "");

@@ -8,7 +8,7 @@ public enum CopyStage {
     peek,
     /** Mounts the new volumes, so that they are provisioned where the pod can use them, and checks that they are empty. */
     provision,
-    /** Copies and compares beside the running pod. */
+    /** Copies and compares while the pod runs. */
     bulk,
     /** Copies and compares the rest, with no writer left. */
     sync

@@ -1,23 +1,26 @@
 package io.steadyset.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNullElse;
+
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** {@code spec.drain}. The CRD's schema has checked the types. */
-public record DrainOptions(JsonNode json) {
-    public static final List<String> CALLS = List.of("start", "check", "cancel");
-
-    /** One of {@link #CALLS}; a missing node where it is not configured. */
-    public JsonNode call(String name) {
-        return json.path(name);
+/** {@code spec.drain}. */
+@RegisterForReflection
+public record DrainOptions(
+        @Nullable Hook start, Hook check, @Nullable Hook cancel, String timeout, OnTimeout onTimeout) {
+    public enum OnTimeout {
+        Wait,
+        KeepVolumes
     }
 
-    public Duration timeout() {
-        return Options.duration(json.path("timeout").asText("30m"));
+    public DrainOptions {
+        timeout = requireNonNullElse(timeout, "30m");
+        onTimeout = requireNonNullElse(onTimeout, OnTimeout.Wait);
     }
 
-    public boolean stopsOnTimeout() {
-        return json.path("onTimeout").asText().equals("KeepVolumes");
+    public Duration patience() {
+        return Options.duration(timeout);
     }
 }

@@ -1,7 +1,6 @@
 package io.steadyset.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
@@ -19,14 +18,26 @@ public record DrainStatus(
         String instance,
         String startedAt,
         String message,
-        @Nullable ObjectNode cancel) {
+        @Nullable Hook cancel) implements OperationState {
     public enum Phase {
         Starting,
         Draining,
+        /** The set is scaled down by this pod. The set itself shows that, so this phase is never stored. */
+        Stopping,
         Cancelling
     }
 
     public DrainStatus in(Phase next, String text) {
         return new DrainStatus(next, pod, instance, startedAt, text, cancel);
+    }
+
+    @Override
+    public String title() {
+        return "drain";
+    }
+
+    @Override
+    public boolean underWay() {
+        return true;
     }
 }

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Progress of the changes to claims. */
 @RegisterForReflection
-public record ExpansionStatus(Phase phase, String startedAt, String since, List<ClaimStatus> claims) {
+public record ExpansionStatus(Phase phase, String startedAt, String since, List<ClaimStatus> claims)
+        implements OperationState {
 
     public enum Phase {
         Validating,
@@ -39,4 +40,9 @@ public record ExpansionStatus(Phase phase, String startedAt, String since, List<
             State state,
             @Nullable String lowering,
             @Nullable String error) {}
+
+    @Override
+    public String title() {
+        return "expansion";
+    }
 }

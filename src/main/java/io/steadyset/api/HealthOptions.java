@@ -1,30 +1,30 @@
 package io.steadyset.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.List;
 
-/** {@code spec.health}, with its defaults. The CRD's schema has checked the types. */
-public record HealthOptions(JsonNode json) {
+/** {@code spec.health}. */
+@RegisterForReflection
+public record HealthOptions(String unreadyTimeout, List<String> failureLogLines, OnFailure onFailure) {
+    public static final HealthOptions DEFAULT = new HealthOptions("10m", List.of(), OnFailure.Report);
+
     public enum OnFailure {
         Report,
         Restart,
         Rollback
     }
 
-    public Duration unreadyTimeout() {
-        return Options.duration(unreadyTimeoutText());
+    public HealthOptions {
+        unreadyTimeout = requireNonNullElseGet(unreadyTimeout, () -> DEFAULT.unreadyTimeout);
+        failureLogLines = requireNonNullElse(failureLogLines, List.of());
+        onFailure = requireNonNullElse(onFailure, OnFailure.Report);
     }
 
-    public String unreadyTimeoutText() {
-        return json.path("unreadyTimeout").asText("10m");
-    }
-
-    public List<String> failureLogLines() {
-        return json.path("failureLogLines").valueStream().map(JsonNode::asText).toList();
-    }
-
-    public OnFailure onFailure() {
-        return OnFailure.valueOf(json.path("onFailure").asText("Report"));
+    public Duration patience() {
+        return Options.duration(unreadyTimeout);
     }
 }

@@ -35,8 +35,8 @@ public final class HealthStatus {
     /**
      * The last template on which all pods were ready.
      *
-     * @param outline which of its fields were the user's
-     * @param structure a digest of the selector and claim names beside which it is valid
+     * @param outline which of the template's fields were the user's
+     * @param structure a digest of the selector and the claim names that the template is valid with
      */
     public record Good(ObjectNode template, ObjectNode outline, String structure) {}
 

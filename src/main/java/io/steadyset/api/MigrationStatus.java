@@ -1,26 +1,30 @@
 package io.steadyset.api;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a VolumeMigration has to remember, beside its plan and {@code status.claims}. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
+/** A VolumeMigration's status. */
 @RegisterForReflection
-public final class MigrationStatus {
-    /** Part of the names of Jobs and incoming claims, so that no earlier attempt passes for this one. */
-    public int attempt;
+public final class MigrationStatus extends Status {
+    /** The resource that this status was written for. It differs after a restore from a backup. */
+    public @Nullable String uid;
 
-    /** Jobs in a row whose pod went away with no result. */
-    public int jobsLost;
+    /** When the migration got its turn. */
+    public @Nullable String startedAt;
 
-    /** How often the present move has begun again for another size or class. */
-    public int replans;
+    public @Nullable PlanStatus plan;
+    public List<MigratedClaim> claims = List.of();
+    public MigrationState migration = new MigrationState();
 
-    public @Nullable Move move;
+    @Override
+    public Stream<OperationState> operations() {
+        return Stream.ofNullable(migration.move);
+    }
 
-    /** Why it ends, once the pod is back. */
-    public @Nullable Failure failure;
-
-    public record Failure(Reason reason, String field, String cause, String remedy) {}
+    @Override
+    public @Nullable PlanStatus plan() {
+        return plan;
+    }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The move of one ordinal's claims, in one stop of its pod. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @RegisterForReflection
-public final class Move {
+public final class Move implements OperationState {
     public int ordinal;
     public Phase phase = Phase.Copying;
     public String since = "";
@@ -44,7 +44,7 @@ public final class Move {
         Returning
     }
 
-    /** One claim. */
+    /** The move of one of the pod's claims. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     @RegisterForReflection
     public static final class Part {
@@ -73,5 +73,20 @@ public final class Move {
         public @Nullable ObjectNode newClaim;
 
         public @Nullable ObjectNode previousClaim;
+    }
+
+    @Override
+    public String title() {
+        return "move";
+    }
+
+    @Override
+    public Phase phase() {
+        return phase;
+    }
+
+    @Override
+    public boolean underWay() {
+        return true;
     }
 }

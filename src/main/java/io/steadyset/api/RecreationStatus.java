@@ -1,10 +1,13 @@
 package io.steadyset.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +35,8 @@ public record RecreationStatus(
         List<String> finalizers,
         @Nullable ObjectNode saved,
         @Nullable String applied,
-        @Nullable Precautions precautions) {
-
+        @Nullable Precautions precautions)
+        implements OperationState {
     public enum Phase {
         Preparing,
         Orphaning,
@@ -66,7 +69,12 @@ public record RecreationStatus(
     /** @param reference its owner reference to the old set */
     public record Dependent(String resource, String uid, ObjectNode reference) {}
 
-    /** From here on the recreate is finished before anything else is looked at. */
+    @Override
+    public String title() {
+        return "recreation";
+    }
+
+    @Override
     public boolean committed() {
         return phase != Phase.Preparing;
     }
@@ -122,5 +130,10 @@ public record RecreationStatus(
                 saved,
                 null,
                 precautions);
+    }
+
+    /** For the phases in which the old set has been saved. */
+    public <T> T savedSet(Function<ObjectNode, T> view) {
+        return view.apply(requireNonNull(saved));
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change of the pod template during which the operator holds the set on OnDelete, or behind a partition.
+ * A change of the pod template during which the operator overrides the update strategy, with OnDelete or a partition.
  *
  * @param strategy the update strategy to give back
  * @param inPlace what to do to each pod; absent while Replacing
@@ -18,7 +18,7 @@ public record RolloutStatus(
         Phase phase,
         String startedAt,
         ObjectNode strategy,
-        @Nullable Patches inPlace) {
+        @Nullable Patches inPlace) implements OperationState {
 
     public enum Phase {
         Holding,
@@ -43,7 +43,18 @@ public record RolloutStatus(
             List<String> unpatched,
             boolean staysHeld) {}
 
-    /** An in-place update is finished before anything else is looked at. Replacing may take hours, and gives way to edits. */
+    @Override
+    public String title() {
+        return "rollout";
+    }
+
+    @Override
+    public boolean underWay() {
+        return true;
+    }
+
+    /** An in-place update takes seconds. Replacing pods may take hours, and gives way to edits. */
+    @Override
     public boolean committed() {
         return phase != Phase.Replacing;
     }

@@ -1,4 +1,4 @@
-/** The public contract: the resource, its options, its status and the keys we put on other objects. */
+/** The public contract: each kind's spec and status, and the keys that go on other objects. */
 @NullMarked
 package io.steadyset.api;
 

@@ -1,4 +1,4 @@
-/** The dependent resources. Every write of the operator but that of a status goes through here. */
+/** What the StatefulSet, its claims, its Services and our finalizers should look like now. */
 @NullMarked
 package io.steadyset.dependent;
 

@@ -16,7 +16,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -61,42 +61,42 @@ public final class Api {
         this.writeOptions = "?fieldManager=" + manager + "&fieldValidation=Strict" + (dryRun ? "&dryRun=All" : "");
     }
 
-    /** The same server, validating and admitting writes without storing them. */
+    /** A client whose writes are validated and admitted, but not stored. */
     public Api dryRun() {
         return new Api(client, manager, true);
     }
 
-    /** The same server, writing under another field manager. */
+    /** A client that writes under another field manager. */
     public Api as(String fieldManager) {
         return new Api(client, fieldManager, dryRun);
     }
 
     /** Returns the object as the server then has it. */
-    public ObjectNode write(Target target) {
-        Kind kind = target.kind();
-        Stored object = target.object();
-        if (target instanceof Target.Patched patched) {
+    public ObjectNode write(Write write) {
+        Kind kind = write.kind();
+        Stored object = write.object();
+        if (write instanceof Write.Patched patched) {
             ObjectNode body = patched.patch().deepCopy();
             ObjectNode metadata = body.withObject("/metadata").put("uid", object.uid());
             if (patched.exact()) metadata.put("resourceVersion", object.resourceVersion());
             return merge(kind, object, body);
         }
-        if (target instanceof Target.StatusPatched patched) {
+        if (write instanceof Write.StatusPatched patched) {
             ObjectNode body = Json.object().set("status", patched.status());
             body.putObject("metadata").put("uid", object.uid());
             return send("PATCH", kind.path(object) + "/status" + writeOptions, MERGE_PATCH, body);
         }
-        if (target instanceof Target.Absent absent) return delete(absent);
-        if (target instanceof Target.Resized resized) return resize(object, resized.patch());
-        if (target instanceof Target.Evicted) return evict(object);
-        if (target instanceof Target.Applied)
+        if (write instanceof Write.Absent absent) return delete(absent);
+        if (write instanceof Write.Resized resized) return resize(object, resized.patch());
+        if (write instanceof Write.Evicted) return evict(object);
+        if (write instanceof Write.Applied)
             return send("PATCH", kind.path(object) + writeOptions, "application/apply-patch+yaml", object.json());
-        return target instanceof Target.Created ? create(kind, object.json()) : replace(kind, object.json());
+        return write instanceof Write.Created ? create(kind, object.json()) : replace(kind, object.json());
     }
 
     /** The answer that {@link #write} would get. */
-    public ObjectNode dryRun(Target target) {
-        return dryRun().write(target);
+    public ObjectNode dryRun(Write write) {
+        return dryRun().write(write);
     }
 
     public ObjectNode read(String path) {
@@ -206,7 +206,7 @@ public final class Api {
         return unlessUnauthorised(kind, namespace, JSON);
     }
 
-    /** The same with their metadata alone. */
+    /** As {@link #listIfAllowed}, with only the metadata of each object. */
     public List<Stored> metadataIfAllowed(Kind kind, String namespace) {
         return unlessUnauthorised(kind, namespace, METADATA_LIST);
     }
@@ -277,17 +277,17 @@ public final class Api {
     }
 
     /** The answer is the object if a finalizer keeps it. */
-    private ObjectNode delete(Target.Absent target) {
-        Stored object = target.object();
+    private ObjectNode delete(Write.Absent write) {
+        Stored object = write.object();
         ObjectNode options = Json.object()
                 .put("apiVersion", "v1")
                 .put("kind", "DeleteOptions")
-                .put("propagationPolicy", target.propagation());
+                .put("propagationPolicy", write.propagation());
         ObjectNode preconditions = options.putObject("preconditions").put("uid", object.uid());
-        if (target.exact()) preconditions.put("resourceVersion", object.resourceVersion());
+        if (write.exact()) preconditions.put("resourceVersion", object.resourceVersion());
         // A delete takes its options from the body alone. In the query, this one would be ignored.
         if (dryRun) options.putArray("dryRun").add("All");
-        return send("DELETE", target.kind().path(object), JSON, options);
+        return send("DELETE", write.kind().path(object), JSON, options);
     }
 
     /** @param contentType of the body, or with none of the answer */

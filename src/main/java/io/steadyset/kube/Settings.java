@@ -16,7 +16,7 @@ public interface Settings {
     /** The namespaces to watch; all if empty. */
     Optional<Set<String>> namespaces();
 
-    /** The same for the API's paths, in which the empty string stands for all. */
+    /** The namespaces for the API's paths, in which the empty string stands for all. */
     default Set<String> watched() {
         return namespaces().orElse(Set.of(""));
     }

@@ -1,4 +1,4 @@
-/** Reading from and writing to the API server, for every capability alike. */
+/** Reads, writes and calls over the network. It knows no feature. */
 @NullMarked
 package io.steadyset.kube;
 

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 /** A PersistentVolumeClaim. */
 public record Claim(ObjectNode json) implements Stored, ClaimSpec {
 
+    /** The finalizer by which Kubernetes keeps a claim that a pod names. */
+    public static final String PROTECTION = "kubernetes.io/pvc-protection";
+
     public int ordinal() {
         return Ordinals.of(name());
     }
@@ -34,7 +37,7 @@ public record Claim(ObjectNode json) implements Stored, ClaimSpec {
         return size().below(size) && lists(Keys.MOVES_TO, size);
     }
 
-    /** Its {@link Keys#MOVES_TO}, less this size. */
+    /** The claim's {@link Keys#MOVES_TO}, without this size. */
     public String movesToWithout(Size size) {
         return Stream.of(annotation(Keys.MOVES_TO).split(",", -1))
                 .filter(listed -> Size.isQuantity(listed) && !Size.of(listed).same(size))

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** What a claim and a claim template have in common. */
 public interface ClaimSpec {
     String BETA_CLASS = "volume.beta.kubernetes.io/storage-class";
+    String ONE_POD = "ReadWriteOncePod";
     String ATTRIBUTES_CLASS = "volumeAttributesClassName";
 
     JsonNode json();
@@ -33,5 +34,10 @@ public interface ClaimSpec {
 
     default String attributesClass() {
         return json().path("spec").path(ATTRIBUTES_CLASS).asText();
+    }
+
+    /** Whether a Job can mount it while its pod runs. */
+    default boolean shareable() {
+        return !accessModes().contains(ONE_POD);
     }
 }

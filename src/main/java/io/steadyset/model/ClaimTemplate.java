@@ -17,14 +17,14 @@ public record ClaimTemplate(JsonNode json) implements ClaimSpec {
         return SetSpec.CLAIM_TEMPLATES + "[" + name() + "]";
     }
 
-    /** Its labels or its annotations, less the one that is really the storage class. */
+    /** The template's labels or annotations, without the annotation that is really the storage class. */
     public Map<String, String> metadata(String map) {
         Map<String, String> values = Json.strings(json.path("metadata").path(map));
         values.remove(BETA_CLASS);
         return values;
     }
 
-    /** One that names no class asks for whichever was the default. */
+    /** A template that names no class asks for whichever class was the default. */
     public boolean hasClassOf(Claim claim) {
         return storageClass() == null || Objects.equals(storageClass(), claim.storageClass());
     }

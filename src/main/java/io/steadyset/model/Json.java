@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Objects are held as JSON trees, so that fields of a newer Kubernetes pass through untouched. */
 public final class Json {
@@ -78,7 +79,7 @@ public final class Json {
     }
 
     /** A copy of an object, or an empty one where there is none. */
-    public static ObjectNode copy(JsonNode node) {
+    public static ObjectNode copy(@Nullable JsonNode node) {
         return node instanceof ObjectNode object ? object.deepCopy() : object();
     }
 
@@ -142,5 +143,10 @@ public final class Json {
 
     public static boolean deeperThan(JsonNode node, int levels) {
         return levels < 0 || node.valueStream().anyMatch(child -> deeperThan(child, levels - 1));
+    }
+
+    /** {@link #deepMergePatch} for two objects. */
+    public static ObjectNode changes(ObjectNode from, ObjectNode to) {
+        return copy(deepMergePatch(from, to));
     }
 }

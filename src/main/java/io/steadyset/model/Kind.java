@@ -34,7 +34,7 @@ public enum Kind {
     CLUSTER_ROLE_BINDING("apis/rbac.authorization.k8s.io/v1", "clusterrolebindings"),
     CRD("apis/apiextensions.k8s.io/v1", "customresourcedefinitions");
 
-    /** Those that this project defines, with the one-off ones first. */
+    /** The kinds that this project defines, with the one-off kinds first. */
     public static final List<Kind> OURS = List.of(MIGRATION, CHANGE, AUTOSCALER, STEADY_SET);
 
     private final String root;

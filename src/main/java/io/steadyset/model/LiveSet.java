@@ -3,12 +3,15 @@ package io.steadyset.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** A StatefulSet. */
 public record LiveSet(ObjectNode json) implements Stored {
+
+    private static final Set<String> COLLECTORS_FINALIZERS = Set.of("orphan", "foregroundDeletion");
 
     public SetSpec setSpec() {
         return new SetSpec(spec());
@@ -42,7 +45,7 @@ public record LiveSet(ObjectNode json) implements Stored {
         return !Set.of("", "IfRequired").contains(restarts());
     }
 
-    /** Its own setting, else its Namespace's. */
+    /** The set's own setting, or else its Namespace's. */
     public String restarts() {
         return annotation(Keys.RESTARTS).isEmpty() ? annotation(Keys.NAMESPACE_RESTARTS) : annotation(Keys.RESTARTS);
     }
@@ -69,5 +72,36 @@ public record LiveSet(ObjectNode json) implements Stored {
 
     public int count(String field) {
         return status().path(field).asInt();
+    }
+
+    /** A copy to edit. */
+    public LiveSet copy() {
+        return new LiveSet(json.deepCopy());
+    }
+
+    /** The spec of a {@link #copy}, to edit. */
+    public ObjectNode editableSpec() {
+        return json.withObject("/spec");
+    }
+
+    /** A SteadySet's set comes back whoever deletes it. Any other set is its owner's to delete. */
+    public boolean hasSteadySet() {
+        return !label(Keys.OWNER).isEmpty();
+    }
+
+    /** Whether the garbage collector has yet to orphan or delete what this terminating set owns. */
+    public boolean awaitsCollector() {
+        return finalizers().stream().anyMatch(COLLECTORS_FINALIZERS::contains);
+    }
+
+    /** The finalizers that are neither ours nor the garbage collector's. */
+    public List<String> ownFinalizers() {
+        return finalizers().stream()
+                .filter(name -> !name.equals(Keys.GUARD) && !COLLECTORS_FINALIZERS.contains(name))
+                .toList();
+    }
+
+    public LiveSet withFinalizer(String finalizer, boolean present) {
+        return new LiveSet(jsonWithFinalizer(finalizer, present));
     }
 }

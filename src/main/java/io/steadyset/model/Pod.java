@@ -38,7 +38,7 @@ public record Pod(ObjectNode json) implements Stored {
     }
 
     /** Whether a migration keeps its name taken, so that no successor starts. */
-    public boolean held() {
+    public boolean keepsName() {
         return finalizers().contains(Keys.MIGRATION);
     }
 
@@ -94,5 +94,10 @@ public record Pod(ObjectNode json) implements Stored {
                 && (!condition("PodResizePending").isMissingNode()
                         || !condition("PodResizeInProgress").isMissingNode()
                         || status().path("observedGeneration").asLong(Long.MAX_VALUE) < generation());
+    }
+
+    /** Whether the pod lacks the claim of one of these templates. No volume can be added to a running pod. */
+    public boolean lacksClaimOf(SetSpec spec) {
+        return spec.claimNames().stream().anyMatch(template -> !mounts(template + "-" + name()));
     }
 }

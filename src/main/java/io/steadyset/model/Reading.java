@@ -40,7 +40,7 @@ public record Reading(
                 stats.path("availableBytes").asLong(capacity - used), Math.max(0, capacity - capacity / 10 - used));
         long inodes = stats.path("inodes").asLong();
         long inodesUsed = stats.path("inodesUsed").asLong();
-        // One with no limit may give the number of its files as the total, and none as free.
+        // A file system with no limit on inodes may give the number of its files as the total, and none as free.
         boolean counted = inodesUsed < inodes || inodes >= capacity / MOST_BYTES_PER_INODE;
         return Optional.of(new Reading(
                 time, lag, capacity, used, available, counted ? inodes : 0, counted ? inodesUsed : 0, nodeDisk));

@@ -42,7 +42,7 @@ public record Selector(JsonNode json) {
         return new Selector(selector);
     }
 
-    /** A Service's own selector. One that has none selects no pod. */
+    /** Whether a Service selects a pod with these labels. A Service with no selector selects no pod. */
     public static boolean serves(Stored service, Map<String, String> labels) {
         Map<String, String> selector = Json.strings(service.spec().path("selector"));
         return !selector.isEmpty() && labels.entrySet().containsAll(selector.entrySet());

@@ -105,39 +105,13 @@ public record SetSpec(JsonNode json) {
         return json.at("/updateStrategy/type").asText().equals("OnDelete");
     }
 
-    /** Of any other, such as Recreate, assume that it replaces every pod for one that is outdated, and has no partition. */
+    /**
+     * False for a strategy of a later Kubernetes, such as Recreate. Such a strategy is assumed to replace every pod if
+     * any is outdated, and to have no partition.
+     */
     public boolean knownStrategy() {
         return onDelete()
                 || json.at("/updateStrategy/type").asText("RollingUpdate").equals("RollingUpdate");
-    }
-
-    /** Whether it has one of the two strategies of {@link #holding}. */
-    public boolean mayBeHeld() {
-        return onDelete() || partition() == Integer.MAX_VALUE;
-    }
-
-    /**
-     * A strategy under which the controller replaces no pod. OnDelete would bring a pod below the user's partition back
-     * on the newest template.
-     */
-    public static ObjectNode holding(JsonNode strategy) {
-        if (strategy.at("/rollingUpdate/partition").asInt() == 0)
-            return Json.object().put("type", "OnDelete");
-        ObjectNode held = Json.copy(strategy);
-        held.withObject("/rollingUpdate").put("partition", Integer.MAX_VALUE);
-        return held;
-    }
-
-    /** Some versions of Kubernetes fill in a maxUnavailable of 1, also in sets that they read from storage. */
-    public boolean sameStrategy(SetSpec other) {
-        return strategyWithDefaults().equals(other.strategyWithDefaults());
-    }
-
-    private JsonNode strategyWithDefaults() {
-        ObjectNode strategy = Json.copy(json.path("updateStrategy"));
-        if (strategy.get("rollingUpdate") instanceof ObjectNode rolling)
-            rolling.putIfAbsent("maxUnavailable", Json.tree(1));
-        return strategy;
     }
 
     public int partition() {

@@ -2,6 +2,8 @@ package io.steadyset.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +39,8 @@ public record Snapshot(
         Map<String, JsonNode> revisions,
         boolean ignoresAttributes) {
 
+    private static final Duration GROWTH_AWAITED = Duration.ofMinutes(3);
+
     public enum StorageClass {
         EXPANDS,
         FIXED,
@@ -49,7 +53,7 @@ public record Snapshot(
         }
     }
 
-    /** Enough for a step that needs no plan. */
+    /** A snapshot with only what a step needs that makes no plan. */
     public static Snapshot of(
             String name,
             @Nullable LiveSet set,
@@ -108,7 +112,7 @@ public record Snapshot(
 
     /** Whether a migration has this ordinal's pod down. Until then its claims may still grow. */
     public boolean stoppedForMove(int ordinal) {
-        return pod(name + "-" + ordinal).filter(Pod::held).isPresent();
+        return pod(name + "-" + ordinal).filter(Pod::keepsName).isPresent();
     }
 
     public Optional<Pod> podMounting(Claim claim) {
@@ -200,5 +204,32 @@ public record Snapshot(
                 || claim.labels().isEmpty()
                 || podMounting(claim).isPresent()
                 || Ordinals.possibleSets(stem).size() == 1;
+    }
+
+    /**
+     * Whether a claim is between the two halves of its growth. A volume that is moved out then keeps a file system that
+     * is smaller than its claim says. An edit of the template asks for the growth just before the set is recreated.
+     */
+    public boolean isGrowing(Claim claim, Instant now) {
+        List<JsonNode> conditions =
+                claim.status().path("conditions").valueStream().toList();
+        return claim.capacity().below(claim.request())
+                && podMounting(claim).isPresent()
+                && conditions.stream()
+                        .noneMatch(condition -> condition.path("type").asText().endsWith("Error"))
+                && Stream.concat(
+                                Stream.ofNullable(set).map(LiveSet::created),
+                                conditions.stream()
+                                        .flatMap(condition -> Stream.ofNullable(condition
+                                                .path("lastTransitionTime")
+                                                .textValue()))
+                                        .map(Instant::parse))
+                        .anyMatch(since -> now.isBefore(since.plus(GROWTH_AWAITED)));
+    }
+
+    public Optional<Stored> service(String serviceName) {
+        return services.stream()
+                .filter(service -> service.name().equals(serviceName))
+                .findFirst();
     }
 }

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A read-only view of an object from the API server. */
 public interface Stored {
@@ -52,7 +53,7 @@ public interface Stored {
         return Instant.parse(metadata().path("creationTimestamp").asText());
     }
 
-    /** Only for one that is {@link #terminating}. */
+    /** The object must be {@link #terminating}. */
     default Instant deleted() {
         return Instant.parse(metadata().path("deletionTimestamp").asText());
     }
@@ -117,5 +118,32 @@ public interface Stored {
                 .filter(each -> each.path("type").asText().equals(type))
                 .findFirst()
                 .orElse(MissingNode.getInstance());
+    }
+
+    /** A copy that has this finalizer, or lacks it. */
+    default ObjectNode jsonWithFinalizer(String finalizer, boolean present) {
+        ObjectNode copy = json().deepCopy();
+        if (finalizers().contains(finalizer) == present) return copy;
+        Stream<String> others = finalizers().stream().filter(name -> !name.equals(finalizer));
+        copy.withObject("/metadata")
+                .set(
+                        "finalizers",
+                        Json.tree((present ? Stream.concat(others, Stream.of(finalizer)) : others).toList()));
+        return copy;
+    }
+
+    /** Whether both have the same spec and metadata. The API server stores an empty map or list of metadata as none. */
+    default boolean sameAs(Stored other) {
+        return spec().equals(other.spec())
+                && Json.keys(metadata(), other.metadata()).stream().allMatch(key -> {
+                    JsonNode ours = metadata().path(key);
+                    JsonNode theirs = other.metadata().path(key);
+                    return ours.equals(theirs)
+                            || (!ours.isValueNode() && !theirs.isValueNode() && ours.isEmpty() && theirs.isEmpty());
+                });
+    }
+
+    default boolean hasReason(String condition, Enum<?> reason) {
+        return anyCondition(condition).path("reason").asText().equals(reason.name());
     }
 }

@@ -1,7 +1,6 @@
 package io.steadyset.model;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,20 +9,23 @@ import io.steadyset.api.Status;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
-/** A status as it is stored, which a newer version or another controller may have written to. */
-public record StoredStatus(JsonNode json) {
-    public static StoredStatus of(Stored resource) {
-        return new StoredStatus(Json.copy(resource.status()));
+/**
+ * A status as it is stored, which a newer version or another controller may have written to.
+ *
+ * <p>Unknown fields and other controllers' conditions are written back as they were.
+ */
+public record StoredStatus<S extends Status>(JsonNode json, Class<S> type) {
+    public static <S extends Status> StoredStatus<S> of(Stored resource, Class<S> type) {
+        return new StoredStatus<>(resource.status().isObject() ? resource.status() : Json.object(), type);
     }
 
     /** What this version understands. Where there is an {@link #obstacle}, that is the conditions alone. */
-    public Status read() {
+    public S read() {
         try {
             return parse(json);
         } catch (JsonProcessingException unknown) {
-            return Json.MAPPER.convertValue(Json.copy(json).retain("observedGeneration", "conditions"), Status.class);
+            return Json.MAPPER.convertValue(Json.copy(json).retain("observedGeneration", "conditions"), type);
         }
     }
 
@@ -33,23 +35,17 @@ public record StoredStatus(JsonNode json) {
             parse(json);
             return Optional.empty();
         } catch (JsonProcessingException e) {
-            String path = e instanceof JsonMappingException mapping
-                    ? mapping.getPath().stream()
-                            .map(step -> step.getFieldName() != null
-                                    ? "." + step.getFieldName()
-                                    : "[" + step.getIndex() + "]")
-                            .collect(Collectors.joining())
-                    : "";
+
             return Optional.of(Problem.of(
                     Reason.UnknownStatus,
-                    "status" + path,
+                    "status" + Specs.pathOf(e),
                     "it holds a value that this version of the operator does not know, so nothing is changed",
                     "Run the version that wrote it until the resource is Ready."));
         }
     }
 
-    private static Status parse(JsonNode json) throws JsonProcessingException {
-        return Json.MAPPER.treeToValue(json, Status.class);
+    private S parse(JsonNode json) throws JsonProcessingException {
+        return Json.MAPPER.treeToValue(json, type);
     }
 
     /** The tree to store for {@code next}, with all that {@link #read} left out. */

@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.kube.Api;
-import io.steadyset.kube.Deselected;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
+import io.steadyset.set.dryrun.Deselected;
+import io.steadyset.step.Cluster;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -22,10 +23,15 @@ import java.util.stream.Stream;
  *   <li>Elsewhere, as under OLM, it may be anyone. An edit is answered only if it has the UID of the live object, and no other object is named.
  *   <li>A create shows no such knowledge. It is refused only if its spec is invalid, or if it would cost a set its pods.
  * </ol>
- *
+ * @param allows sends a SubjectAccessReview
  * @param answers what the API server has said of late about users' rights
  */
-record Caller(Api api, JsonNode request, boolean isApiServer, Map<List<Object>, Boolean> answers) {
+record Caller(
+        Cluster cluster,
+        Predicate<ObjectNode> allows,
+        JsonNode request,
+        boolean isApiServer,
+        Map<List<Object>, Boolean> answers) {
 
     boolean mayList(Kind... kinds) {
         JsonNode user = request.path("userInfo");
@@ -48,7 +54,7 @@ record Caller(Api api, JsonNode request, boolean isApiServer, Map<List<Object>, 
                 .put("group", kind.group())
                 .put("resource", kind.plural());
         try {
-            return api.allowsUser(Json.object().set("spec", spec));
+            return allows.test(Json.object().set("spec", spec));
         } catch (ApiError unanswered) {
             return false;
         }
@@ -67,7 +73,7 @@ record Caller(Api api, JsonNode request, boolean isApiServer, Map<List<Object>, 
                 || !(sent.json().isEmpty()
                         || (sent.name().equals(old.name()) && sent.namespace().equals(old.namespace())))) return false;
         try {
-            return api.get(kind, old.namespace(), old.name())
+            return cluster.get(kind, old.namespace(), old.name())
                     .filter(live -> new Stored.Any(live).uid().equals(old.uid()))
                     .isPresent();
         } catch (ApiError unanswered) {

@@ -2,13 +2,13 @@ package io.steadyset.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
+import io.steadyset.kube.Writer;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.webhook.KeyPairs.Pair;
 import java.io.IOException;
 import java.net.URI;
@@ -34,7 +34,8 @@ public record Certificates(Api api, String namespace, String name, Path provided
         if (Files.exists(provided.resolve("tls.crt")))
             return new Pair(
                     Files.readString(provided.resolve("tls.crt")), Files.readString(provided.resolve("tls.key")));
-        // A replica that starts beside another may lose both writes to it, and must not be ready without a certificate.
+        // If two replicas start together, this one may lose both writes to the other. It must not be ready without a
+        // certificate.
         for (int lost = 0; ; lost++) {
             try {
                 return ours(now);
@@ -61,7 +62,7 @@ public record Certificates(Api api, String namespace, String name, Path provided
         trusting.path("webhooks")
                 .forEach(webhook ->
                         ((ObjectNode) webhook).withObject("/clientConfig").put("caBundle", bundle));
-        if (!trusting.equals(configuration.json())) Dependents.write(api, Target.replaced(Kind.WEBHOOK, trusting));
+        if (!trusting.equals(configuration.json())) new Writer(api).write(Write.replaced(Kind.WEBHOOK, trusting));
 
         Duration settling = Collections.min(List.of(Duration.ofMinutes(1), lifetime.dividedBy(6)));
         return previous.key().isEmpty() || now.isAfter(issued(secret).plus(settling)) ? newest : previous;
@@ -90,8 +91,8 @@ public record Certificates(Api api, String namespace, String name, Path provided
                 .put("previous.crt", previous.certificate())
                 .put("previous.key", previous.key());
         // Of two replicas that do this at once, one gets a conflict and takes the other's.
-        return new Stored.Any(Dependents.write(
-                api, old != null ? Target.replaced(Kind.SECRET, secret) : Target.created(Kind.SECRET, secret)));
+        return new Stored.Any(new Writer(api)
+                .write(old != null ? Write.replaced(Kind.SECRET, secret) : Write.created(Kind.SECRET, secret)));
     }
 
     private static Instant issued(Stored secret) {

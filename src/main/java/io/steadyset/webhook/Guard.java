@@ -2,21 +2,21 @@ package io.steadyset.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Keys;
-import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
-import io.steadyset.kube.Preview;
 import io.steadyset.model.Json;
-import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
+import io.steadyset.model.Ownership;
 import io.steadyset.model.Problem;
+import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
+import io.steadyset.model.SteadySet;
 import io.steadyset.model.Stored;
-import io.steadyset.plan.Difference;
-import io.steadyset.plan.Ownership;
+import io.steadyset.owned.SteadySetMandate;
+import io.steadyset.set.Preview;
+import io.steadyset.set.plan.Difference;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -75,14 +75,14 @@ record Guard(Preview preview) {
     /** @param scale the subresource, which has none of the set's labels */
     private Verdict scale(Stored scale, int replicas) {
         if (replicas == scale.spec().path("replicas").asInt()) return Verdict.PASS;
-        return owner(scale, () -> preview.observer().set(scale))
+        return owner(scale, () -> preview.observer().set(SetName.of(scale)))
                 .filter(owner -> undoes(owner, replicas))
                 .map(Guard::refuseScale)
                 .orElse(Verdict.PASS);
     }
 
-    private static boolean undoes(Stored owner, int replicas) {
-        return owner.spec().path("replicas").asInt(replicas) != replicas;
+    private static boolean undoes(SteadySet owner, int replicas) {
+        return owner.setsReplicas() && owner.setSpec().replicas() != replicas;
     }
 
     private static Verdict refuseScale(Stored owner) {
@@ -91,16 +91,16 @@ record Guard(Preview preview) {
     }
 
     private Verdict edit(LiveSet live, LiveSet sent) {
-        Stored owner = owner(live, () -> live).orElse(null);
+        SteadySet owner = owner(live, () -> live).orElse(null);
         if (owner == null || !live.setSpec().immutableChangesTo(sent.setSpec()).isEmpty()) return Verdict.PASS;
-        SetSpec asked = new SetSpec(owner.spec());
+        SetSpec asked = owner.setSpec();
         if (sent.setSpec().replicas() != live.setSpec().replicas()
                 && undoes(owner, sent.setSpec().replicas())) return refuseScale(owner);
         if (sent.setSpec().firstOrdinal() != live.setSpec().firstOrdinal()
                 && sent.setSpec().firstOrdinal() != asked.firstOrdinal())
             return refuse(owner, "ordinals", EDIT_OR_PAUSE);
         if (live.setSpec().template().equals(sent.setSpec().template())) return Verdict.PASS;
-        LiveSet target = preview.ofSteadySet(owner, sent, Map.of()).target();
+        LiveSet target = preview.of(() -> SteadySetMandate.of(owner), sent).target();
         if (target == null) return Verdict.PASS;
         List<String> written = fields(live, sent);
         List<String> undone =
@@ -117,12 +117,10 @@ record Guard(Preview preview) {
     }
 
     /** The SteadySet that is reconciling the set. */
-    private Optional<Stored> owner(Stored named, Supplier<@Nullable LiveSet> set) {
+    private Optional<SteadySet> owner(Stored named, Supplier<@Nullable LiveSet> set) {
         return preview.observer()
-                .api()
-                .get(Kind.STEADY_SET, named.namespace(), named.name())
-                .<Stored>map(Stored.Any::new)
-                .filter(owner -> !owner.terminating() && !new Options(owner.spec()).paused())
+                .steadySet(SetName.of(named))
+                .filter(owner -> !owner.terminating() && !owner.readSpec().paused())
                 .filter(owner -> Optional.ofNullable(set.get())
                         .filter(found -> Ownership.owns(owner, found))
                         .isPresent());

@@ -1,29 +1,32 @@
 package io.steadyset.webhook;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.steadyset.kube.Observer;
-import io.steadyset.model.Kind;
+import io.steadyset.api.SetStatus;
 import io.steadyset.model.LiveSet;
-import io.steadyset.model.Stored;
-import io.steadyset.plan.ChangeRequest;
+import io.steadyset.model.Resource;
+import io.steadyset.model.SetName;
+import io.steadyset.model.StatefulSetChange;
+import io.steadyset.set.Observer;
 import java.util.stream.Stream;
 
 /** What the operator is doing to a StatefulSet, as the webhook sees it. */
 record Operations(Observer observer, LiveSet set) {
-    /** The status of each resource that may be at work on the set. One that a restore has brought back is not, yet. */
-    Stream<JsonNode> statuses() {
-        return Stream.<Stored>concat(
-                        observer.changesOf(set).stream().filter(ChangeRequest::underWay),
-                        observer.api().get(Kind.STEADY_SET, set.namespace(), set.name()).map(Stored.Any::new).stream())
-                .filter(resource ->
-                        resource.status().path("uid").asText(resource.uid()).equals(resource.uid()))
-                .map(Stored::status);
+    /**
+     * The status of each resource that may be at work on the set. A resource that a restore has just brought back does
+     * not count yet.
+     */
+    Stream<SetStatus> statuses() {
+        SetName name = SetName.of(set);
+        return Stream.<Resource>concat(
+                        observer.changesOf(name).stream().filter(StatefulSetChange::underWay),
+                        observer.steadySet(name).stream())
+                .flatMap(resource -> {
+                    SetStatus status = (SetStatus) resource.readStatus();
+                    return status.uid == null || status.uid.equals(resource.uid()) ? Stream.of(status) : Stream.empty();
+                });
     }
 
     boolean recreating() {
-        return statuses()
-                .anyMatch(status -> status.has("recreation")
-                        && !status.at("/recreation/phase").asText().equals("Preparing"));
+        return statuses().anyMatch(status -> status.recreation != null && status.recreation.committed());
     }
 
     static Verdict beingRecreated(LiveSet set) {

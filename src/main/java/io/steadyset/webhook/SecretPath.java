@@ -2,11 +2,11 @@ package io.steadyset.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.dependent.Dependents;
 import io.steadyset.kube.Api;
+import io.steadyset.kube.Writer;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -51,7 +51,7 @@ record SecretPath(Api api, String name) {
             if (client.has("url")) client.put("url", client.path("url").asText() + path);
             else client.withObject("/service").put("path", path);
         }
-        Dependents.write(api, Target.replaced(Kind.WEBHOOK, configuration));
+        new Writer(api).write(Write.replaced(Kind.WEBHOOK, configuration));
         return Optional.of(path);
     }
 

@@ -4,9 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
-import io.steadyset.kube.Deselected;
-import io.steadyset.kube.Normaliser;
-import io.steadyset.kube.Preview;
+import io.steadyset.api.SetStatus;
+import io.steadyset.change.ChangeMandate;
+import io.steadyset.dependent.Replacement;
+import io.steadyset.labelled.pending.Diffs;
+import io.steadyset.labelled.pending.FieldOwners;
+import io.steadyset.labelled.pending.NamespaceMarks;
+import io.steadyset.labelled.pending.PendingChange;
+import io.steadyset.labelled.pending.Request;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -16,14 +21,14 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Selector;
 import io.steadyset.model.SetSpec;
+import io.steadyset.model.Specs;
+import io.steadyset.model.StatefulSetChange;
 import io.steadyset.model.Stored;
-import io.steadyset.pending.Diffs;
-import io.steadyset.pending.FieldOwners;
-import io.steadyset.pending.NamespaceMarks;
-import io.steadyset.pending.PendingChange;
-import io.steadyset.pending.Request;
-import io.steadyset.plan.ChangeRequest;
-import io.steadyset.plan.Plan;
+import io.steadyset.set.Preview;
+import io.steadyset.set.dryrun.Deselected;
+import io.steadyset.set.plan.Plan;
+import io.steadyset.set.plan.WrittenSet;
+import io.steadyset.set.strategy.UpdateStrategy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -57,8 +62,7 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
     private LiveSet marked(LiveSet live, LiveSet sent) {
         if (!handled.matches(sent.labels())) return NamespaceMarks.keptFrom(live, sent);
         try {
-            return new NamespaceMarks(
-                            new Stored.Any(preview.observer().api().read(Kind.NAMESPACE.path("", sent.namespace()))))
+            return new NamespaceMarks(new Stored.Any(preview.cluster().read(Kind.NAMESPACE.path("", sent.namespace()))))
                     .appliedTo(sent);
         } catch (ApiError unread) {
             return NamespaceMarks.keptFrom(live, sent);
@@ -100,9 +104,11 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
     private Verdict own(LiveSet live, LiveSet set, boolean creates) {
         JsonNode managers = creates
                 ? operations(set)
-                        .filter(status -> caller.isApiServer()
-                                || status.at("/recreation/uid").asText().equals(set.annotation(Keys.REPLACES)))
-                        .map(status -> status.at("/recreation/saved/metadata/managedFields"))
+                        .flatMap(status -> Stream.ofNullable(status.recreation))
+                        .filter(recreation ->
+                                recreation.saved() != null && (caller.isApiServer() || Replacement.is(set, recreation)))
+                        .map(recreation ->
+                                recreation.savedSet(LiveSet::new).metadata().path("managedFields"))
                         .filter(JsonNode::isArray)
                         .findFirst()
                         .orElse(Json.object())
@@ -140,8 +146,7 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
         keepStrategy(live, spec).ifPresent(warnings::add);
         warnings.addAll(Verdict.ofSmallerClaims(before, wanted));
         if (!before.podLabels().equals(wanted.podLabels()))
-            warnings.addAll(
-                    caller.warnOfDeselected(new Deselected(preview.observer().api(), live).by(wanted)));
+            warnings.addAll(caller.warnOfDeselected(new Deselected(preview.cluster(), live).by(wanted)));
         if (set.manualRestarts() && !set.restarts().equals("Manual"))
             warnings.add(Keys.RESTARTS + " is neither Manual nor IfRequired, and counts as Manual.");
 
@@ -195,7 +200,7 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
         if (spec.partition() > 0 && live.midRollout()) return false;
         return spec.ordinals().anyMatch(ordinal -> next.rolls(ordinal) && !spec.rolls(ordinal))
                 && preview.observer()
-                        .pods(live, live, List.of(spec))
+                        .pods(live)
                         .standingPods()
                         .anyMatch(pod -> next.rolls(pod.ordinal())
                                 && !spec.rolls(pod.ordinal())
@@ -208,20 +213,18 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
                 .anyMatch(whole -> PendingChange.FIELDS.stream()
                         .allMatch(field ->
                                 whole.json().path(field).equals(merged.json().path(field))))) return merged;
-        Stored resource = ChangeRequest.of(live, live.name(), Json.object()).asResource();
-        return new Normaliser(preview.observer().api()).normalise(resource, Json.copy(merged.json()), live, null);
+        return preview.normaliser().normalise(WrittenSet.edited(live, Json.copy(merged.json())), live, null);
     }
 
-    /** Plans a change that is new. One that is known has been judged, and is only looked up. */
+    /** Plans a pending change that is new. A known one was judged before, so its StatefulSetChange is only looked up. */
     private Verdict judge(PendingChange pending, LiveSet live, LiveSet stored) {
         Optional<PendingChange> before = PendingChange.on(live);
-        ChangeRequest change = pending.change(live);
+        StatefulSetChange change = pending.change(live);
         if (before.filter(earlier -> earlier.id().equals(pending.id())).isPresent()) {
             return Verdict.warn(preview
-                    .observer()
-                    .api()
+                    .cluster()
                     .get(Kind.CHANGE, live.namespace(), change.name())
-                    .map(earlier -> new ChangeRequest(earlier).condition("Failed"))
+                    .map(earlier -> new StatefulSetChange(earlier).condition("Failed"))
                     .filter(JsonNode::isObject)
                     .map(failed -> "That has failed. To try again, delete the StatefulSetChange. "
                             + (caller.mayList(Kind.CHANGE)
@@ -230,28 +233,29 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
                     .stream()
                     .toList());
         }
-        Normaliser.checkLimits(change);
+        Specs.checkLimits(change.spec());
         // Approval goes by the annotation and the update strategy that come with this very request.
         ObjectNode next = live.json().deepCopy();
         next.withObject("/metadata").set("annotations", stored.metadata().path("annotations"));
         if (!live.setSpec().onDelete() || !live.midRecreate())
-            next.withObject("/spec").set("updateStrategy", stored.spec().path("updateStrategy"));
+            UpdateStrategy.of(stored).putOn(next.withObject("/spec"));
         return Verdict.on(
-                preview.ofChange(change, new LiveSet(next)),
+                ChangeMandate.of(change).preview(preview, new LiveSet(next)),
                 Reason::isFinal,
-                () -> before.map(earlier -> preview.ofChange(earlier.change(live), live))
+                () -> before.map(earlier ->
+                                ChangeMandate.of(earlier.change(live)).preview(preview, live))
                         .orElse(Plan.untouched(List.of(), List.of())),
                 caller);
     }
 
-    /** The strategy that an operation has saved is the one that comes back, so another would be lost. Returns a warning. */
+    /** An operation gives back the strategy that it has saved, so an edit of the strategy meanwhile would be lost. Returns a warning. */
     private Optional<String> keepStrategy(LiveSet live, ObjectNode spec) {
-        SetSpec sent = new SetSpec(spec);
-        if (spec.path("updateStrategy").equals(live.spec().path("updateStrategy"))) return Optional.empty();
+        UpdateStrategy sent = UpdateStrategy.of(new SetSpec(spec));
+        UpdateStrategy present = UpdateStrategy.of(live);
         boolean guarded = live.finalizers().contains(Keys.GUARD);
-        if (!guarded && !live.setSpec().mayBeHeld()) return Optional.empty();
-        SetSpec saved = operations(live)
-                .flatMap(status -> savedStrategy(status).stream())
+        if (sent.equals(present) || (!guarded && !present.mayBeOverride())) return Optional.empty();
+        UpdateStrategy saved = operations(live)
+                .flatMap(status -> UpdateStrategy.saved(status).stream())
                 .findFirst()
                 .orElse(null);
         if (guarded || (saved != null && (saved.onDelete() || saved.partition() != sent.partition()))) {
@@ -262,21 +266,12 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
                     "Try again then."));
         }
         if (saved == null) return Optional.empty();
-        spec.set("updateStrategy", live.spec().path("updateStrategy"));
+        present.putOn(spec);
         return Optional.of("updateStrategy stays " + (live.setSpec().onDelete() ? "OnDelete" : "as it is")
                 + " until SteadySet has finished its change.");
     }
 
-    private Stream<JsonNode> operations(LiveSet set) {
+    private Stream<SetStatus> operations(LiveSet set) {
         return new Operations(preview.observer(), set).statuses();
-    }
-
-    /** The strategy that an operation is keeping for the set, as a spec with nothing else. */
-    private static Optional<SetSpec> savedStrategy(JsonNode status) {
-        return Stream.of("/rollout/strategy", "/recreation/saved/spec/updateStrategy")
-                .map(status::at)
-                .filter(JsonNode::isObject)
-                .findFirst()
-                .map(strategy -> new SetSpec(Json.object().set("updateStrategy", strategy)));
     }
 }

@@ -10,7 +10,7 @@ import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
-import io.steadyset.plan.Plan;
+import io.steadyset.set.plan.Plan;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +71,7 @@ record Verdict(@Nullable String refusal, List<String> warnings, List<JsonNode> p
                 .toList();
     }
 
-    /** The same, for a request that was first given other labels and annotations. */
+    /** This verdict, for a request that was first given other labels and annotations. */
     Verdict after(Stored sent, Stored marked) {
         return refusal != null
                 ? this

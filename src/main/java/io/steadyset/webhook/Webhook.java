@@ -9,13 +9,14 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.steadyset.kube.Api;
 import io.steadyset.kube.Directory;
-import io.steadyset.kube.Normaliser;
-import io.steadyset.kube.Observer;
-import io.steadyset.kube.Preview;
+import io.steadyset.kube.LiveCluster;
 import io.steadyset.kube.Settings;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Names;
+import io.steadyset.model.Specs;
+import io.steadyset.set.Planning;
+import io.steadyset.set.Preview;
 import io.steadyset.webhook.KeyPairs.Pair;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -47,11 +48,11 @@ public final class Webhook {
 
     private final Vertx vertx;
     private final Settings settings;
-    private final Observer observer;
+    private final LiveCluster cluster;
     private final Certificates certificates;
     private final String host;
     private final Counter errors;
-    private final Clock clock = Clock.systemUTC();
+    private final Clock clock;
     private @Nullable HttpServer server;
     private @Nullable Pair served;
     private volatile @Nullable String secretPath;
@@ -64,6 +65,7 @@ public final class Webhook {
             Settings settings,
             Directory directory,
             MeterRegistry registry,
+            Clock clock,
             @ConfigProperty(name = "quarkus.http.host") String host) {
         this.vertx = vertx;
         this.settings = settings;
@@ -71,9 +73,10 @@ public final class Webhook {
         this.errors = Counter.builder("steadyset.webhook.errors")
                 .description("Requests that the webhook failed to review, and let pass")
                 .register(registry);
-        this.observer = new Observer(new Api(client), directory);
+        this.clock = clock;
+        this.cluster = new LiveCluster(new Api(client), directory);
         this.certificates = new Certificates(
-                observer.api(),
+                cluster.api(),
                 requireNonNullElse(client.getNamespace(), "default"),
                 settings.webhookName(),
                 settings.webhookCertificates(),
@@ -124,7 +127,7 @@ public final class Webhook {
     private void findSecretPath() {
         if (clock.instant().isBefore(nextLook)) return;
         try {
-            secretPath = new SecretPath(observer.api(), settings.webhookName())
+            secretPath = new SecretPath(cluster.api(), settings.webhookName())
                     .ensure()
                     .orElse(null);
         } catch (ApiError e) {
@@ -154,12 +157,12 @@ public final class Webhook {
     private ObjectNode review(String path, JsonNode request) {
         String namespace = request.path("namespace").asText();
         // Where no operator would act on it, holding a field back would swallow the change.
-        if (namespace.isEmpty()
-                || !settings.watches(namespace)
-                || Json.deeperThan(request, 2 * Normaliser.MAX_SPEC_DEPTH)) return Verdict.PASS.review(request);
+        if (namespace.isEmpty() || !settings.watches(namespace) || Json.deeperThan(request, 2 * Specs.MAX_DEPTH))
+            return Verdict.PASS.review(request);
         String secret = secretPath;
         Caller caller = new Caller(
-                observer.api(),
+                cluster,
+                cluster.api()::allowsUser,
                 request,
                 secret != null
                         && MessageDigest.isEqual(
@@ -170,7 +173,7 @@ public final class Webhook {
     }
 
     private Verdict judge(String path, JsonNode request, Caller caller) {
-        Preview preview = new Preview(observer, clock.instant());
+        Preview preview = new Preview(cluster, Planning.Purpose.REVIEW, clock.instant());
         try {
             if (path.equals("/guard")) return new Guard(preview).of(request);
             return request.at("/kind/kind").asText().equals("StatefulSet")

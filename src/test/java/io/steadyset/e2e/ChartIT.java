@@ -76,7 +76,7 @@ class ChartIT extends Installed {
             home.kubectl("delete", "statefulsetchange/theirs");
 
             db.createMigration("move", "allowRestarts: true, to: {size: 1Gi}");
-            Wait.until("a pod is down", () -> db.pods().stream().anyMatch(Pod::held));
+            Wait.until("a pod is down", () -> db.pods().stream().anyMatch(Pod::keepsName));
             helm.run("uninstall", "ops", "--wait").orThrow();
             db.awaitSetSettled();
             assertThat(db.replacedSince(pods)).containsExactly("db-1");

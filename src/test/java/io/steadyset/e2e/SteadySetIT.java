@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
@@ -65,7 +66,7 @@ class SteadySetIT extends KustomizeInstall {
                 .id();
         assertThat(id).isNotEmpty();
 
-        Status status = db.edit(size("1Gi"), with("/template/spec/containers/0/env", "[{name: A, value: b}]"))
+        SteadySetStatus status = db.edit(size("1Gi"), with("/template/spec/containers/0/env", "[{name: A, value: b}]"))
                 .awaitReady();
         assertThat(db.replacedSince(pods)).hasSize(2).hasSize(status.plan.restarts());
         assertThat(exec(db, "db-0", "cat /data/mark")).isEqualTo("kept");

@@ -6,12 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Edit;
@@ -91,7 +92,7 @@ final class History {
         // The counts of the last round follow its status.
         ControlPlane.shared().audit.awaitReconcile(db);
         Optional<Counters> before = counters("SteadySet", life);
-        Status earlier = db.status();
+        SteadySetStatus earlier = db.status();
         List<Integer> ordinals = db.pods().stream().map(Pod::ordinal).toList();
         for (int step = 0; step < length && !round.resourceDeleted; step++) {
             if (step > 0) user.hesitate();
@@ -105,7 +106,7 @@ final class History {
         user.relent(round);
         settleOwned();
         chronicle.catchUp();
-        Status status = db.status();
+        SteadySetStatus status = db.status();
         // With nothing else going on, the plan and the counters are exact. A pod that is being drained may stop before
         // its restart.
         boolean alone = round.steps.size() == 1
@@ -165,7 +166,7 @@ final class History {
 
     private void settleOwned() {
         Wait.eventually(() -> {
-            Status status = db.status();
+            SteadySetStatus status = db.status();
             if (status.phase == Status.Phase.AwaitingApproval) db.approve(status.plan.id());
             new Settled(db, new SetSpec(user.spec)).assertOwned();
         });
@@ -190,7 +191,7 @@ final class History {
                     .findFirst()
                     .ifPresent(pod -> {
                         round.evicted.add(pod.uid());
-                        db.cluster().api.write(new Target.Evicted(pod));
+                        db.cluster().api.write(new Write.Evicted(pod));
                     });
             if (set.setSpec().onDelete() || set.setSpec().partition() > 0) {
                 assertThat(user.spec.has("updateStrategy")

@@ -6,7 +6,7 @@ import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.storageClass;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.steadyset.plan.MigrationRequest;
+import io.steadyset.model.VolumeMigration;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.MovedVolumes;
 import io.steadyset.testing.OperatorProcess;
@@ -89,7 +89,7 @@ class MigrationFaultIT {
         }
 
         boolean ended() {
-            return new MigrationRequest(db.migration("move").json()).finished();
+            return new VolumeMigration(db.migration("move").json()).finished();
         }
 
         void assertWhole() {

@@ -17,6 +17,7 @@ import static io.steadyset.testing.Manifests.yaml;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.SetSpec;
@@ -202,7 +203,7 @@ record Operation(
 
     /** Approves the plan if that is asked for, and leaves no annotation behind. */
     private static boolean readyOnceApproved(Workload db) {
-        Status status = db.status();
+        SteadySetStatus status = db.status();
         if (status.phase == Status.Phase.AwaitingApproval) db.approve(status.plan.id());
         if (!ready(db)) return false;
         db.modify(

@@ -10,6 +10,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.set.strategy.UpdateStrategy;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
@@ -100,7 +101,9 @@ final class Refusals {
 
         static SetState of(Workload db) {
             return db.find(Kind.STATEFUL_SET, "db")
-                    .map(set -> set.terminating() ? TERMINATING : new SetSpec(set.spec()).mayBeHeld() ? HELD : FINE)
+                    .map(set -> set.terminating()
+                            ? TERMINATING
+                            : UpdateStrategy.of(new SetSpec(set.spec())).mayBeOverride() ? HELD : FINE)
                     .orElse(ABSENT);
         }
     }

@@ -3,8 +3,8 @@ package io.steadyset.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.steadyset.api.Options;
 import io.steadyset.faults.Chronicle.End;
+import io.steadyset.model.SetSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IntSummaryStatistics;
@@ -46,7 +46,7 @@ final class Round {
         fewestReplicas = Math.min(fewestReplicas, spec.path("replicas").asInt());
         firstOrdinals.accept(spec.at("/ordinals/start").asInt());
         Stream.of("whenScaled", "whenDeleted")
-                .filter(new Options(spec)::deletesClaims)
+                .filter(when -> spec.path(SetSpec.RETENTION).path(when).asText().equals("Delete"))
                 .forEach(deleting::add);
     }
 

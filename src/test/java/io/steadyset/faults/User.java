@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
+import io.steadyset.api.SteadySetSpec;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
@@ -18,7 +18,7 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.testing.Edit;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Programs;
@@ -64,7 +64,7 @@ final class User {
     void create(Round round) {
         Optional<LiveSet> plain = db.find(Kind.STATEFUL_SET, "db").map(set -> new LiveSet(set.json()));
         plain.ifPresent(set -> {
-            spec = Json.copy(set.spec()).<ObjectNode>setAll(Json.copy(spec).retain(Options.FIELDS));
+            spec = Json.copy(set.spec()).<ObjectNode>setAll(Json.copy(spec).retain(SteadySetSpec.FIELDS));
             if (spec.at("/template/metadata/annotations") instanceof ObjectNode annotations)
                 annotations.remove(Keys.RESTARTED_AT);
         });
@@ -188,7 +188,7 @@ final class User {
             if (pods.isEmpty()) return;
             round.disturbed = true;
             round.evicted.add(pods.get(ordinal % pods.size()).uid());
-            unlessAbsent(() -> db.cluster().api.write(new Target.Evicted(pods.get(ordinal % pods.size()))));
+            unlessAbsent(() -> db.cluster().api.write(new Write.Evicted(pods.get(ordinal % pods.size()))));
         } else if (choice < 14) {
             step(round, "rollout restart", "");
             round.disturbed = true;

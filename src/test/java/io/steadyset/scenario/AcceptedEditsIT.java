@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.kube.Writer;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
 import io.steadyset.testing.Wait;

@@ -400,7 +400,7 @@ class AutoscalerIT extends Scenario {
         db.edit(serviceName("peers")).awaitReady();
 
         assertThat(db.capacities()).containsExactly("2Gi");
-        assertThat(db.condition("ClaimsOversized").holds()).isFalse();
+        assertThat(db.condition("ClaimsOversized").isTrue()).isFalse();
         assertThat(db.events()).noneMatch(event -> event.startsWith("Warning"));
         assertMetric(900 << 20, "steadyset_volume_used_bytes");
         assertMetric(1, "steadyset_volume_growable", "kind=\"SteadySet\"");

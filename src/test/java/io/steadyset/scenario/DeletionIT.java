@@ -16,7 +16,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
-import io.steadyset.api.Status;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -274,7 +274,7 @@ class DeletionIT extends Scenario {
             assertClaims("data-db-0", "data-db-1");
 
             operator.start();
-            assertThat(createOwn(db, manifest).awaitReady().origin).isEqualTo(Status.Origin.Created);
+            assertThat(createOwn(db, manifest).awaitReady().origin).isEqualTo(SteadySetStatus.Origin.Created);
             assertThat(db.all(Kind.SERVICE))
                     .singleElement()
                     .matches(service -> service.ownedBy(db.resource().uid()));

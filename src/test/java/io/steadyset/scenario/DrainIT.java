@@ -312,7 +312,7 @@ class DrainIT extends Scenario {
                             })
                     .await("called off", status -> status.drain == null);
             assertThat(own.calls).last().isEqualTo("1 DELETE /drain");
-            assertThat(db.condition("Ready").holds() && !why.equals("removed")).isFalse();
+            assertThat(db.condition("Ready").isTrue() && !why.equals("removed")).isFalse();
             assertKept(db, pods);
         }
     }

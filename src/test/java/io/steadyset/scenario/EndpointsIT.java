@@ -11,8 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.kube.Writer;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;
@@ -125,7 +126,7 @@ class EndpointsIT extends LabelledScenario {
         db.kubectl("patch", "service/peers", "-p", "{\"spec\": {\"publishNotReadyAddresses\": true}}");
         assertEndpoints("peers", "db-0", "db-0.peers", "db-1", "db-1.peers");
 
-        db.pods().forEach(pod -> CLUSTER.api.write(new Target.Evicted(pod)));
+        db.pods().forEach(pod -> CLUSTER.api.write(new Write.Evicted(pod)));
         assertEndpoints("peers", "db-0.peers", "db-1.peers");
         Wait.eventually(() -> assertThat(db.ownSlices()).isEmpty());
     }

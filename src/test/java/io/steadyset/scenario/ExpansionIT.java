@@ -18,6 +18,7 @@ import io.steadyset.api.ExpansionStatus;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.kube.Api;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
@@ -37,7 +38,7 @@ class ExpansionIT extends Scenario {
     void growsEveryClaimAndKeepsThePods() {
         var pods = running(replicas(3), storageClass("slow"));
         assertRestarts(0, 0, 0);
-        Status status = db.edit(size("2Gi")).awaitReady();
+        SteadySetStatus status = db.edit(size("2Gi")).awaitReady();
 
         assertThat(db.capacities()).containsExactly("2Gi", "2Gi", "2Gi");
         assertThat(db.set().setSpec().claimTemplates().get(0).request().text()).isEqualTo("2Gi");
@@ -68,11 +69,11 @@ class ExpansionIT extends Scenario {
     void takesAnotherSpellingForTheSameSize(String first, String second, String driver) {
         var pods = running(replicas(1), storageClass(driver), size(first));
         String uid = db.set().uid();
-        Status status = db.edit(size(second)).awaitReady();
+        SteadySetStatus status = db.edit(size(second)).awaitReady();
 
         assertThat(db.set().uid()).isEqualTo(uid);
         assertThat(status.expansion).isNull();
-        assertThat(db.condition("ClaimsOversized").holds()).isFalse();
+        assertThat(db.condition("ClaimsOversized").isTrue()).isFalse();
         assertKept(db, pods);
         assertNoWrites(db);
     }
@@ -114,7 +115,7 @@ class ExpansionIT extends Scenario {
                                             .isMissingNode()));
                     pending.set(true);
                 });
-        Status status = db.edit(size("2Gi"), image("app:2")).awaitReady();
+        SteadySetStatus status = db.edit(size("2Gi"), image("app:2")).awaitReady();
 
         assertThat(pending).isTrue();
         assertThat(db.capacities()).containsOnly("2Gi");
@@ -179,7 +180,7 @@ class ExpansionIT extends Scenario {
 
         assertThat(db.capacities()).containsOnly("2Gi");
         assertThat(db.identities()).isEqualTo(pods);
-        assertThat(db.condition("Ready").holds()).isFalse();
+        assertThat(db.condition("Ready").isTrue()).isFalse();
     }
 
     @Test
@@ -255,7 +256,7 @@ class ExpansionIT extends Scenario {
                 .awaitReady();
 
         assertThat(db.requests()).containsExactly("3Gi", "3Gi", "4Gi", "4Gi");
-        assertThat(db.condition("ClaimsOversized").holds()).isTrue();
+        assertThat(db.condition("ClaimsOversized").isTrue()).isTrue();
         assertThat(db.condition("ClaimsOversized").message())
                 .contains("data-db-0 keeps 3Gi")
                 .doesNotContain("logs");

@@ -15,9 +15,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Wait;
@@ -87,7 +88,7 @@ class HealthIT extends Scenario {
                 "the rollout is contained",
                 () -> db.set().observed() && db.set().setSpec().partition() == 2);
         var pods = db.identities();
-        CLUSTER.api.write(new Target.Evicted(db.pods().get(0)));
+        CLUSTER.api.write(new Write.Evicted(db.pods().get(0)));
         db.edit(replicas(4), size("2Gi"));
 
         Wait.eventually(() -> assertThat(db.pods().stream().filter(Pod::ready)).hasSize(3));
@@ -155,7 +156,7 @@ class HealthIT extends Scenario {
         Wait.until(
                 "the rollout is contained",
                 () -> db.set().observed() && db.set().setSpec().partition() == 2);
-        CLUSTER.api.write(new Target.Evicted(db.pods().get(0)));
+        CLUSTER.api.write(new Write.Evicted(db.pods().get(0)));
         Wait.eventually(() -> assertThat(PLANE.podsStarted(db)).hasSize(5));
         assertThat(images()).containsExactly("app:1", "app:1", "zombie");
     }
@@ -237,7 +238,7 @@ class HealthIT extends Scenario {
                     .health
                     .restarts
                     .get("db-0");
-            Status later = db.await(
+            SteadySetStatus later = db.await(
                     "restarted twice",
                     status -> status.health.restarts.size() == 2
                             && status.health.restarts.values().stream().allMatch(each -> each.count() >= 2)

@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Status;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
@@ -47,7 +48,7 @@ class LifecycleIT extends Scenario {
         assertThat(db.claims()).hasSize(3);
         assertKept(db, pods);
 
-        Status status = db.edit(image("app:2")).awaitReady();
+        SteadySetStatus status = db.edit(image("app:2")).awaitReady();
         assertThat(status.plan.changes())
                 .extracting(Change::field)
                 .containsExactly("template.spec.containers[app].image");

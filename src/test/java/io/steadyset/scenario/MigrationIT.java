@@ -62,7 +62,7 @@ class MigrationIT extends MigrationScenario {
                 .containsExactly("daily", "500Mi");
         db.await(
                 "up to date",
-                status -> !status.condition("ClaimsOutdated").orElseThrow().holds());
+                status -> !status.condition("ClaimsOutdated").orElseThrow().isTrue());
         assertMetric(0, "steadyset_pod_restarts_unexpected_total");
         assertThat(OPERATOR.scrape().sum("steadyset_volume_migrated_bytes_total"))
                 .isPositive();
@@ -194,7 +194,7 @@ class MigrationIT extends MigrationScenario {
         db.awaitMigrationAt("move", "DisruptionBudget", "db-1");
         job.join();
         assertThat(db.identities()).isEqualTo(pods);
-        assertThat(db.pods()).noneMatch(Pod::held);
+        assertThat(db.pods()).noneMatch(Pod::keepsName);
         // The quota is charged for a create that fails, as the StatefulSet controller's or ours may in a swap.
         assertThatThrownBy(() -> db.restore(db.claim("data-db-0"), "data-db-0")).hasMessageContaining("already exists");
         db.kubectl("patch", "pdb", "all", "-p", "{\"spec\": {\"minAvailable\": 1}}");

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.kube.Writer;
 import io.steadyset.model.Json;
 import io.steadyset.testing.Wait;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -16,9 +16,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
@@ -75,7 +76,7 @@ class RecreationIT extends Scenario {
     @Test
     void renamesTheServiceAndKeepsTheOldOneWhilePodsUseIt() {
         var pods = running();
-        Status status = db.edit(serviceName("peers"), with("/podManagementPolicy", "OrderedReady"))
+        SteadySetStatus status = db.edit(serviceName("peers"), with("/podManagementPolicy", "OrderedReady"))
                 .awaitReady();
 
         assertThat(status.plan.changes())
@@ -84,14 +85,14 @@ class RecreationIT extends Scenario {
         assertThat(db.set().spec().path("podManagementPolicy").asText()).isEqualTo("OrderedReady");
         assertThat(db.set().setSpec().onDelete()).isFalse();
         assertThat(db.names(Kind.SERVICE)).containsExactly("db", "peers");
-        assertThat(db.condition("RestartPending").holds()).isTrue();
+        assertThat(db.condition("RestartPending").isTrue()).isTrue();
         assertKept(db, pods);
         assertRestarts(2, 0, 0);
 
         db.kubectl("rollout", "restart", "statefulset/db");
         db.await(
                 "renamed",
-                seen -> !seen.condition("RestartPending").orElseThrow().holds());
+                seen -> !seen.condition("RestartPending").orElseThrow().isTrue());
         Wait.eventually(() -> assertThat(db.names(Kind.SERVICE)).containsExactly("peers"));
     }
 
@@ -196,7 +197,7 @@ class RecreationIT extends Scenario {
         running(with("/updateStrategy", "{rollingUpdate: {partition: 1}}"));
         var first = db.identities();
         assertThat(db.edit(image("app:2")).awaitReady().plan.restarts()).isEqualTo(1);
-        assertThat(db.condition("RestartPending").holds()).isTrue();
+        assertThat(db.condition("RestartPending").isTrue()).isTrue();
         assertThat(db.edit(serviceName("peers")).awaitStalled(Reason.PartitionedRollout))
                 .contains("serviceName", "partition");
         assertThat(db.replacedSince(first)).containsExactly("db-1");
@@ -242,11 +243,11 @@ class RecreationIT extends Scenario {
         var pods = running();
         justBefore(WriteGate.Write::createsTheSet, () -> db.edit(with("/paused", "true"), image("app:2")));
         db.edit(serviceName("peers"));
-        Status status = db.await(
+        SteadySetStatus status = db.await(
                 "paused",
                 seen -> seen.phase == Status.Phase.Paused && seen.recreation == null && seen.plan.restarts() == 2);
 
-        assertThat(status.condition("Reconciling").orElseThrow().holds()).isFalse();
+        assertThat(status.condition("Reconciling").orElseThrow().isTrue()).isFalse();
         assertThat(db.set().setSpec().onDelete()).isFalse();
         assertNoWrites(db);
         assertKept(db, pods);
@@ -282,7 +283,7 @@ class RecreationIT extends Scenario {
                 "DELETE",
                 "statefulsets",
                 "true",
-                () -> CLUSTER.api.dryRun().write(new Target.Absent(Kind.STATEFUL_SET, db.set(), "Orphan", true)));
+                () -> CLUSTER.api.dryRun().write(new Write.Absent(Kind.STATEFUL_SET, db.set(), "Orphan", true)));
         assertThat(db.edit(serviceName("peers"), replicas(3)).awaitStalled(Reason.RequestRefused))
                 .contains("serviceName", "not here");
         Wait.eventually(() -> assertThat(db.pods()).hasSize(3));

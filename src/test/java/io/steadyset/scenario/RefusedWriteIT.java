@@ -20,7 +20,8 @@ import io.steadyset.api.Status;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Size;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
+import io.steadyset.set.strategy.UpdateStrategy;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
@@ -109,7 +110,7 @@ class RefusedWriteIT extends Scenario {
                 "CREATE",
                 "pods/eviction",
                 "true",
-                () -> CLUSTER.api.dryRun().write(new Target.Evicted(db.pods().get(0))));
+                () -> CLUSTER.api.dryRun().write(new Write.Evicted(db.pods().get(0))));
         db.edit(image("app:2"));
         assertHarmless(pods, image("app:1"));
     }
@@ -118,7 +119,7 @@ class RefusedWriteIT extends Scenario {
     void theDeleteOfTheSetIsReportedOnceHoweverOftenItIsTried() {
         running();
         Runnable allow = deny(
-                "DELETE", "statefulsets", "true", () -> CLUSTER.api.dryRun(Target.absent(Kind.STATEFUL_SET, db.set())));
+                "DELETE", "statefulsets", "true", () -> CLUSTER.api.dryRun(Write.absent(Kind.STATEFUL_SET, db.set())));
         db.delete(Kind.STEADY_SET, "db", "Background");
         Wait.eventually(() -> assertThat(db.condition("Stalled").message()).contains("not here"));
         Status.Condition stalled = db.condition("Stalled");
@@ -250,7 +251,7 @@ class RefusedWriteIT extends Scenario {
                 "true",
                 () -> CLUSTER.api
                         .dryRun()
-                        .write(Target.metadata(Kind.CLAIM, db.claim("data-db-1"), yaml("labels: {a: b}"))));
+                        .write(Write.metadata(Kind.CLAIM, db.claim("data-db-1"), yaml("labels: {a: b}"))));
         db.edit(retention("Retain", "Retain"), replicas(1)).awaitStalled(Reason.RequestRefused);
         assertThat(db.set().setSpec().replicas()).isEqualTo(2);
     }
@@ -270,7 +271,7 @@ class RefusedWriteIT extends Scenario {
                 when,
                 () -> CLUSTER.api
                         .dryRun()
-                        .write(Target.metadata(
+                        .write(Write.metadata(
                                 Kind.POD, db.pods().get(0), yaml("labels: {" + Pod.REVISION + ": probe}"))));
     }
 
@@ -286,7 +287,8 @@ class RefusedWriteIT extends Scenario {
         Wait.throughout(Duration.ofSeconds(2), () -> {
             db.poke();
             assertThat(db.condition("Stalled")).isEqualTo(stalled);
-            assertThat(db.set().terminating() || db.set().setSpec().mayBeHeld()).isFalse();
+            assertThat(db.set().terminating() || UpdateStrategy.of(db.set()).mayBeOverride())
+                    .isFalse();
         });
         assertThat(db.events()).isEqualTo(events);
         db.edit(revert).awaitReady();

@@ -13,7 +13,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
-import io.steadyset.api.Status;
+import io.steadyset.api.SteadySetStatus;
+import io.steadyset.kube.Writer;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
@@ -42,7 +43,7 @@ class RestoreIT extends LabelledScenario {
         running(with("/services", "[{metadata: {name: client}, spec: {ports: [{port: 80}]}}]"));
         Workload copy = restore(Backup.of(db), withStatus);
         var pods = copy.identities();
-        assertThat(copy.awaitReady().origin).isEqualTo(Status.Origin.Created);
+        assertThat(copy.awaitReady().origin).isEqualTo(SteadySetStatus.Origin.Created);
 
         Wait.until(
                 "the witness is noted",
@@ -65,7 +66,7 @@ class RestoreIT extends LabelledScenario {
         Backup backup = Backup.of(db);
         Workload copy = restore(
                 whole ? backup : backup.without(Kind.STATEFUL_SET, Kind.POD, Kind.REVISION, Kind.SERVICE), withStatus);
-        assertThat(copy.awaitReady().origin).isEqualTo(Status.Origin.TakenOver);
+        assertThat(copy.awaitReady().origin).isEqualTo(SteadySetStatus.Origin.TakenOver);
         var pods = copy.identities();
         copy.deleteAndWait("Background");
         assertKept(copy, pods);
@@ -83,7 +84,7 @@ class RestoreIT extends LabelledScenario {
         Wait.eventually(() -> assertThat(copy.all(Kind.SERVICE))
                 .singleElement()
                 .matches(service -> service.ownedBy(copy.resource().uid())));
-        assertThat(copy.awaitReady().origin).isEqualTo(Status.Origin.Created);
+        assertThat(copy.awaitReady().origin).isEqualTo(SteadySetStatus.Origin.Created);
     }
 
     @Test
@@ -96,7 +97,7 @@ class RestoreIT extends LabelledScenario {
         });
         db.tryKubectl(Json.text(steadySet("db", replicas(3))), "replace", "--force", "--cascade=orphan", "-f", "-")
                 .orThrow();
-        assertThat(db.awaitReady().origin).isEqualTo(Status.Origin.Created);
+        assertThat(db.awaitReady().origin).isEqualTo(SteadySetStatus.Origin.Created);
         db.edit(app("renamed")).awaitReady();
         Wait.eventually(() -> assertThat(db.endpoints("db")).hasSize(3));
         assertKept(db, pods);
@@ -130,7 +131,7 @@ class RestoreIT extends LabelledScenario {
             Wait.eventually(() -> assertThat(copy.set().ownedBy(copy.resource().uid()))
                     .as(copy.namespace())
                     .isTrue());
-            assertThat(copy.awaitReady().origin).isEqualTo(Status.Origin.Created);
+            assertThat(copy.awaitReady().origin).isEqualTo(SteadySetStatus.Origin.Created);
             assertEndsLikeTheOriginal(copy);
             Wait.eventually(() -> assertThat(copy.pods())
                     .as(copy.namespace())

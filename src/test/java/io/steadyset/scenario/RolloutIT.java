@@ -23,7 +23,7 @@ import io.steadyset.api.Status;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Stored;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.WriteGate;
@@ -144,7 +144,7 @@ class RolloutIT extends Scenario {
         var pods = running(cpu("100m"));
         justBefore(
                 write -> write.is("UPDATE", "pods/resize"),
-                () -> CLUSTER.api.write(new Target.Evicted(db.pods().get(1))));
+                () -> CLUSTER.api.write(new Write.Evicted(db.pods().get(1))));
         db.edit(cpu("200m")).awaitReady();
         assertThat(db.set().setSpec().onDelete()).isFalse();
         assertThat(db.pods()).allMatch(pod -> pod.spec().findValuesAsText("cpu").equals(List.of("200m")));
@@ -170,9 +170,7 @@ class RolloutIT extends Scenario {
                     "UPDATE",
                     "pods/resize",
                     "true",
-                    () -> CLUSTER.api
-                            .dryRun()
-                            .write(new Target.Resized(db.pods().get(0), Json.object())));
+                    () -> CLUSTER.api.dryRun().write(new Write.Resized(db.pods().get(0), Json.object())));
         PlanStatus plan = db.edit(cpu("200m")).awaitPhase(Status.Phase.AwaitingApproval).plan;
         assertThat(plan.changes().get(0).detail()).contains(Kubernetes.resizesPods() ? "not here" : "cannot resize");
         assertNoWrites(db);

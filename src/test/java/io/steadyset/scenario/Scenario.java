@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.testing.Cluster;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Kubernetes;
@@ -67,7 +67,7 @@ abstract class Scenario {
         if (db.cluster().equals(CLUSTER))
             db.all(Kind.STEADY_SET).stream()
                     .filter(left -> left.condition("Ready").isMissingNode())
-                    .forEach(left -> CLUSTER.api.write(Target.metadata(
+                    .forEach(left -> CLUSTER.api.write(Write.metadata(
                             Kind.STEADY_SET, left, Manifests.yaml("labels: {" + OWN_OPERATOR + ": none}"))));
     }
 

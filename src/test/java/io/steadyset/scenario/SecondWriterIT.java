@@ -15,10 +15,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
+import io.steadyset.kube.Writer;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.SetSpec;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.testing.Helm;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.OperatorProcess;
@@ -209,7 +210,7 @@ class SecondWriterIT extends LabelledScenario {
             Stream.of(db, other)
                     .forEach(side -> side.pods()
                             .forEach(pod ->
-                                    refusals.add(catchThrowable(() -> CLUSTER.api.write(new Target.Evicted(pod))))));
+                                    refusals.add(catchThrowable(() -> CLUSTER.api.write(new Write.Evicted(pod))))));
         });
         db.edit(serviceName("peers")).awaitReady();
         assertThat(refusals).hasSize(4).doesNotContainNull();

@@ -17,7 +17,7 @@ import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.LoopbackTls;
@@ -114,7 +114,7 @@ class SuccessorIT extends Scenario {
                 "UPDATE",
                 "pods/resize",
                 "object.metadata.name == 'db-0'",
-                () -> CLUSTER.api.dryRun().write(new Target.Resized(db.pods().get(0), Json.object())));
+                () -> CLUSTER.api.dryRun().write(new Write.Resized(db.pods().get(0), Json.object())));
         db.edit(cpu("200m")).awaitPhase(Status.Phase.AwaitingApproval);
         db.edit(cpu("100m")).awaitReady();
         assertThat(db.pods())
@@ -131,7 +131,7 @@ class SuccessorIT extends Scenario {
                 "UPDATE",
                 "pods/resize",
                 "object.metadata.name == 'db-0'",
-                () -> CLUSTER.api.dryRun().write(new Target.Resized(db.pods().get(0), Json.object())));
+                () -> CLUSTER.api.dryRun().write(new Write.Resized(db.pods().get(0), Json.object())));
         // The refusal is waited out for 20 s, which lifting it may take here.
         if (passes)
             justBefore(

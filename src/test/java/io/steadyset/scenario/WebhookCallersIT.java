@@ -14,7 +14,7 @@ import io.steadyset.kube.Api;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
-import io.steadyset.plan.ChangeRequest;
+import io.steadyset.model.StatefulSetChange;
 import io.steadyset.testing.Wait;
 import java.io.Writer;
 import java.util.UUID;
@@ -78,7 +78,7 @@ class WebhookCallersIT extends LabelledScenario {
         assertThat(review(
                         open,
                         "CREATE",
-                        ChangeRequest.of(live, "a", yaml("storage: {absent: 2Gi}"))
+                        StatefulSetChange.of(live, "a", yaml("storage: {absent: 2Gi}"))
                                 .json(),
                         null))
                 .isEqualTo(pass);

@@ -19,7 +19,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
-import io.steadyset.plan.ChangeRequest;
+import io.steadyset.model.StatefulSetChange;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.LocalWebhook;
 import io.steadyset.testing.Programs;
@@ -226,7 +226,7 @@ class WebhookIT extends Scenario {
                                 with("/volumeClaimTemplates/0/spec/volumeMode", "Block")))
                         .output())
                 .contains("denied", "Go back to Filesystem");
-        assertThat(apply(ChangeRequest.of(db.set(), "one", yaml("storage: {data: 2Gi}"))
+        assertThat(apply(StatefulSetChange.of(db.set(), "one", yaml("storage: {data: 2Gi}"))
                                 .json())
                         .output())
                 .contains("denied", "StorageClass fixed cannot expand data-db-0");

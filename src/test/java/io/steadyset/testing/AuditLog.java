@@ -40,6 +40,15 @@ public final class AuditLog {
                 .toList();
     }
 
+    /** Every request for the workload's namespace or for a StorageClass, with the reads that are audited. */
+    public synchronized List<String> requests(Workload workload) {
+        return entries().stream()
+                .filter(entry -> entry.uri().contains("/namespaces/" + workload.namespace())
+                        || entry.uri().contains("/storageclasses/"))
+                .map(entry -> entry.verb() + " " + entry.uri() + " " + entry.code())
+                .toList();
+    }
+
     /** How many requests there have been, with the reads that are audited. */
     public synchronized long count() {
         return entries().size();

@@ -4,8 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.steadyset.api.Keys;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.Json;
 import io.steadyset.model.SetSpec;
+import io.steadyset.model.SteadySet;
+import io.steadyset.owned.SteadySetMandate;
+import io.steadyset.set.plan.Owner;
+import io.steadyset.set.plan.Wanted;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -121,5 +126,11 @@ public final class Manifests {
 
     public static Consumer<ObjectNode> retention(String whenDeleted, String whenScaled) {
         return with("/" + SetSpec.RETENTION, "{whenDeleted: " + whenDeleted + ", whenScaled: " + whenScaled + "}");
+    }
+
+    /** What this SteadySet wants, for the planner. */
+    public static Wanted wanted(ObjectNode steadySet, SetSpec spec, SteadySetStatus status) {
+        SteadySet resource = new SteadySet(steadySet);
+        return new Wanted(new SteadySetMandate(new Owner(resource, resource.readSpec(), status)), spec);
     }
 }

@@ -2,7 +2,7 @@ package io.steadyset.testing;
 
 import io.steadyset.api.CopyReport;
 import io.steadyset.api.CopyStage;
-import io.steadyset.copy.Copier;
+import io.steadyset.migration.copy.Copier;
 import io.steadyset.model.Json;
 import java.net.URL;
 import java.net.URLClassLoader;

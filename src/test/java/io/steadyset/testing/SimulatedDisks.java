@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.CopyReport;
 import io.steadyset.api.CopyStage;
 import io.steadyset.api.Keys;
-import io.steadyset.copy.Copier;
+import io.steadyset.migration.copy.Copier;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;

@@ -12,7 +12,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Size;
 import io.steadyset.model.Stored;
-import io.steadyset.model.Target;
+import io.steadyset.model.Write;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -115,7 +115,7 @@ public final class SimulatedStorage {
     boolean reclaim(io.fabric8.kubernetes.api.model.PersistentVolume volume) {
         if ("Released".equals(volume.getStatus().getPhase())
                 && "Delete".equals(volume.getSpec().getPersistentVolumeReclaimPolicy()))
-            cluster.api.write(Target.absent(Kind.VOLUME, new Stored.Any((ObjectNode) Json.tree(volume))));
+            cluster.api.write(Write.absent(Kind.VOLUME, new Stored.Any((ObjectNode) Json.tree(volume))));
         return true;
     }
 

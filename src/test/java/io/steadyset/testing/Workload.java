@@ -10,7 +10,7 @@ import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.Status;
-import io.steadyset.endpoints.Publisher;
+import io.steadyset.api.SteadySetStatus;
 import io.steadyset.kube.Api;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Claim;
@@ -19,9 +19,10 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
+import io.steadyset.model.StatefulSetChange;
 import io.steadyset.model.Stored;
-import io.steadyset.plan.ChangeRequest;
-import io.steadyset.plan.MigrationRequest;
+import io.steadyset.model.VolumeMigration;
+import io.steadyset.set.endpoints.Publisher;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -201,8 +202,8 @@ public record Workload(Cluster cluster, String namespace, String name) {
         return find(Kind.STEADY_SET, name).orElseThrow();
     }
 
-    public Status status() {
-        return Json.MAPPER.convertValue(resource().status(), Status.class);
+    public SteadySetStatus status() {
+        return Json.MAPPER.convertValue(resource().status(), SteadySetStatus.class);
     }
 
     public Status.Condition condition(String type) {
@@ -282,11 +283,11 @@ public record Workload(Cluster cluster, String namespace, String name) {
     }
 
     /** Waits for a status that describes the current spec and passes the test. */
-    public Status await(String what, Predicate<Status> test) {
-        AtomicReference<Status> seen = new AtomicReference<>();
+    public SteadySetStatus await(String what, Predicate<SteadySetStatus> test) {
+        AtomicReference<SteadySetStatus> seen = new AtomicReference<>();
         Wait.eventually(() -> {
             Stored resource = resource();
-            Status status = Json.MAPPER.convertValue(resource.status(), Status.class);
+            SteadySetStatus status = Json.MAPPER.convertValue(resource.status(), SteadySetStatus.class);
             if (status.observedGeneration != resource.generation() || !test.test(status)) {
                 throw new AssertionError(namespace + "/" + name + " is not " + what + ": "
                         + Json.copy(resource.status()).without("ledger"));
@@ -296,23 +297,23 @@ public record Workload(Cluster cluster, String namespace, String name) {
         return seen.get();
     }
 
-    public Status awaitPhase(Status.Phase phase) {
+    public SteadySetStatus awaitPhase(Status.Phase phase) {
         return await(phase.name(), status -> status.phase == phase);
     }
 
-    public Status awaitReady() {
-        return await("ready", status -> status.condition("Ready").orElseThrow().holds());
+    public SteadySetStatus awaitReady() {
+        return await("ready", status -> status.condition("Ready").orElseThrow().isTrue());
     }
 
     /** Returns the message. */
     public String awaitStalled(Reason reason) {
-        Status status = await(
+        SteadySetStatus status = await(
                 "stalled as " + reason,
                 seen -> seen.condition("Stalled")
-                        .filter(stalled -> stalled.holds() && stalled.reason().equals(reason.name()))
+                        .filter(stalled -> stalled.isTrue() && stalled.reason().equals(reason.name()))
                         .isPresent());
-        assertThat(status.condition("Ready").orElseThrow().holds()
-                        || status.condition("Reconciling").orElseThrow().holds())
+        assertThat(status.condition("Ready").orElseThrow().isTrue()
+                        || status.condition("Reconciling").orElseThrow().isTrue())
                 .isFalse();
         return status.condition("Stalled").orElseThrow().message();
     }
@@ -373,7 +374,7 @@ public record Workload(Cluster cluster, String namespace, String name) {
     public Workload createMigration(String migrationName, String spec) {
         cluster.api.create(
                 Kind.MIGRATION,
-                MigrationRequest.of(set(), migrationName, Manifests.yaml("{" + spec + "}"))
+                VolumeMigration.of(set(), migrationName, Manifests.yaml("{" + spec + "}"))
                         .json());
         return this;
     }
@@ -419,8 +420,8 @@ public record Workload(Cluster cluster, String namespace, String name) {
     /** Waits for its end, which has to be this one, and returns the message. */
     public String awaitMigration(String migrationName, String end, String reason) {
         Wait.eventually(() -> {
-            MigrationRequest migration =
-                    new MigrationRequest(migration(migrationName).json());
+            VolumeMigration migration =
+                    new VolumeMigration(migration(migrationName).json());
             assertThat(migration.finished())
                     .as("%s/%s: %s", namespace, migrationName, migration.status())
                     .isTrue();
@@ -477,7 +478,7 @@ public record Workload(Cluster cluster, String namespace, String name) {
         set.putObject("metadata").put("name", name).put("namespace", namespace).set("labels", labels);
         cluster.api.create(
                 Kind.CHANGE,
-                ChangeRequest.of(new Stored.Any(set), changeName, spec).json());
+                StatefulSetChange.of(new Stored.Any(set), changeName, spec).json());
     }
 
     /** Pauses the SteadySet, so that the set stays absent, and deletes the set around its pods. */

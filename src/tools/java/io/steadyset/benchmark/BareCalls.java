@@ -10,9 +10,9 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
+import io.steadyset.model.SetName;
 import io.steadyset.model.Stored;
-import io.steadyset.model.Target;
-import io.steadyset.plan.Planner;
+import io.steadyset.model.Write;
 import io.steadyset.testing.Workload;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,7 +27,7 @@ record BareCalls(Sight sight, Workload db) {
         String selector = old.setSpec().selector().query();
         if (!api.list(Kind.POD, db.namespace(), selector).stream().allMatch(pod -> new Pod(pod).ownedBy(old.uid())))
             throw new AssertionError("pods are not adopted");
-        api.write(Target.metadata(Kind.STATEFUL_SET, old, yaml("finalizers: [example.com/guard]")));
+        api.write(Write.metadata(Kind.STATEFUL_SET, old, yaml("finalizers: [example.com/guard]")));
         db.delete(Kind.STATEFUL_SET, db.name(), "Orphan");
         sight.await(
                 db,
@@ -38,11 +38,11 @@ record BareCalls(Sight sight, Workload db) {
             api.list(kind, db.namespace(), selector).stream()
                     .map(Stored.Any::new)
                     .filter(object -> object.ownedBy(old.uid()))
-                    .forEach(object -> api.write(
-                            Target.metadata(kind, object, Json.object().putNull("ownerReferences"))));
+                    .forEach(object ->
+                            api.write(Write.metadata(kind, object, Json.object().putNull("ownerReferences"))));
         }
-        api.write(Target.metadata(Kind.STATEFUL_SET, old, Json.object().putNull("finalizers")));
-        ObjectNode set = Planner.skeleton(old).set("spec", old.spec().deepCopy());
+        api.write(Write.metadata(Kind.STATEFUL_SET, old, Json.object().putNull("finalizers")));
+        ObjectNode set = SetName.of(old).skeleton().set("spec", old.spec().deepCopy());
         edit.andThen(with("/updateStrategy", "{type: OnDelete}")).accept(set.withObject("/spec"));
         api.create(Kind.STATEFUL_SET, set);
         sight.await(db, () -> sight.adopted(db, old.uid()));

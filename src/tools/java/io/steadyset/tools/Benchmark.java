@@ -4,6 +4,7 @@ import io.steadyset.benchmark.Bystanders;
 import io.steadyset.benchmark.FleetVolumes;
 import io.steadyset.benchmark.Migrations;
 import io.steadyset.benchmark.Operations;
+import io.steadyset.benchmark.Requests;
 import io.steadyset.benchmark.Responses;
 import io.steadyset.benchmark.Scale;
 import io.steadyset.benchmark.Table;
@@ -20,6 +21,8 @@ public final class Benchmark {
                 Responses::measure,
                 "operations",
                 Operations::measure,
+                "requests",
+                Requests::measure,
                 "scale",
                 Scale::measure,
                 "migration",
@@ -28,9 +31,11 @@ public final class Benchmark {
                 FleetVolumes::measure,
                 "bystanders",
                 Bystanders::measure);
-        List<String> wanted = arguments.length > 0 ? List.of(arguments) : List.of("responses", "operations", "scale");
+        List<String> wanted =
+                arguments.length > 0 ? List.of(arguments) : List.of("responses", "operations", "requests", "scale");
         if (!parts.keySet().containsAll(wanted)) {
-            System.err.println("The parts are responses, operations, scale, volumes, bystanders and migration.");
+            System.err.println(
+                    "The parts are responses, operations, requests, scale, volumes, bystanders and migration.");
             System.exit(2);
         }
         Table.head();

@@ -106,9 +106,9 @@ public final class Demo {
         Set<String> shown = new HashSet<>();
         web.await("ready", status -> {
             Status.Condition ready = status.condition("Ready").orElseThrow();
-            String line = ready.holds() ? "Ready" : ready.reason() + ": " + ready.message();
+            String line = ready.isTrue() ? "Ready" : ready.reason() + ": " + ready.message();
             if (shown.add(line)) System.out.println("  " + line);
-            return ready.holds();
+            return ready.isTrue();
         });
     }
 

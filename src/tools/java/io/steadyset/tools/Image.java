@@ -1,7 +1,7 @@
 package io.steadyset.tools;
 
 import com.google.cloud.tools.jib.api.buildplan.Port;
-import io.steadyset.copy.Utilities;
+import io.steadyset.migration.copy.Utilities;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.Programs;
 import java.io.IOException;

@@ -1,0 +1,46 @@
+package io.steadyset.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An HTTP call to a pod.
+ *
+ * @param port a number or a name
+ * @param jsonPointer where the answer has to hold {@code expected}
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@RegisterForReflection
+public record Hook(
+        JsonNode port,
+        @Nullable String path,
+        @Nullable Method method,
+        @Nullable Scheme scheme,
+        @Nullable List<Header> httpHeaders,
+        @Nullable String jsonPointer,
+        @JsonProperty("equals") @Nullable JsonNode expected) {
+    public enum Method {
+        GET,
+        POST,
+        PUT,
+        PATCH,
+        DELETE
+    }
+
+    public enum Scheme {
+        HTTP,
+        HTTPS
+    }
+
+    public record Header(String name, String value) {}
+
+    public Hook orMethod(Method usual) {
+        return new Hook(port, path, requireNonNullElse(method, usual), scheme, httpHeaders, jsonPointer, expected);
+    }
+}

@@ -1,0 +1,5 @@
+/** The kind VolumeAutoscaler. */
+@NullMarked
+package io.steadyset.autoscaling;
+
+import org.jspecify.annotations.NullMarked;

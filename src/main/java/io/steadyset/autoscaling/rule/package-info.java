@@ -1,0 +1,5 @@
+/** Whether a claim has to grow, and to what size. */
+@NullMarked
+package io.steadyset.autoscaling.rule;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,89 @@
+package io.steadyset.change;
+
+import io.steadyset.api.ChangeStatus;
+import io.steadyset.api.EventReason;
+import io.steadyset.api.Reason;
+import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Problem;
+import io.steadyset.model.StatefulSetChange;
+import io.steadyset.model.Write;
+import io.steadyset.set.Goal;
+import io.steadyset.set.ManagedSet;
+import io.steadyset.set.engine.Engine;
+import io.steadyset.step.Progress;
+import io.steadyset.step.Report;
+import io.steadyset.step.Step;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One reconcile of a StatefulSetChange as its stages see it, with the three ways in which a change ends. */
+record ChangeRun(ChangeMandate mandate, Engine engine, Duration quietPeriod) {
+
+    StatefulSetChange change() {
+        return mandate.resource();
+    }
+
+    ChangeStatus status() {
+        return mandate.status();
+    }
+
+    Step step() {
+        return engine.step();
+    }
+
+    ManagedSet manage(@Nullable LiveSet live) {
+        return ManagedSet.of(mandate, live);
+    }
+
+    /** All changes of the set, this one included. */
+    List<StatefulSetChange> changes() {
+        return engine.observer().changesOf(mandate.set());
+    }
+
+    void leave(LiveSet live, Goal goal) {
+        engine.run(manage(live).toward(goal), List.of(ChangeOperation.LEAVE_SET));
+    }
+
+    Progress complete(ManagedSet set) {
+        engine.finish(set);
+        step().announce(
+                        EventReason.Complete,
+                        mandate.spec().replaceStuckPods()
+                                ? "StatefulSet " + set.name().name() + " has no stuck pod left"
+                                : "StatefulSet " + set.name().name() + " is changed");
+        engine.report().outcome = Report.Outcome.Complete;
+        return Progress.SETTLED;
+    }
+
+    Progress fail(@Nullable LiveSet live, Problem problem) {
+        if (live != null) leave(live, Goal.LEAVE);
+        status().recreation = null;
+        status().rollout = null;
+        status().baseline = null;
+        Report report = engine.report();
+        report.problems.remove(problem);
+        report.problems.add(0, problem);
+        report.awaitedApproval = null;
+        report.outcome = Report.Outcome.Failed;
+        return Progress.SETTLED;
+    }
+
+    Progress failForAbsentSet() {
+        return fail(
+                null,
+                Problem.of(
+                        Reason.StatefulSetNotFound,
+                        "statefulSetName",
+                        "there is no StatefulSet " + change().setName(),
+                        "Correct the name in a new StatefulSetChange."));
+    }
+
+    /** Deletes an automatic change that is no longer wanted. */
+    Progress giveWay() {
+        step().write(Write.absent(Kind.CHANGE, change()));
+        engine.report().freeze();
+        return Progress.SETTLED;
+    }
+}

@@ -1,8 +1,0 @@
-package io.steadyset.cli;
-
-/** Ends a command with one line on stderr and exit code 2. */
-public final class Failure extends RuntimeException {
-    Failure(String message) {
-        super(message, null, false, false);
-    }
-}

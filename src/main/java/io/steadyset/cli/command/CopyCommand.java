@@ -1,0 +1,52 @@
+package io.steadyset.cli.command;
+
+import io.steadyset.api.CopyReport;
+import io.steadyset.api.CopyStage;
+import io.steadyset.api.Keys;
+import io.steadyset.cli.output.Failure;
+import io.steadyset.migration.copy.Copier;
+import io.steadyset.model.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** What a migration's Job runs. The operator reads the last line of its log, and then its termination message. */
+@Command(name = "copy", hidden = true)
+final class CopyCommand extends PluginCommand {
+    /** A copy may take days, but not stand still. */
+    private static final Duration PATIENCE = Duration.ofMinutes(30);
+
+    @Parameters(index = "0")
+    CopyStage stage = CopyStage.measure;
+
+    @Parameters(index = "1..*")
+    List<String> orders = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException {
+        if (!Files.isDirectory(Path.of(Keys.MOUNTS)))
+            throw new Failure("this command is for the Jobs of a VolumeMigration");
+        Copier copier = new Copier(Path.of(Keys.MOUNTS));
+        CompletableFuture<CopyReport> copy = CompletableFuture.supplyAsync(() -> copier.run(stage, orders));
+        long advances = -1;
+        Instant advanced = Instant.now();
+        while (!copy.isDone() && Instant.now().isBefore(advanced.plus(PATIENCE))) {
+            copy.copy().completeOnTimeout(copier.report(), 2, TimeUnit.SECONDS).join();
+            screen().out().println(Json.text(copier.report()));
+            if (copier.advances() != advances) advanced = Instant.now();
+            advances = copier.advances();
+        }
+        CopyReport report = copy.getNow(copier.report());
+        if (!copy.isDone()) report.fault = CopyReport.Fault.NoProgress;
+        Files.writeString(Path.of("/dev/termination-log"), Json.text(report));
+        return report.done ? 0 : 1;
+    }
+}

@@ -1,5 +1,0 @@
-/** Finds out why pods are not ready. */
-@NullMarked
-package io.steadyset.health;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,65 @@
+package io.steadyset.job;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.model.Json;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Stored;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a {@link HelperJob} has come, from its pod.
+ *
+ * @param container the status of the pod's container; empty until there is one
+ */
+public record JobWatch(Stored job, @Nullable Pod pod, JsonNode container) {
+
+    /** @param pods any pods among which the Job's own may be */
+    public static JobWatch of(Stored job, List<Pod> pods, String containerName) {
+        Pod pod = pods.stream()
+                .filter(each -> each.ownedBy(job.uid()))
+                .findFirst()
+                .orElse(null);
+        return new JobWatch(
+                job,
+                pod,
+                Stream.ofNullable(pod)
+                        .flatMap(Pod::containerStatuses)
+                        .filter(each -> each.path("name").asText().equals(containerName))
+                        .findFirst()
+                        .orElseGet(Json::object));
+    }
+
+    public boolean running() {
+        return container.path("state").has("running");
+    }
+
+    /** The container's {@code terminated} state, or a missing node. */
+    public JsonNode ended() {
+        return container.at("/state/terminated");
+    }
+
+    /** Whether the container has ended by itself, and not because its pod was deleted or evicted. */
+    public boolean exited() {
+        return ended().isObject()
+                && pod != null
+                && !pod.terminating()
+                && pod.condition("DisruptionTarget").isMissingNode();
+    }
+
+    /** Whether no result will come any more. */
+    public boolean over() {
+        return ended().isObject()
+                || job.condition("Failed").isObject()
+                || job.condition("Complete").isObject();
+    }
+
+    /** What a Job that neither runs nor is over is waiting for. */
+    public String whyNotStarted() {
+        if (pod == null) return "its pod has not been created";
+        return pod.node().isEmpty()
+                ? pod.anyCondition("PodScheduled").path("message").asText("its pod has no node yet")
+                : container.at("/state/waiting/reason").asText("ContainerCreating");
+    }
+}

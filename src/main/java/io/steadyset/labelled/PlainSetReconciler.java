@@ -1,0 +1,134 @@
+package io.steadyset.labelled;
+
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.steadyset.api.Keys;
+import io.steadyset.autoscaling.usage.WatchedClaims;
+import io.steadyset.kube.DirectStep;
+import io.steadyset.kube.Events;
+import io.steadyset.labelled.pending.PendingChange;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Problem;
+import io.steadyset.model.SetName;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.WatchedClaim;
+import io.steadyset.operator.Facilities;
+import io.steadyset.operator.Triggers;
+import io.steadyset.operator.Watches.Topic;
+import io.steadyset.set.Observer;
+import io.steadyset.step.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jboss.logging.Logger;
+
+/** Connects the SDK to {@link OptedInSet}. */
+public abstract class PlainSetReconciler {
+    private static final Logger LOG = Logger.getLogger(PlainSetReconciler.class);
+
+    final Facilities shared;
+    private final String selector;
+    private final NamespaceKeeper namespaces;
+    private final Observer observer;
+    final Triggers<StatefulSet> triggers;
+
+    /** The refusal that each set was last warned of. */
+    private final Map<ResourceID, String> warned = new ConcurrentHashMap<>();
+
+    PlainSetReconciler(Facilities shared, NamespaceKeeper namespaces, String selector) {
+        this.selector = selector;
+        this.shared = shared;
+        this.namespaces = namespaces;
+        this.observer = new Observer(shared.cluster);
+        this.triggers = new Triggers<>(shared.watches, this::forget);
+    }
+
+    public void updateConfigurationFrom(ControllerConfigurationOverrider<StatefulSet> configuration) {
+        shared.settings.namespaces().ifPresent(configuration::settingNamespaces);
+        configuration.withLabelSelector(selector + ",!" + Keys.OWNER
+                + shared.settings.selector().map(selector -> "," + selector).orElse(""));
+    }
+
+    public List<EventSource<?, StatefulSet>> prepareEventSources(EventSourceContext<StatefulSet> context) {
+        return List.of(triggers);
+    }
+
+    private void forget(ResourceID set) {
+        triggers.forget(set);
+        warned.remove(set);
+        shared.claims.forget(
+                new WatchedClaims.Watcher(Kind.STATEFUL_SET, set.getNamespace().orElse(""), set.getName()));
+    }
+
+    public UpdateControl<StatefulSet> reconcile(StatefulSet cached, Context<StatefulSet> context) {
+        String namespace = cached.getMetadata().getNamespace();
+        String name = cached.getMetadata().getName();
+        triggers.follow(ResourceID.fromResource(cached), new Topic(Kind.STATEFUL_SET, namespace, name));
+        UpdateControl<StatefulSet> control = UpdateControl.noUpdate();
+        try {
+            return Optional.ofNullable(observer.set(new SetName(namespace, name)))
+                    .filter(set -> !set.terminating() && set.optedIn())
+                    .flatMap(this::followAndWarn)
+                    .map(control::rescheduleAfter)
+                    .orElse(control);
+
+        } catch (ApiError e) {
+            if (e.unauthorised()) LOG.warnf("%s/%s: %s", namespace, name, Names.printable(e.brief()));
+            return control.rescheduleAfter(e.refused() ? Duration.ofSeconds(5) : Duration.ofMillis(500));
+        }
+    }
+
+    /** A StatefulSet has no condition of ours, so a refused write is told in an Event, once. */
+    private Optional<Duration> followAndWarn(LiveSet set) {
+        ResourceID id = new ResourceID(set.name(), set.namespace());
+        try {
+            Optional<Duration> next = follow(set);
+            warned.remove(id);
+            return next;
+        } catch (ApiError e) {
+            if (e.refusedOnItsMerits() && !e.namespaceTerminating()) warnOnce(id, set, e.problem("spec"));
+            throw e;
+        }
+    }
+
+    private void warnOnce(ResourceID id, LiveSet set, Problem problem) {
+        if (!problem.message().equals(warned.put(id, problem.message())))
+            events().toSet(set, true, problem.reason().name(), problem.message());
+    }
+
+    /** Returns when to look again if no event comes first. */
+    private Optional<Duration> follow(LiveSet set) {
+        if (!set.midRecreate() && namespaces.remark(set)) return Optional.of(Duration.ZERO);
+        SetSpec wanted = PendingChange.wanted(set);
+        if (!wanted.podLabels().equals(set.setSpec().podLabels()))
+            triggers.follow(new ResourceID(set.name(), set.namespace()), Topic.servicesIn(set.namespace()));
+        Step step = new DirectStep(
+                shared.cluster,
+                shared.clock,
+                (reason, message) -> events().toSet(set, reason.isWarning(), reason.name(), message));
+        Snapshot snapshot = set.midRecreate() ? observer.pods(set) : observer.podsAndClaims(set);
+        if (!set.midRecreate()) {
+            shared.claims.watch(
+                    new WatchedClaims.Watcher(Kind.STATEFUL_SET, set.namespace(), set.name()),
+                    WatchedClaim.allOf(snapshot));
+            EarlyLabels.sync(step, set, snapshot, wanted);
+        }
+        shared.slices.publish(set, snapshot.pods());
+        return new OptedInSet(set, snapshot, step, shared.settings.handled().keys()).ensureChanges();
+    }
+
+    private Events events() {
+        return new Events(shared.cluster.api(), shared.clock);
+    }
+}

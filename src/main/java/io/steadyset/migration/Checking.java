@@ -1,0 +1,263 @@
+package io.steadyset.migration;
+
+import static java.util.Objects.requireNonNull;
+
+import io.steadyset.api.Activity;
+import io.steadyset.api.Change;
+import io.steadyset.api.EventReason;
+import io.steadyset.api.MigratedClaim;
+import io.steadyset.api.MigrationSpec;
+import io.steadyset.api.MigrationStatus;
+import io.steadyset.api.Move;
+import io.steadyset.api.PlanStatus;
+import io.steadyset.api.Reason;
+import io.steadyset.api.TargetEvidence;
+import io.steadyset.job.HelperJob;
+import io.steadyset.labelled.pending.PendingChange;
+import io.steadyset.model.Claim;
+import io.steadyset.model.ClaimTemplate;
+import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
+import io.steadyset.model.Names;
+import io.steadyset.model.Problem;
+import io.steadyset.model.SetSpec;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.VolumeMigration;
+import io.steadyset.set.plan.PlanRecord;
+import io.steadyset.step.Lock;
+import io.steadyset.step.Next;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Between two moves: plans what is left, asks for approval, measures every volume, and begins the next move. It stops no pod. */
+public record Checking(Migration migration, VolumeMigration request, MigrationStatus status) {
+    /** The edit of the claim template may come just after the migration, in the same apply. */
+    private static final Duration EDIT_AWAITED = Duration.ofSeconds(5);
+
+    static Next run(Migration migration) {
+        if (migration.state().failure != null || migration.request().terminating()) {
+            migration.tryToDeleteJobs(HelperJob.ofMigration(migration.uid()));
+            return Next.IDLE;
+        }
+        if (migration.set() == null || migration.presentSet().terminating()) return Interruption.ofAbsentSet(migration);
+        return new Checking(migration, migration.request(), migration.status()).check();
+    }
+
+    private Next check() {
+        Optional<String> edit = request.hasTarget() ? Optional.empty() : editUnderWay();
+        if (edit.isPresent()) return poll("waiting for " + edit.get() + " to change the claim templates");
+        Snapshot snapshot = migration.snapshot();
+        MigrationPlan plan = MigrationPlan.of(
+                request, snapshot, migration.storage(), migration.options().restarts());
+        if (!plan.problems().isEmpty()) return migration.fail(plan.problems().get(0));
+
+        List<MigrationPlan.Item> left = plan.items().stream()
+                .filter(item -> !isDone(item.claim().name()))
+                .toList();
+        list(left);
+        if (left.isEmpty()) return end(plan);
+        List<Change> changes = plan.changes().stream()
+                .filter(change -> !isDone(change.field()))
+                .toList();
+        PlanStatus recorded = record(plan, changes);
+        status.plan = recorded;
+
+        Optional<Problem> quota =
+                Quotas.lacking(migration.cluster().listIfAllowed(Kind.QUOTA, migration.namespace()), left);
+        if (quota.isPresent()) {
+            migration.step().report(quota.get());
+            return new Next.Blocked(Lock.EVERYTHING);
+        }
+        Optional<String> gate = changes.stream()
+                .flatMap(change -> Stream.ofNullable(change.approval()))
+                .findFirst();
+        if (gate.isPresent() && !PlanRecord.approved(recorded, request))
+            return Next.polling(
+                    Activity.AwaitingApproval,
+                    PlanRecord.approvalRequest(
+                            changes.stream().map(Change::field).toList(), gate.get(), request, recorded),
+                    60_000);
+        Optional<Claim> growing = left.stream()
+                .map(MigrationPlan.Item::claim)
+                .filter(claim -> snapshot.isGrowing(claim, migration.now()))
+                .findFirst();
+        if (growing.isPresent()) return poll("waiting for " + growing.get().name() + " to finish growing");
+        return Measurement.of(migration, snapshot, left).then(() -> begin(snapshot, left));
+    }
+
+    private static Next poll(String message) {
+        return Next.polling(Activity.Checking, message, 1000);
+    }
+
+    /** An approval is for the volumes that the plan showed. Only a size that follows an autoscaler's growth may change under it. */
+    private PlanStatus record(MigrationPlan plan, List<Change> left) {
+        PlanStatus before = status.plan;
+        Set<String> grown = plan.items().stream()
+                .filter(item -> item.claim().autoscaled().isPresent()
+                        && item.target().request().same(item.claim().request()))
+                .map(item -> item.claim().name())
+                .collect(Collectors.toSet());
+        if (before != null
+                && before.changes().stream()
+                        .anyMatch(shown -> left.stream()
+                                .anyMatch(change -> change.field().equals(shown.field())
+                                        && !(grown.contains(change.field())
+                                                ? withoutSize(change).equals(withoutSize(shown))
+                                                : Objects.equals(change.to(), shown.to())))))
+            before = before.finished();
+        PlanStatus next = requireNonNull(PlanRecord.next(before, left, request));
+        if (before != null && next.id().equals(before.id())) return next;
+        return PlanRecord.status(
+                next.id(),
+                next.serial(),
+                next.digest(),
+                plan.explained(request, migration.presentSet().setSpec(), migration.storage()).stream()
+                        .filter(change -> !isDone(change.field()))
+                        .toList());
+    }
+
+    private static String withoutSize(Change change) {
+        return String.valueOf(change.to()).replaceFirst("^\\S+", "");
+    }
+
+    /** Who is about to give the set other claim templates. */
+    private Optional<String> editUnderWay() {
+        LiveSet set = migration.presentSet();
+        Function<SetSpec, List<String>> wanted = spec -> spec.claimTemplates().stream()
+                .filter(ClaimTemplate::hasSize)
+                .map(MigrationPlan::wanted)
+                .toList();
+        List<String> live = wanted.apply(set.setSpec());
+        if (!live.containsAll(wanted.apply(PendingChange.wanted(set)))) return Optional.of("the pending change");
+        return migration
+                .steadySet()
+                .filter(owner -> !live.containsAll(wanted.apply(owner.setSpec())))
+                .map(owner -> "SteadySet " + owner.name())
+                .or(() -> migration.observer().changesOf(request.set()).stream()
+                        .filter(change -> change.inLine()
+                                && !live.containsAll(wanted.apply(new SetSpec(change.appliedTo(set.setSpec())))))
+                        .map(change -> "StatefulSetChange " + change.name())
+                        .findFirst());
+    }
+
+    private boolean isDone(String claim) {
+        return migration
+                .entry(claim)
+                .filter(found -> found.state == MigratedClaim.State.Done)
+                .isPresent();
+    }
+
+    /** Keeps {@code status.claims} to what is done and what is left. */
+    private void list(List<MigrationPlan.Item> left) {
+        List<MigratedClaim> claims = new ArrayList<>(status.claims.stream()
+                .filter(claim -> claim.state == MigratedClaim.State.Done)
+                .toList());
+        for (MigrationPlan.Item item : left) {
+            MigratedClaim claim = migration.entry(item.claim().name()).orElseGet(MigratedClaim::new);
+            claim.name = item.claim().name();
+            claims.add(claim);
+        }
+        status.claims = claims;
+    }
+
+    /** Idle means that the migration is complete, so the claims are compared with their templates once more. */
+    private Next end(MigrationPlan plan) {
+        // An autoscaler may have grown a claim since its move.
+        List<MigrationPlan.Item> unlike = plan.items().stream()
+                .filter(item ->
+                        item.claim().autoscaled().isEmpty() || !item.target().hasKindOf(item.claim()))
+                .toList();
+        if (migration.copies() && !unlike.isEmpty())
+            return migration.fail(Problem.of(
+                    Reason.Superseded,
+                    unlike.get(0).target().field(),
+                    Names.few(unlike.stream().map(item -> item.claim().name()).toList())
+                            + " moved, and the claim or its template has changed since",
+                    "Create a new VolumeMigration."));
+        return (request.hasTarget() ? Next.IDLE : endWithoutTarget()).then(() -> {
+            migration.deleteJobs();
+            return Next.IDLE;
+        });
+    }
+
+    private Next endWithoutTarget() {
+        PlanStatus shown = status.plan;
+        if (shown != null) {
+            List<String> unmoved = shown.changes().stream()
+                    .map(Change::field)
+                    .filter(claim -> !isDone(claim)
+                            && migration
+                                    .claim(claim)
+                                    .filter(found -> !found.terminating())
+                                    .isPresent())
+                    .toList();
+            return unmoved.isEmpty()
+                    ? Next.IDLE
+                    : migration.fail(Problem.of(
+                            Reason.Superseded,
+                            "to",
+                            "it is not set, and the claim template or an autoscaler's growth no longer asks for the planned move of "
+                                    + Names.few(unmoved),
+                            "If that move is still wanted, create a VolumeMigration with to."));
+        }
+        if (migration.now().isBefore(request.created().plus(EDIT_AWAITED)))
+            return poll("no claim differs from its template");
+        return migration.fail(
+                Problem.of(
+                        Reason.NothingToMove,
+                        "to",
+                        "it is not set, and no claim needs a new volume to be as the live claim template says",
+                        "If an edit of the template was refused, correct that. Else create a VolumeMigration with to.size or to.storageClassName."));
+    }
+
+    private Next begin(Snapshot snapshot, List<MigrationPlan.Item> left) {
+        MigrationPlan.Item first = left.get(0);
+        Move move = new Move();
+        move.ordinal = first.claim().ordinal();
+        move.since = migration.now().toString();
+        move.node = Measurement.node(snapshot, first);
+        move.evidence = TargetEvidence.None;
+        move.parts = left.stream()
+                .filter(item -> item.claim().ordinal() == move.ordinal)
+                .map(this::part)
+                .toList();
+        Optional<Problem> lastCopy = request.source() == MigrationSpec.Source.Empty
+                ? MigrationPlan.againstEmptying(snapshot, move.ordinal, migration.now())
+                : Optional.empty();
+        if (lastCopy.isPresent()) return migration.fail(lastCopy.get());
+        migration.state().move = move;
+        migration.entries().forEach(claim -> claim.state = MigratedClaim.State.Copying);
+        migration
+                .step()
+                .announce(
+                        EventReason.Moving,
+                        "Moving "
+                                + Names.few(move.parts.stream()
+                                        .map(part -> part.claim)
+                                        .toList()));
+        return Next.acted(Activity.Copying, "moving " + first.claim().name());
+    }
+
+    private Move.Part part(MigrationPlan.Item item) {
+        Move.Part part = new Move.Part();
+        part.claim = item.claim().name();
+        part.uid = item.claim().uid();
+        part.template = item.target().name();
+        part.wanted = MigrationPlan.wanted(item.target());
+        part.from = item.claim().volumeName();
+        String attributes = CarryOver.attributesClass(item.claim(), item.target(), migration.storage());
+        if (item.previous() == null && !attributes.equals(item.target().attributesClass()))
+            part.attributesClass = attributes;
+        part.incoming =
+                item.previous() != null ? item.previous().name() : part.claim + "-" + migration.id() + "-incoming";
+        part.previous = part.claim + "-" + migration.id() + "-previous";
+        return part;
+    }
+}

@@ -1,0 +1,114 @@
+package io.steadyset.migration;
+
+import io.steadyset.api.Activity;
+import io.steadyset.api.CopyStage;
+import io.steadyset.api.Keys;
+import io.steadyset.api.MigrationSpec;
+import io.steadyset.api.Move;
+import io.steadyset.api.TargetEvidence;
+import io.steadyset.model.Claim;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Write;
+import io.steadyset.step.Next;
+import java.util.Optional;
+
+/** Marks the claims, creates the new ones, and has a Job fill them while the pod runs. A refusal here only stalls. */
+public final class Copying {
+    private Copying() {}
+
+    static Next run(Migration migration) {
+        return Next.forEach(migration.move().parts, part -> prepare(migration, part))
+                .then(() -> noteVolumes(migration))
+                .then(() -> copy(migration));
+    }
+
+    private static Next prepare(Migration migration, Move.Part part) {
+        Claim old = migration.original(part).orElse(null);
+        if (old == null) return Next.acted(Activity.Copying, part.claim + " has gone");
+        Claim incoming = migration.claim(part.incoming).orElse(null);
+        boolean goesBack = migration.request().source() == MigrationSpec.Source.Previous;
+        if (incoming == null ? goesBack : incoming.terminating())
+            return migration.interrupted(part.incoming + " was deleted");
+        mark(migration, old);
+        if (incoming == null)
+            migration
+                    .step()
+                    .write(Write.created(
+                            Kind.CLAIM,
+                            Claims.incoming(
+                                    migration,
+                                    part.incoming,
+                                    migration
+                                            .request()
+                                            .targetFor(
+                                                    old,
+                                                    migration.template(part).orElseThrow()),
+                                    old)));
+        else if (goesBack) mark(migration, incoming);
+        return Next.IDLE;
+    }
+
+    private static void mark(Migration migration, Claim claim) {
+        if (!claim.migrating())
+            migration
+                    .step()
+                    .write(Write.annotation(
+                            Kind.CLAIM,
+                            claim,
+                            Keys.MIGRATING,
+                            migration.request().name()));
+    }
+
+    private static Next copy(Migration migration) {
+        if (migration.request().source() == MigrationSpec.Source.Previous) return filled(migration);
+        String node = migration.pod().map(Pod::node).orElse("");
+        // A Job that is left on another node would keep the volume from the pod.
+        if (!node.isEmpty() && !node.equals(migration.move().node)) {
+            migration.move().node = node;
+            migration.newAttempt();
+            return Next.acted(Activity.Copying, "following " + migration.podName() + " to its node");
+        }
+        return CopyJob.ofMove(
+                        migration,
+                        migration.copies() && migration.claimsAreShareable() ? CopyStage.bulk : CopyStage.provision)
+                .run(Activity.Copying, report -> filled(migration));
+    }
+
+    /** Notes each new volume as soon as it is bound. One that shares its folder with any other volume fails the migration. */
+    private static Next noteVolumes(Migration migration) {
+        for (Move.Part part : migration.move().parts) {
+            Volume to = part.to.isEmpty()
+                    ? migration
+                            .claim(part.incoming)
+                            .filter(Claim::bound)
+                            .flatMap(claim -> migration.volume(claim.volumeName()))
+                            .orElse(null)
+                    : null;
+            if (to == null) continue;
+            Optional<Volume> sharer = migration
+                    .volume(part.from)
+                    .filter(from -> from.source().overlaps(to.source()))
+                    .or(() -> to.sharer(migration.cluster()));
+            if (sharer.isPresent())
+                return migration.fail(CopyFaults.notNew(
+                        part.claim,
+                        "shares its folder with PersistentVolume "
+                                + sharer.get().name()));
+            part.to = to.name();
+        }
+        return Next.IDLE;
+    }
+
+    private static Next filled(Migration migration) {
+        return noteVolumes(migration).then(() -> {
+            if (!migration.move().parts.stream()
+                    .allMatch(part -> migration
+                            .claim(part.incoming)
+                            .filter(claim -> claim.bound() && claim.volumeName().equals(part.to))
+                            .isPresent())) return migration.interrupted("a new claim has lost its volume");
+            migration.move().evidence = TargetEvidence.Marked;
+            return migration.enter(Move.Phase.Stopping);
+        });
+    }
+}

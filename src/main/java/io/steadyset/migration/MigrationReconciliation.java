@@ -1,0 +1,90 @@
+package io.steadyset.migration;
+
+import io.steadyset.api.Activity;
+import io.steadyset.api.EventReason;
+import io.steadyset.api.MigrationState;
+import io.steadyset.api.MigrationStatus;
+import io.steadyset.model.Names;
+import io.steadyset.model.Problem;
+import io.steadyset.model.VolumeMigration;
+import io.steadyset.oneoff.ChangeBackup;
+import io.steadyset.oneoff.Cure;
+import io.steadyset.oneoff.Turns;
+import io.steadyset.set.Observer;
+import io.steadyset.step.Next;
+import io.steadyset.step.Progress;
+import io.steadyset.step.Reconciliation;
+import io.steadyset.step.Report;
+import io.steadyset.step.Sequence;
+import io.steadyset.step.Step;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** One reconcile of a VolumeMigration. It waits for its turn, has the {@link Migration} advance, and ends as a Job does. */
+public final class MigrationReconciliation implements Reconciliation {
+    private final VolumeMigration request;
+    private final MigrationStatus status;
+    private final Report report;
+    private final Supplier<String> image;
+
+    /** @param image for the Jobs; asked for only when one is made */
+    public MigrationReconciliation(VolumeMigration request, Supplier<String> image) {
+        this.request = request;
+        this.status = request.readStatus();
+        this.report = new Report(status);
+        this.image = image;
+    }
+
+    @Override
+    public Report report() {
+        return report;
+    }
+
+    @Override
+    public Progress run(Step step) {
+        ChangeBackup backup = new ChangeBackup(request, step);
+        if (request.finished()) {
+            report.freeze();
+            backup.record();
+            Cure.review(request, report, step.cluster());
+            return Sequence.of(Expiry.run(new Migration(request, status, null, image, step)), step);
+        }
+        if (backup.isRestored() && !request.terminating() && backup.endAsRecorded(report)) return Progress.SETTLED;
+        // A status from a backup speaks of pods, claims and volumes that are not these.
+        if (!request.uid().equals(status.uid)) {
+            status.uid = request.uid();
+            status.migration = new MigrationState();
+            status.claims = List.of();
+            status.plan = null;
+            status.startedAt = null;
+        }
+        if (status.startedAt == null)
+            return request.terminating()
+                    ? Progress.SETTLED
+                    : Turns.await(request, step.cluster()).orElseGet(() -> start(step));
+        Next next =
+                new Migration(request, status, new Observer(step.cluster()).set(request.set()), image, step).advance();
+        if (next.idle() && !request.terminating()) end(step);
+        return Sequence.of(next, step);
+    }
+
+    private Progress start(Step step) {
+        status.startedAt = step.now().toString();
+        return Progress.acted(Activity.Checking, "making the plan");
+    }
+
+    private void end(Step step) {
+        MigrationState.Failure failure = status.migration.failure;
+        if (failure != null) {
+            step.report(new Problem(failure.reason(), failure.field(), failure.cause(), failure.remedy()));
+            report.outcome = Report.Outcome.Failed;
+            return;
+        }
+        if (status.plan != null) status.plan = status.plan.finished();
+        report.summary = status.claims.isEmpty()
+                ? "Every claim is as spec.to says already, so nothing has moved"
+                : "Moved " + Names.count(status.claims.size(), "claim");
+        step.announce(EventReason.Complete, report.summary);
+        report.outcome = Report.Outcome.Complete;
+    }
+}

@@ -1,8 +1,0 @@
-package io.steadyset.operation;
-
-/**
- * How a drain call has ended.
- *
- * @param outcome in our own words, since an answer may hold anything
- */
-public record Reply(boolean success, String outcome) {}

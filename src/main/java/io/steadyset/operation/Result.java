@@ -1,8 +1,0 @@
-package io.steadyset.operation;
-
-/** How an operation has ended. */
-public enum Result {
-    SUCCESS,
-    FAILURE,
-    SUPERSEDED
-}

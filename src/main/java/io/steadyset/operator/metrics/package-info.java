@@ -1,0 +1,5 @@
+/** The Prometheus metrics. */
+@NullMarked
+package io.steadyset.operator.metrics;
+
+import org.jspecify.annotations.NullMarked;
