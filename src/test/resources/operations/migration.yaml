@@ -463,24 +463,28 @@ START_POD:
 RETURN_POD:
   gives the old volume back before it lets the pod go:
     from: [smaller, moving, filled, held, fenced, returning]
-    steps: change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, change db-1 finalizers, change pv-new annotations labels persistentVolumeReclaimPolicy, delete data-db-1-incoming, change data-db-1 annotations, acted Checking
+    steps: change pv-new annotations labels persistentVolumeReclaimPolicy, change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, change db-1 finalizers, delete data-db-1-incoming, change data-db-1 annotations, acted Checking
     then: {pv-old/spec/claimRef/uid: data-db-1}
   keeps the pod down until it has:
     from: [smaller, moving, filled, held, fenced, returning]
     refuse: {change pv: policy}
-    steps: change pv-old annotations labels claimRef persistentVolumeReclaimPolicy!, abort
+    steps: change pv-new annotations labels persistentVolumeReclaimPolicy!, change pv-old annotations labels claimRef persistentVolumeReclaimPolicy!, abort
   stalls while the finalizer stays:
     from: [smaller, moving, filled, held, fenced, returning]
     refuse: {change db: policy}
-    steps: change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, change db-1 finalizers!, abort
+    steps: change pv-new annotations labels persistentVolumeReclaimPolicy, change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, change db-1 finalizers!, abort
   stalls while the copy stays:
     from: [smaller, moving, filled, held, fenced, returning]
     refuse: {delete data: policy}
-    steps: change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, change db-1 finalizers, change pv-new annotations labels persistentVolumeReclaimPolicy, delete data-db-1-incoming!, abort
+    steps: change pv-new annotations labels persistentVolumeReclaimPolicy, change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, change db-1 finalizers, delete data-db-1-incoming!, abort
   stalls while the mark stays:
     from: [smaller, moving, filled, held, fenced, returning]
     refuse: {change data: policy}
-    steps: change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, change db-1 finalizers, change pv-new annotations labels persistentVolumeReclaimPolicy, delete data-db-1-incoming, change data-db-1 annotations!, abort
+    steps: change pv-new annotations labels persistentVolumeReclaimPolicy, change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, change db-1 finalizers, delete data-db-1-incoming, change data-db-1 annotations!, abort
+  keeps the pod down while the reservation may still land:
+    from: [smaller, moving, filled, held, fenced, returning]
+    refuse: {change pv-new: conflict}
+    steps: change pv-new annotations labels persistentVolumeReclaimPolicy!, abort
   keeps the copy of a claim that someone has deleted:
     from: [smaller, moving, filled, held, returning]
     given: {data-db-1: null, status/migration/failure: {reason: MigrationInterrupted}}

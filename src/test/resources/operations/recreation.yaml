@@ -59,11 +59,11 @@ START_RECREATE:
   reports a foreign finalizer:
     from: [wanted]
     given: {set/metadata/finalizers: [example.com/backup]}
-    steps: problem HeldByFinalizer, idle
+    steps: problem HeldByFinalizer, blocked NOTHING
   reports a partitioned rollout:
     from: [wanted]
     given: {spec/updateStrategy/rollingUpdate/partition: 1, set/spec/updateStrategy/rollingUpdate/partition: 1, set/status/currentRevision: db-r0}
-    steps: problem PartitionedRollout, idle
+    steps: problem PartitionedRollout, blocked NOTHING
   touches nothing if the collector could not orphan a pod:
     from: [wanted]
     refuse: {dry-run change db-0: policy}
@@ -89,6 +89,10 @@ START_RECREATE:
     then: {set/metadata/finalizers: []}
 
 RECREATE:
+  Adopting stalls if the new set never adopts a pod:
+    from: [orphaning, adopting]
+    given: {set/metadata/creationTimestamp: $now-121, db-0/metadata/ownerReferences: []}
+    steps: problem RequestRefused, wait Recreating
   leaves Preparing to the plan:
     from: [orphaning]
     given: {status/recreation/phase: Preparing}

@@ -152,14 +152,30 @@ HEALING:
     from: [healing, stuck, partition]
     refuse: {evict: budget}
     steps: store intent, dry-run create db-1-dry-run, evict db-1!, abort RequestRefused
-  waits while a migration has a pod down:
+  waits while a migration has a member down:
     from: [healing, stuck, partition]
-    given: {db-0/metadata/finalizers: [steadyset.io/migration]}
-    steps: store intent, wait Migrating
+    given: {db-0/metadata: {finalizers: [steadyset.io/migration], deletionTimestamp: $now}}
+    steps: store intent, wait ReplacingPods
+  but can be deleted meanwhile:
+    from: [healing, stuck, deleted]
+    given: {db-0/metadata: {finalizers: [steadyset.io/migration], deletionTimestamp: $now}}
+    steps: settled
+  is not complete while another change keeps pods from counting as stuck:
+    from: [healing, stuck]
+    given: {set/spec/updateStrategy/type: OnDelete, change-other/status/rollout: {phase: Replacing}}
+    steps: wait Queued
+  nor before the evicted pod has gone:
+    from: [healing, stuck, partition, planned]
+    given: {db-1/metadata/deletionTimestamp: $now}
+    steps: wait ReplacingPods
   makes way for a pending template:
     from: [healing, stuck]
     given: {set/metadata/annotations: {steadyset.io/wanted: '{"id": "0123abcd", "spec": {"template": {}}}'}}
     steps: delete resource, settled
+  unless an evicted pod may still need the partition:
+    from: [healing, stuck, partition, marked]
+    given: {set/metadata/annotations: {steadyset.io/wanted: '{"id": "0123abcd", "spec": {"template": {}}}'}}
+    steps: wait Queued
   keeps the partition until the pod is back:
     from: [healing, planned, partition, marked]
     given: {db-1: null}

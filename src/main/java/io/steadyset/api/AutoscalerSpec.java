@@ -2,6 +2,7 @@ package io.steadyset.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
@@ -24,6 +25,7 @@ public record AutoscalerSpec(
         Mode mode) {
     public enum Mode {
         Grow,
+        @JsonEnumDefaultValue
         Recommend
     }
 

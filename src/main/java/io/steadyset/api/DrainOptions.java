@@ -2,6 +2,7 @@ package io.steadyset.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record DrainOptions(
         @Nullable Hook start, Hook check, @Nullable Hook cancel, String timeout, OnTimeout onTimeout) {
     public enum OnTimeout {
+        @JsonEnumDefaultValue
         Wait,
         KeepVolumes
     }

@@ -3,6 +3,7 @@ package io.steadyset.api;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +14,7 @@ public record HealthOptions(String unreadyTimeout, List<String> failureLogLines,
     public static final HealthOptions DEFAULT = new HealthOptions("10m", List.of(), OnFailure.Report);
 
     public enum OnFailure {
+        @JsonEnumDefaultValue
         Report,
         Restart,
         Rollback

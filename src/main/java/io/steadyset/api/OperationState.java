@@ -12,7 +12,10 @@ public interface OperationState {
         return committed();
     }
 
-    /** Whether an edit, a pause and a deletion all have to wait for its end. */
+    /**
+     * Whether an edit, a pause and a deletion all have to wait for its end. {@code Engine.resume} then runs that operation alone,
+     * and has to know it. Any other operation resumes by running in each reconcile.
+     */
     default boolean committed() {
         return false;
     }

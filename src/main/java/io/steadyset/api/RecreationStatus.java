@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param pods the UID of each pod, by name, when the old set was recorded
  * @param finalizers the old set's own, which it may lose while it terminates
  * @param saved the old set as it was last seen
- * @param applied the replacement's annotation of that name, without which its new fields would pass for another tool's
+ * @param applied the new set's {@link Keys#APPLIED}, which lists the fields that came from the SteadySet
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @RegisterForReflection

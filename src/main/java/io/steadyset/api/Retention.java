@@ -2,6 +2,7 @@ package io.steadyset.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 
 /** {@code spec.persistentVolumeClaimRetentionPolicy}. */
@@ -10,6 +11,7 @@ public record Retention(Policy whenDeleted, Policy whenScaled) {
     public static final Retention RETAIN = new Retention(Policy.Retain, Policy.Retain);
 
     public enum Policy {
+        @JsonEnumDefaultValue
         Retain,
         Delete
     }

@@ -2,6 +2,7 @@ package io.steadyset.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.math.BigDecimal;
@@ -28,6 +29,7 @@ public record SteadySetSpec(
 
     public enum DeletionPolicy {
         Delete,
+        @JsonEnumDefaultValue
         Orphan
     }
 

@@ -79,7 +79,7 @@ record Autoscaling(
                 reading.map(Reading::capacity).orElse(0L),
                 reading.map(Reading::inodes).orElse(0L),
                 claim.autoscaled().map(last -> last.inDayBefore(now)).orElse(List.of()));
-        Write patch = Write.patch(Kind.CLAIM, claim, growth.patch());
+        Write patch = Write.patchIfUnchanged(Kind.CLAIM, claim, growth.patch());
         if (grow.least().below(grow.to())
                 && step.cluster()
                         .errorOf(patch)
@@ -103,7 +103,7 @@ record Autoscaling(
     }
 
     private boolean lower(Claim claim, Judgement.Lower lower) {
-        Write patch = Write.patch(
+        Write patch = Write.patchIfUnchanged(
                 Kind.CLAIM,
                 claim,
                 claim.autoscaled().orElseThrow().loweredTo(lower.to()).patch());

@@ -40,7 +40,7 @@ public record Applying(ChangeRun run) {
                 && isWhollyAllowed(status.plan)) noteTemplate(live, Replacement.spec(live, recreation));
         return run.engine()
                 .resume(run.manage(live), List.of(ChangeOperation.CURTAIL_RECREATE))
-                .map(progress -> progress.equals(Recreation.SUPERSEDED)
+                .map(progress -> Recreation.wasSuperseded(progress)
                         ? run.fail(
                                 null,
                                 Problem.of(
@@ -51,7 +51,7 @@ public record Applying(ChangeRun run) {
                         : progress);
     }
 
-    /** A recreate lacks the part of the template that waits for approval. */
+    /** False while a part of the plan waits for approval. The recreate then carries only a part of the template. */
     private boolean isWhollyAllowed(@Nullable PlanStatus plan) {
         return plan != null
                 && (PlanRecord.approved(plan, run.change())

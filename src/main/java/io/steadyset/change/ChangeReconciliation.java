@@ -90,13 +90,9 @@ public final class ChangeReconciliation implements Reconciliation {
         LiveSet live = run.engine().observer().set(change.set());
         if (status.uid == null && backup.isRestored()) status.leftovers = true;
         Restores.review(status, change, live);
-        if (change.replacesStuckPods())
-            return backup.isRestored() && !change.terminating() && backup.endAsRecorded(report)
-                    ? Progress.SETTLED
-                    : new Healing(run).advance(live);
-        return afterRestore(backup, live, step.now())
-                .or(() -> new Applying(run).resume(live))
-                .orElseGet(() -> advance(run, live));
+        Optional<Progress> restored = afterRestore(backup, live, step.now());
+        if (change.replacesStuckPods()) return restored.orElseGet(() -> new Healing(run).advance(live));
+        return restored.or(() -> new Applying(run).resume(live)).orElseGet(() -> advance(run, live));
     }
 
     private Progress advance(ChangeRun run, @Nullable LiveSet live) {
@@ -148,7 +144,7 @@ public final class ChangeReconciliation implements Reconciliation {
                                 .asText())
                         .plus(kept));
         if (left.toSeconds() > 0) return new Progress(Activity.Settled, "", left);
-        step.write(Write.absent(Kind.CHANGE, change));
+        step.write(Write.deletionIfUnchanged(Kind.CHANGE, change));
         return Progress.SETTLED;
     }
 }

@@ -11,6 +11,7 @@ import io.steadyset.model.Write;
 import io.steadyset.set.Goal;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.set.engine.Engine;
+import io.steadyset.set.strategy.UpdateStrategy;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Report;
 import io.steadyset.step.Step;
@@ -40,6 +41,13 @@ record ChangeRun(ChangeMandate mandate, Engine engine, Duration quietPeriod) {
     /** All changes of the set, this one included. */
     List<StatefulSetChange> changes() {
         return engine.observer().changesOf(mandate.set());
+    }
+
+    /** While a change overrides the update strategy, no pod counts as outdated. */
+    boolean isOverridden(LiveSet live) {
+        return live.midRecreate()
+                || (UpdateStrategy.of(live).mayBeOverride()
+                        && changes().stream().anyMatch(other -> other.readStatus().rollout != null));
     }
 
     void leave(LiveSet live, Goal goal) {
@@ -82,7 +90,7 @@ record ChangeRun(ChangeMandate mandate, Engine engine, Duration quietPeriod) {
 
     /** Deletes an automatic change that is no longer wanted. */
     Progress giveWay() {
-        step().write(Write.absent(Kind.CHANGE, change()));
+        step().write(Write.deletionIfUnchanged(Kind.CHANGE, change()));
         engine.report().freeze();
         return Progress.SETTLED;
     }

@@ -11,9 +11,9 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.StatefulSetChange;
 import io.steadyset.set.ManagedSet;
-import io.steadyset.set.engine.Engine;
 import io.steadyset.set.engine.SetOperation;
 import io.steadyset.set.plan.StuckPods;
+import io.steadyset.set.strategy.UpdateStrategy;
 import io.steadyset.step.Progress;
 import java.util.List;
 import java.util.Optional;
@@ -45,13 +45,19 @@ public record Healing(ChangeRun run) {
         StatefulSetChange change = run.change();
         run.status().leftovers = null;
         if (change.terminating())
-            return live == null || live.terminating() || live.midRecreate() ? Progress.SETTLED : follow(live);
-        // The set's own reconcile makes another automatic change when the time has come.
-        if (change.automatic() && (live == null || !mayRunOn(live) || !live.optedIn() || live.hasSteadySet()))
-            return run.giveWay();
+            return live == null || live.terminating() || live.midRecreate() || live.hasSteadySet()
+                    ? Progress.SETTLED
+                    : carryOut(plan(live));
+        // The set's own reconcile makes another automatic change when the time has come. An evicted pod may still need
+        // the partition.
+        if (change.automatic()
+                && (live == null
+                        || !live.optedIn()
+                        || live.hasSteadySet()
+                        || (!mayRunOn(live) && !UpdateStrategy.hasAddedPartition(live)))) return run.giveWay();
         if (live == null && run.changes().stream().noneMatch(StatefulSetChange::underWay))
             return run.failForAbsentSet();
-        if (live == null || !mayRunOn(live))
+        if (live == null || !mayRunOn(live) || run.isOverridden(live))
             return Progress.waiting(Activity.Queued, "waiting for another change of the StatefulSet");
         Optional<Problem> obstacle = run.mandate().obstacle(live);
         if (obstacle.isPresent()) return run.fail(null, obstacle.get());
@@ -60,21 +66,32 @@ public record Healing(ChangeRun run) {
         return follow(live);
     }
 
+    private ManagedSet plan(LiveSet live) {
+        return run.engine()
+                .plan(
+                        run.engine().observe(ManagedSet.of(new StuckPodsMandate(run.mandate()), live)),
+                        live.setSpec(),
+                        List.of());
+    }
+
+    private Progress carryOut(ManagedSet set) {
+        return run.engine().run(set, List.of(SetOperation.NOTE_INTENT, SetOperation.UPDATE, SetOperation.REPLACE_PODS));
+    }
+
     private Progress follow(LiveSet live) {
-        Engine engine = run.engine();
-        ManagedSet set = engine.plan(
-                engine.observe(ManagedSet.of(new StuckPodsMandate(run.mandate()), live)), live.setSpec(), List.of());
-        Progress progress = engine.follow(set, List.of(SetOperation.NOTE_INTENT, SetOperation.YIELD_TO_MIGRATION));
+        ManagedSet set = plan(live);
+        Progress progress = carryOut(set);
         if (progress.reason() == Activity.DisruptionBudget)
             throw new Refusal(Problem.of(
                     Reason.RequestRefused,
                     "template",
                     "a PodDisruptionBudget keeps " + Names.few(set.plan().pods().replace()) + " " + StuckPods.WHY,
                     "Give it unhealthyPodEvictionPolicy: AlwaysAllow."));
-        if (!progress.settled()
-                || run.change().terminating()
-                || !engine.report().problems.isEmpty()) return progress;
-        if (!live.observed() || StuckPods.needAttention(live, set.snapshot()))
+        if (!progress.settled() || !run.engine().report().problems.isEmpty()) return progress;
+        boolean stopping = run.status().plan != null
+                && set.snapshot().pods().stream()
+                        .anyMatch(pod -> pod.terminating() && !pod.revision().equals(live.updateRevision()));
+        if (!live.observed() || stopping || StuckPods.needAttention(live, set.snapshot()))
             return Progress.waiting(
                     Activity.ReplacingPods, "waiting for the StatefulSet controller to create the pods");
         // The pod has become ready by itself, and nothing was done that is worth keeping.

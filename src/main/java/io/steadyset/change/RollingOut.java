@@ -6,7 +6,6 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.StatefulSetChange;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.set.Settling;
-import io.steadyset.set.strategy.UpdateStrategy;
 import io.steadyset.step.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +21,7 @@ public record RollingOut(ChangeRun run) {
             return run.giveWay();
         ManagedSet set = run.engine().observe(run.manage(live));
         run.engine().publish(set);
-        // While a later change overrides the update strategy, no pod counts as outdated.
-        boolean overridden = live.midRecreate()
-                || (UpdateStrategy.of(live).mayBeOverride()
-                        && run.changes().stream().anyMatch(other -> other.readStatus().rollout != null));
-        Progress settling = overridden
+        Progress settling = run.isOverridden(live)
                 ? Progress.waiting(Activity.Updating, "waiting for a later change")
                 : Settling.of(live, set.snapshot());
         return settling.settled() ? run.complete(set) : settling;

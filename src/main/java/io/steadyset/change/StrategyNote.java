@@ -27,7 +27,7 @@ final class StrategyNote {
                 || pods.overridden() != null;
         String note = UpdateStrategy.users(live, set.status()).note(set.resource());
         if (!overrides || live.annotation(Keys.OWN_STRATEGY).equals(note)) return Next.IDLE;
-        return step.tryWrite(Write.metadata(
+        return step.tryWrite(Write.metadataIfUnchanged(
                                 Kind.STATEFUL_SET,
                                 live,
                                 "annotations",

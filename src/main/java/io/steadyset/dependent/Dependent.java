@@ -46,10 +46,10 @@ public interface Dependent<S, T extends Stored> {
                 switch (desired.state()) {
                     case PRESENT ->
                         patches(actual, object)
-                                ? Write.patch(kind, actual, Json.changes(actual.json(), object.json()))
+                                ? Write.patchIfUnchanged(kind, actual, Json.changes(actual.json(), object.json()))
                                 : new Write.Replaced(kind, object);
                     case MARKED -> new Write.Patched(kind, actual, Json.changes(actual.json(), object.json()), false);
-                    case ABSENT -> Write.absent(kind, actual);
+                    case ABSENT -> Write.deletionIfUnchanged(kind, actual);
                     case ORPHANED -> Write.orphaning(kind, actual);
                 });
     }

@@ -106,7 +106,7 @@ public final class Replacement {
                 : List.of();
     }
 
-    /** Whether the new set's controller would replace no pod that the old one kept. */
+    /** Whether the controller sees the running pods as up to date, as far as they were under the old set. */
     public static boolean takesPodsForCurrent(LiveSet set, Snapshot snapshot, RecreationStatus recreation) {
         return set.observed()
                 && (!isRenamed(set, recreation)
@@ -143,7 +143,7 @@ public final class Replacement {
         return unmarked;
     }
 
-    /** The template differs from the start only if an admission webhook has changed it in the create. */
+    /** Whether an admission webhook has changed the template in the create. At generation 1, nobody else can have. */
     public static boolean lostTemplate(LiveSet set, RecreationStatus recreation) {
         return set.generation() == 1
                 && !set.setSpec()

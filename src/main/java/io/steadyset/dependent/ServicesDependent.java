@@ -43,8 +43,8 @@ public enum ServicesDependent implements Dependent<ManagedSet, Stored> {
         Stream<Stored> ours = set.snapshot().services().stream().filter(owner::owns);
         return switch (set.goal()) {
             case FOLLOW_PLAN -> planned(set).desired();
-            // A deletion cannot count on a valid spec, so it ends a change of selector at the labels that the pods
-            // have.
+            // A deletion cannot count on a valid spec, so it ends a
+            // change of selector at the labels that the pods have.
             case KEEP ->
                 owner.resource().terminating() && set.live() != null
                         ? ours.filter(ServicesDependent::selectsTemporaryLabel)

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public enum StatefulSetDependent implements Dependent<ManagedSet, LiveSet> {
     INSTANCE;
 
-    /** An operation that is committed comes before the goal. Two entries are two states to pass through, in order. */
+    /** A committed operation overrides the goal. If there are two entries, they are written in order. */
     @Override
     public List<Desired<LiveSet>> desired(ManagedSet set) {
         SetStatus status = set.status();
@@ -61,7 +61,7 @@ public enum StatefulSetDependent implements Dependent<ManagedSet, LiveSet> {
     private static List<Desired<LiveSet>> duringRecreate(ManagedSet set, RecreationStatus state) {
         LiveSet live = set.live();
         return switch (state.phase()) {
-            case Preparing -> untouched();
+            case Preparing -> throw new IllegalArgumentException("Preparing is not committed");
             case Orphaning -> live != null && live.uid().equals(state.uid()) ? oldSet(live, state) : untouched();
             case Creating -> live == null ? present(Replacement.of(state.savedSet(LiveSet::new), state)) : untouched();
             case Adopting -> live != null && Replacement.is(live, state) ? newSet(set, live, state) : untouched();
@@ -101,8 +101,8 @@ public enum StatefulSetDependent implements Dependent<ManagedSet, LiveSet> {
         LiveSet live = set.present();
         UpdateStrategy users = UpdateStrategy.users(live, set.status());
         return switch (rollout.phase()) {
-            // Only the reconcile that made the plan has the template. A later one finds out whether that write has
-            // landed.
+            // Only the reconcile that made the plan has the template.
+            // A later one finds out whether that write has landed.
             case Holding ->
                 set.goal() == Goal.FOLLOW_PLAN ? present(users.paused().on(updated(set))) : untouched();
             case Patching, Replacing -> untouched();

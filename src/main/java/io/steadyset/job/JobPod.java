@@ -83,8 +83,8 @@ public record JobPod(JsonNode workload, JsonNode status, String template, boolea
                         "seLinuxChangePolicy");
         security.setAll(Json.copy(container().path("securityContext"))
                 .retain("runAsUser", "runAsGroup", "runAsNonRoot", "seLinuxOptions"));
-        // Only the image knows its user. Newer kubelets report it; where none does and root is allowed, root can stand
-        // in for any.
+        // Only the image knows its user.
+        // Newer kubelets report it; where none does and root is allowed, root can stand in for any.
         JsonNode reported = status.path("containerStatuses")
                 .valueStream()
                 .filter(each -> each.path("name").equals(container().path("name")))

@@ -42,17 +42,12 @@ public record JobWatch(Stored job, @Nullable Pod pod, JsonNode container) {
 
     /** Whether the container has ended by itself, and not because its pod was deleted or evicted. */
     public boolean exited() {
-        return ended().isObject()
-                && pod != null
-                && !pod.terminating()
-                && pod.condition("DisruptionTarget").isMissingNode();
+        return ended().isObject() && pod != null && !pod.terminating() && !pod.isTrue("DisruptionTarget");
     }
 
     /** Whether no result will come any more. */
     public boolean over() {
-        return ended().isObject()
-                || job.condition("Failed").isObject()
-                || job.condition("Complete").isObject();
+        return ended().isObject() || job.isTrue("Failed") || job.isTrue("Complete");
     }
 
     /** What a Job that neither runs nor is over is waiting for. */

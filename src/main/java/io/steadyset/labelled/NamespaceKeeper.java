@@ -111,9 +111,10 @@ final class NamespaceKeeper implements LeaderTask {
 
     private boolean write(LiveSet set, Stored namespace) {
         ObjectNode patch = new NamespaceMarks(namespace).patch(set);
-        Write marks = Write.patch(Kind.STATEFUL_SET, set, Json.object().set("metadata", patch));
-        // A policy that is newer than the set may change its template at any write. That is left to its owner's next
-        // one.
+        Write marks =
+                Write.patchIfUnchanged(Kind.STATEFUL_SET, set, Json.object().set("metadata", patch));
+        // A policy that is newer than the set may change its template at any write.
+        // That is left to its owner's next one.
         if (patch.isEmpty() || !api.dryRun(marks).path("spec").equals(set.spec())) return false;
         new Writer(api).write(marks);
         return true;

@@ -38,7 +38,7 @@ record OptedInSet(LiveSet set, Snapshot snapshot, Step step, Set<String> handled
                         .isEmpty())
                 .ifPresent(this::create);
         if (pending.isEmpty() && !set.annotation(Keys.WANTED).isEmpty() && !set.midRecreate()) {
-            step.write(Write.patch(Kind.STATEFUL_SET, set, PendingChange.removal(set)));
+            step.write(Write.patchIfUnchanged(Kind.STATEFUL_SET, set, PendingChange.removal(set)));
             step.announceNow(
                     EventReason.Withdrawn,
                     "The pending change is withdrawn, since a manifest was applied while the webhook did not answer. Apply again what is still wanted.");

@@ -89,7 +89,7 @@ public record AbandonedSwaps(LiveCluster cluster, Clock clock, BiConsumer<Volume
                 .put("source", record.source().name());
         MigrationStatus status = new MigrationStatus();
         status.migration.move = record.move();
-        // With its new volumes restored, only the old ones' claims are left to make.
+        // A new volume that has lost the record under the claim's name shows that the move had reached Starting.
         if (record.move().parts.stream().anyMatch(part -> isRenamed(part))) record.move().phase = Move.Phase.Starting;
         // A migration that is being deleted makes no Job, and so needs no image.
         Migration migration = new Migration(new VolumeMigration(json), status, null, () -> "", step);

@@ -41,8 +41,8 @@ record Binding(Migration migration, String volumeName, ObjectNode manifest, Stri
             adopt(present, wanted);
             return Next.IDLE;
         }
-        // The StatefulSet controller has made this claim from the template. While the stopped pod is kept, no pod has
-        // mounted it.
+        // The StatefulSet controller has made this claim from the template.
+        // While the stopped pod is kept, no pod has mounted it.
         if (podIsKept
                 && (onVolume
                         || present.volumeName().isEmpty()
@@ -60,7 +60,7 @@ record Binding(Migration migration, String volumeName, ObjectNode manifest, Stri
                     "Delete that claim and its pod, and the swap goes on."));
         migration
                 .step()
-                .write(Write.patch(
+                .write(Write.patchIfUnchanged(
                         Kind.CLAIM,
                         present,
                         Json.object().set("spec", Json.object().put("volumeName", volumeName))));
@@ -94,7 +94,7 @@ record Binding(Migration migration, String volumeName, ObjectNode manifest, Stri
                 .filter(name -> !name.equals(Claim.PROTECTION) && !name.endsWith("/pvc-as-source-protection"))
                 .toList();
         if (!foreign.equals(left.finalizers()))
-            migration.step().write(Write.metadata(Kind.CLAIM, left, "finalizers", Json.tree(foreign)));
+            migration.step().write(Write.metadataIfUnchanged(Kind.CLAIM, left, "finalizers", Json.tree(foreign)));
         if (!foreign.isEmpty())
             throw new Refusal(Problem.of(
                     Reason.HeldByFinalizer,

@@ -53,7 +53,7 @@ final class Expiry {
         if (needed) return Next.IDLE;
         try {
             Disposal.protect(step, claim, Disposal.Known.OURS);
-            step.write(Write.absent(Kind.CLAIM, claim));
+            step.write(Write.deletionIfUnchanged(Kind.CLAIM, claim));
         } catch (ApiError e) {
             if (!e.refusedOnItsMerits()) throw e;
             step.announce(EventReason.ClaimsKept, e.problem("keepPrevious").message());

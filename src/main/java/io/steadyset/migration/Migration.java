@@ -63,7 +63,8 @@ record Migration(
      *   <li>{@link Starting}: lift the finalizer, and wait for the new pod.
      * </ol>
      *
-     * Until the swap's point of no return, a failure or an {@link Interruption} leads through {@link Returning}.
+     * An {@link Interruption} leads through {@link Returning} until Swapping begins. So does a failure, until the swap's point of
+     * no return.
      */
     Next advance() {
         return Interruption.run(this).then(this::runPhase);
@@ -280,10 +281,14 @@ record Migration(
         try {
             return work.get();
         } catch (ApiError e) {
-            if (!e.refusedOnItsMerits() && (e.outdated() || !step.failing() || !overdue(Duration.ofMinutes(2))))
-                throw e;
+            if (!lasts(e)) throw e;
             return refused(e);
         }
+    }
+
+    /** Whether an error is a refusal, or has kept coming for minutes. */
+    boolean lasts(ApiError error) {
+        return error.refusedOnItsMerits() || (!error.outdated() && step.failing() && overdue(Duration.ofMinutes(2)));
     }
 
     /** Lifts the pod's finalizer, so that the StatefulSet controller can use its name again. A placeholder is deleted first. */

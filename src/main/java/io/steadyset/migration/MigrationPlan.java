@@ -225,8 +225,8 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                     "source",
                     previous.name() + " has no volume, as after a restore that left its data out",
                     "Restore its data, or delete it to go back further.");
-        // A claim that the StatefulSet controller makes in the swap must bind to it, or the pod could start on an empty
-        // volume.
+        // A claim that the StatefulSet controller makes in the swap
+        // must bind to it, or the pod could start on an empty volume.
         if (previous != null
                 && !(previous.accessModes().containsAll(template.accessModes())
                         && (template.attributesClass().isEmpty()

@@ -64,13 +64,13 @@ public final class Remains {
                         .isPresent();
         if (copy) {
             Disposal.protect(step, claim, Disposal.Known.NOTHING);
-            step.write(Write.absent(Kind.CLAIM, claim));
+            step.write(Write.deletionIfUnchanged(Kind.CLAIM, claim));
             return;
         }
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/annotations").putNull(Keys.MIGRATING).putNull(Keys.TOUCHED);
         if (!claim.label(Keys.MIGRATION).isEmpty())
             patch.withObject("/metadata/labels").putNull(Keys.MIGRATION).putNull(Keys.NO_BACKUP);
-        step.write(Write.patch(Kind.CLAIM, claim, patch));
+        step.write(Write.patchIfUnchanged(Kind.CLAIM, claim, patch));
     }
 }

@@ -16,7 +16,9 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.Write;
 import io.steadyset.step.Next;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Takes back a move that has not passed its point of no return. The pod is let go as soon as its old volumes are its own again. */
 public final class Returning {
@@ -28,8 +30,7 @@ public final class Returning {
         List<Move.Part> swapped = migration.move().parts.stream()
                 .filter(part -> part.newClaim != null)
                 .toList();
-        // The write at the point of no return may have landed although it was answered with an error.
-        if (!swapped.isEmpty() && migration.committed()) {
+        if (!swapped.isEmpty() && !preventCommit(migration, swapped)) {
             migration.state().failure = null;
             return migration.enter(Move.Phase.Swapping);
         }
@@ -38,6 +39,24 @@ public final class Returning {
                 .release()
                 .then(() -> Next.forEach(swapped, part -> restoreVolumes(migration, part)))
                 .then(() -> cleanUp(migration));
+    }
+
+    /**
+     * Returns false if the write at the point of no return has landed, although it was answered with an error. Such a write may
+     * also still be on its way. So the new volumes are written first, after which its precondition fails.
+     */
+    private static boolean preventCommit(Migration migration, List<Move.Part> swapped) {
+        Map<Move.Part, Volume> volumes = new LinkedHashMap<>();
+        swapped.forEach(part -> migration.swapping(part.to).ifPresent(to -> volumes.put(part, to)));
+        if (volumes.entrySet().stream().anyMatch(entry -> entry.getValue().reservedFor(entry.getKey().claim)))
+            return false;
+        try {
+            volumes.values().forEach(to -> migration.step().write(to.with(to.restoring())));
+        } catch (ApiError e) {
+            // What refuses this write has refused that one too, and the pod must not stay down for it.
+            if (!migration.lasts(e)) throw e;
+        }
+        return true;
     }
 
     /** Gives the old volume back to its claim. */

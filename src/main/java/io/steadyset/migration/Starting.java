@@ -56,7 +56,7 @@ public final class Starting {
                 .filter(claim -> claim.bound() && claim.attributesClass().isEmpty())
                 .ifPresent(claim -> migration
                         .step()
-                        .write(Write.patch(
+                        .write(Write.patchIfUnchanged(
                                 Kind.CLAIM,
                                 claim,
                                 Json.object()

@@ -92,7 +92,8 @@ public record Stopping(Migration migration, Move move) {
                     .toList();
             // Admission may take the finalizer out again.
             if (!pod.keepsName()
-                    && !new Pod(step.write(Write.metadata(Kind.POD, pod, "finalizers", Json.tree(finalizers))))
+                    && !new Pod(step.write(
+                                    Write.metadataIfUnchanged(Kind.POD, pod, "finalizers", Json.tree(finalizers))))
                             .keepsName()) return migration.finalizerLifted();
             move.pod = pod.uid();
             step.store();

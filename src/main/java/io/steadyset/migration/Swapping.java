@@ -88,7 +88,12 @@ public record Swapping(Migration migration, List<Move.Part> parts) {
                             .isPresent())
                     .orElse(null);
             if (to == null || to.terminating() || migration.original(part).isEmpty())
-                return migration.interrupted("a claim or volume of " + part.claim + " was deleted");
+                return migration.fail(Problem.of(
+                        Reason.MigrationInterrupted,
+                        "statefulSetName",
+                        "someone has deleted a claim or a volume of " + part.claim,
+                        "Nothing was swapped. If the old claim has gone, its volume is kept as " + part.previous
+                                + "."));
             reservations.add(Reservation.of(migration, part, to));
         }
         migration.step().write(reservations.get(0));
@@ -96,9 +101,8 @@ public record Swapping(Migration migration, List<Move.Part> parts) {
     }
 
     private Next rename() {
-        // A claim that the StatefulSet controller makes may bind at any moment, and then lacks the old claim's
-        // metadata. So the
-        // swap is over only if the same claims were bound before this pass.
+        // A claim that the StatefulSet controller makes may bind at any moment, and then lacks the old
+        // claim's metadata. So the swap is over only if the same claims were bound before this pass.
         List<Optional<String>> before = renamed(migration);
         migration.tryToDeleteJobs(HelperJob.ofMigration(migration.uid()));
         return Next.forEach(parts, this::rename).then(() -> {

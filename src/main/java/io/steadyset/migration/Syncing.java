@@ -26,7 +26,7 @@ public final class Syncing {
                                 .run(Activity.Syncing, report -> synced(migration))));
     }
 
-    /** After another pod has had the volume. What a Job has compared until now does not count. */
+    /** Waits until no other pod mounts the volume, and then copies again. What a Job has compared until now does not count. */
     private static Next awaitSoleUse(Migration migration, Pod stopped) {
         Pod other = migration.users().otherPod().orElse(null);
         if (other != null)

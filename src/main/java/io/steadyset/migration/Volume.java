@@ -94,7 +94,7 @@ public record Volume(ObjectNode json) implements Stored {
         return patch;
     }
 
-    /** The one that it had before the swap. */
+    /** The reclaim policy from before the swap. */
     String ownPolicy() {
         return annotation(Keys.SWAP).isEmpty() ? spec().path(POLICY).asText() : record().reclaimPolicy();
     }
@@ -117,7 +117,7 @@ public record Volume(ObjectNode json) implements Stored {
         return !spec().path("claimRef").has("uid");
     }
 
-    /** Keeps the volume whatever becomes of its claim. */
+    /** A patch that gives the volume Retain and the migration's record. */
     ObjectNode retaining(Migration migration, @Nullable String namespaceUid, ObjectNode carried) {
         ObjectNode patch = retain();
         patch.withObject("/metadata/labels").put(Keys.MIGRATION, migration.uid());
@@ -146,8 +146,8 @@ public record Volume(ObjectNode json) implements Stored {
         SwapRecord record = record();
         // This volume was restored from a backup, and its claim may be on its way back too.
         if (record.volumeUid() != null && !record.volumeUid().equals(uid())) return with(forgetting());
-        // A record with no namespace's UID cannot show that this is the namespace that ends, so the volume stays
-        // retained.
+        // A record with no namespace's UID cannot show that this is
+        // the namespace that ends, so the volume stays retained.
         ObjectNode patch = record.namespaceUid() == null ? forgetting() : succeeding();
         return unclaimed()
                 ? pointing(
@@ -157,7 +157,7 @@ public record Volume(ObjectNode json) implements Stored {
                 : with(patch);
     }
 
-    /** As {@link #restoring}, for a new volume that stays. */
+    /** As {@link #restoring}, for a new volume that stays. The patch also carries the old volume's settings over. */
     ObjectNode succeeding() {
         ObjectNode patch = restoring();
         ObjectNode carried = requireNonNullElse(record().carried(), Json.object());
@@ -173,7 +173,7 @@ public record Volume(ObjectNode json) implements Stored {
         return patch;
     }
 
-    /** The reverse of {@link #retaining}. */
+    /** A patch that undoes {@link #retaining}. */
     ObjectNode restoring() {
         ObjectNode patch = forgetting();
         patch.putObject("spec").put(POLICY, record().reclaimPolicy());
@@ -187,6 +187,6 @@ public record Volume(ObjectNode json) implements Stored {
     }
 
     Write with(ObjectNode patch) {
-        return Write.patch(Kind.VOLUME, this, patch);
+        return Write.patchIfUnchanged(Kind.VOLUME, this, patch);
     }
 }

@@ -94,8 +94,8 @@ public record LiveSet(ObjectNode json) implements Stored {
         return finalizers().stream().anyMatch(COLLECTORS_FINALIZERS::contains);
     }
 
-    /** The finalizers that are neither ours nor the garbage collector's. */
-    public List<String> ownFinalizers() {
+    /** The finalizers that are neither the operator's nor the garbage collector's. */
+    public List<String> foreignFinalizers() {
         return finalizers().stream()
                 .filter(name -> !name.equals(Keys.GUARD) && !COLLECTORS_FINALIZERS.contains(name))
                 .toList();

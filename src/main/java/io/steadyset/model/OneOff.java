@@ -15,11 +15,11 @@ public sealed interface OneOff extends Resource permits StatefulSetChange, Volum
     }
 
     default boolean complete() {
-        return condition("Complete").isObject();
+        return isTrue("Complete");
     }
 
     default boolean finished() {
-        return complete() || condition("Failed").isObject();
+        return complete() || isTrue("Failed");
     }
 
     /** Whether the resource has the turn on its set, or is waiting for it. */

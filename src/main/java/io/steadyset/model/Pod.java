@@ -43,7 +43,7 @@ public record Pod(ObjectNode json) implements Stored {
     }
 
     public boolean ready() {
-        return running() && !condition("Ready").isMissingNode();
+        return running() && isTrue("Ready");
     }
 
     public Stream<JsonNode> containerStatuses() {
@@ -91,8 +91,8 @@ public record Pod(ObjectNode json) implements Stored {
     /** Whether the kubelet has yet to act on a resize. */
     public boolean resizing() {
         return running()
-                && (!condition("PodResizePending").isMissingNode()
-                        || !condition("PodResizeInProgress").isMissingNode()
+                && (isTrue("PodResizePending")
+                        || isTrue("PodResizeInProgress")
                         || status().path("observedGeneration").asLong(Long.MAX_VALUE) < generation());
     }
 

@@ -33,9 +33,7 @@ public record ResizeError(String message, boolean onNode, boolean infeasible) {
         // The controller's error stays on the claim after the node has got its turn.
         JsonNode controller = claim.condition("ControllerResizeError");
         if (givenUp) return Optional.of(new ResizeError(controller.isObject() ? text(controller) : state, false, true));
-        return controller.isObject()
-                        && (!state.isEmpty()
-                                || claim.condition("FileSystemResizePending").isMissingNode())
+        return controller.isObject() && (!state.isEmpty() || !claim.isTrue("FileSystemResizePending"))
                 ? Optional.of(new ResizeError(text(controller), false, false))
                 : Optional.empty();
     }

@@ -1,6 +1,7 @@
 package io.steadyset.model;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Reason;
@@ -16,10 +17,16 @@ public final class Specs {
 
     private Specs() {}
 
-    /** Throws a {@link Refusal} for a value of the wrong type. */
+    /**
+     * Throws a {@link Refusal} for a value of the wrong type. A newer CRD may allow an option that this version does not know. The
+     * option then counts as its enum's {@code JsonEnumDefaultValue}, which is the one that stops and deletes least.
+     */
     public static <T> T read(JsonNode spec, Class<T> type) {
         try {
-            return Json.MAPPER.treeToValue(spec.isObject() ? spec : Json.object(), type);
+            return Json.MAPPER
+                    .reader()
+                    .with(DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
+                    .treeToValue(spec.isObject() ? spec : Json.object(), type);
         } catch (JsonProcessingException e) {
             throw new Refusal(Problem.of(
                     Reason.InvalidSpec,

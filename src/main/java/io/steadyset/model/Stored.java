@@ -146,4 +146,8 @@ public interface Stored {
     default boolean hasReason(String condition, Enum<?> reason) {
         return anyCondition(condition).path("reason").asText().equals(reason.name());
     }
+
+    default boolean isTrue(String condition) {
+        return condition(condition).isObject();
+    }
 }

@@ -58,7 +58,7 @@ public sealed interface Write {
         return new Replaced(kind, new Stored.Any(object));
     }
 
-    static Write absent(Kind kind, Stored object) {
+    static Write deletionIfUnchanged(Kind kind, Stored object) {
         return new Absent(kind, object, "Background", true);
     }
 
@@ -73,20 +73,21 @@ public sealed interface Write {
     }
 
     /** Holds only if the object is still exactly as it was read. */
-    static Write patch(Kind kind, Stored object, ObjectNode patch) {
+    static Write patchIfUnchanged(Kind kind, Stored object, ObjectNode patch) {
         return new Patched(kind, object, patch, true);
     }
 
     /**
-     * As {@link #patch}, for one field of the metadata. A list needs the precondition, since a merge patch replaces the
+     * As {@link #patchIfUnchanged}, for one field of the metadata. A list needs the precondition, since a merge patch replaces the
      * whole list.
      */
-    static Write metadata(Kind kind, Stored object, String field, JsonNode value) {
-        return patch(kind, object, Json.object().set("metadata", Json.object().set(field, value)));
+    static Write metadataIfUnchanged(Kind kind, Stored object, String field, JsonNode value) {
+        return patchIfUnchanged(
+                kind, object, Json.object().set("metadata", Json.object().set(field, value)));
     }
 
     static Write withoutFinalizer(Kind kind, Stored object, String finalizer) {
-        return metadata(
+        return metadataIfUnchanged(
                 kind,
                 object,
                 "finalizers",

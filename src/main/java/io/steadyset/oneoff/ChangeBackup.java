@@ -16,7 +16,7 @@ public record ChangeBackup(OneOff resource, Step step) {
     public void record() {
         String text = ChangeRecord.of(resource).following(resource).text();
         if (resource.terminating() || resource.annotation(Keys.RECORD).equals(text)) return;
-        var ignored = step.tryWrite(Write.metadata(
+        var ignored = step.tryWrite(Write.metadataIfUnchanged(
                 resource.kind(), resource, "annotations", Json.object().put(Keys.RECORD, text)));
     }
 

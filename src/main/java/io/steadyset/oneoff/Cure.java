@@ -19,7 +19,7 @@ public final class Cure {
 
     /** For a resource that has ended. Its status changes only if it is cured. No watch shows that another resource has ended. */
     public static void review(OneOff ended, Report report, Cluster cluster) {
-        if (ended.terminating() || ended.condition("Stalled").isMissingNode()) return;
+        if (ended.terminating() || !ended.isTrue("Stalled")) return;
         Stream.of(Kind.CHANGE, Kind.MIGRATION)
                 .flatMap(kind -> Turns.ofKind(kind, ended.set(), cluster))
                 .filter(other -> cures(other, ended))

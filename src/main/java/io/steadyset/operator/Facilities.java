@@ -3,7 +3,7 @@ package io.steadyset.operator;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.steadyset.autoscaling.usage.WatchedClaims;
 import io.steadyset.kube.Api;
-import io.steadyset.kube.DrainCaller;
+import io.steadyset.kube.HookCaller;
 import io.steadyset.kube.LiveCluster;
 import io.steadyset.kube.Settings;
 import io.steadyset.operator.metrics.OperatorMetrics;
@@ -24,7 +24,7 @@ public final class Facilities {
     public final Clock clock;
     final OperatorMetrics metrics;
     final ClusterAccess access;
-    final DrainCaller caller;
+    final HookCaller caller;
     final ConcurrencyLimit<Memory> limit;
 
     /** The sets that a reconcile is at work on, so that there is one reconcile at a time across the kinds. */
@@ -35,7 +35,7 @@ public final class Facilities {
             Settings settings,
             OperatorMetrics metrics,
             @Readiness ClusterAccess access,
-            DrainCaller caller,
+            HookCaller caller,
             Watches watches,
             SliceKeeper slices,
             WatchedClaims claims,

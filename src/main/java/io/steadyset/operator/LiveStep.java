@@ -40,7 +40,7 @@ record LiveStep(LiveCluster cluster, Clock clock, StatusJournal journal, Memory 
 
     @Override
     public Optional<Reply> call(Pod pod, Hook hook) {
-        return memory.drainLine.ask(pod, hook, now());
+        return memory.hookLine.ask(pod, hook, now());
     }
 
     @Override

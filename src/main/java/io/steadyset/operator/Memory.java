@@ -1,7 +1,7 @@
 package io.steadyset.operator;
 
-import io.steadyset.kube.DrainCaller;
-import io.steadyset.kube.DrainLine;
+import io.steadyset.kube.HookCaller;
+import io.steadyset.kube.HookLine;
 import io.steadyset.model.Resource;
 import io.steadyset.set.engine.SetMemory;
 import java.time.Instant;
@@ -13,7 +13,7 @@ public final class Memory {
     final Pacing pacing = new Pacing();
     final Outbox outbox = new Outbox();
     final OwnWrites ownWrites = new OwnWrites();
-    final DrainLine drainLine;
+    final HookLine hookLine;
 
     /** Until this process has stored a status, the status that it finds is an earlier process's. */
     boolean hasReported;
@@ -30,7 +30,7 @@ public final class Memory {
     @Nullable
     Instant behindSince;
 
-    public Memory(DrainCaller caller) {
-        drainLine = new DrainLine(caller);
+    public Memory(HookCaller caller) {
+        hookLine = new HookLine(caller);
     }
 }

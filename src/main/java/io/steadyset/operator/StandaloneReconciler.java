@@ -1,6 +1,6 @@
 package io.steadyset.operator;
 
-import io.steadyset.kube.DrainCaller;
+import io.steadyset.kube.HookCaller;
 import io.steadyset.kube.LiveCluster;
 import io.steadyset.model.Resource;
 import io.steadyset.operator.metrics.OperatorMetrics;
@@ -13,10 +13,10 @@ import java.time.Clock;
 @Singleton
 public final class StandaloneReconciler {
     private final OperatorMetrics metrics;
-    private final DrainCaller caller;
+    private final HookCaller caller;
     private final Clock clock;
 
-    StandaloneReconciler(OperatorMetrics metrics, DrainCaller caller, Clock clock) {
+    StandaloneReconciler(OperatorMetrics metrics, HookCaller caller, Clock clock) {
         this.metrics = metrics;
         this.caller = caller;
         this.clock = clock;

@@ -100,8 +100,7 @@ public final class StatusJournal {
     /** Writes the status if it has changed, saying what is under way. */
     void commit(Progress progress) {
         report.progress = progress;
-        // With no new intent to store, only the answer to the next write can say whether what stalled the resource is
-        // over.
+        // The resource stays Stalled until the write that is tried again has succeeded.
         if (status.condition("Stalled").filter(Status.Condition::isTrue).isPresent() && text().equals(stored)) return;
         report.writeTo(read, now());
         store(text());

@@ -28,7 +28,7 @@ public final class RestoredPods {
             if (Ordinals.stem(pod.name()).equals(set.name().name())
                     && !pod.controlled()
                     && !wanted.selector().matches(pod.labels()))
-                step.write(Write.metadata(Kind.POD, pod, "labels", Json.tree(wanted.podLabels())));
+                step.write(Write.metadataIfUnchanged(Kind.POD, pod, "labels", Json.tree(wanted.podLabels())));
         }
     }
 }

@@ -1,11 +1,13 @@
 package io.steadyset.step;
 
-/** What later operations may not do while one waits or is blocked. Each includes those before it. */
+/** What later operations may not do while one waits or is blocked. Each lock also blocks all that those before it block. */
 public enum Lock {
     NOTHING,
+    /** No recreate starts. */
     RECREATE,
+    /** No change of selector advances. */
     SELECTOR_CHANGE,
-    /** Claims may still grow. */
+    /** No operation runs but the growth of claims. */
     ALL_BUT_EXPANSION,
     EVERYTHING;
 

@@ -10,7 +10,7 @@ public sealed interface Next {
     @SuppressWarnings("ClassInitializationDeadlock") // Nothing else creates an Idle.
     Next IDLE = new Idle();
 
-    /** There is nothing more for this operation to do. The next operation runs. */
+    /** Nothing stands in the way, and there is nothing to show. The next operation runs; within an operation, the rest of a {@link #then}. */
     record Idle() implements Next {}
 
     /** A write has outdated what was read. The reconcile ends, and the next one starts at once. */

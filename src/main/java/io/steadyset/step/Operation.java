@@ -11,7 +11,7 @@ package io.steadyset.step;
 public interface Operation<T> {
     Next run(T subject, Step step);
 
-    /** The weakest lock of an earlier operation that keeps this one from running. */
+    /** This operation is skipped if an earlier one has taken this lock, or a later one in {@link Lock}'s order. Never NOTHING. */
     default Lock lockedBy() {
         return Lock.ALL_BUT_EXPANSION;
     }

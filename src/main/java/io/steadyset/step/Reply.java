@@ -1,7 +1,7 @@
 package io.steadyset.step;
 
 /**
- * How a drain call has ended.
+ * How a call to a pod has ended.
  *
  * @param outcome in our own words, since an answer may hold anything
  */

@@ -40,7 +40,12 @@ public interface Step {
     /** Returns the object as the server then has it. */
     ObjectNode write(Write write);
 
-    /** Places a call, or picks up its reply. It never waits: the reply is empty until this instance of the pod has answered. */
+    /**
+     * Places an HTTP call, or picks up its reply. It never waits, so end with {@link Next#polling} while the reply is empty. A
+     * reply is given once, and asking again places the call again. A call ends after 10 s, and a resource has one at a time.
+     *
+     * @param hook must have a method; see {@link Hook#orMethod}
+     */
     Optional<Reply> call(Pod pod, Hook hook);
 
     /**
@@ -50,7 +55,10 @@ public interface Step {
      */
     void store(@Nullable Progress progress);
 
-    /** Stores the status only if its {@link io.steadyset.api.Status#intent} is not stored yet. */
+    /**
+     * Stores the status only if the fields that {@link io.steadyset.api.Status#intent} lists, such as the plan, have changed. After
+     * a change of any other field, use {@link #store()}.
+     */
     void storeIntent();
 
     /** Stalls the resource for as long as each reconcile reports the problem. */

@@ -34,8 +34,8 @@ public record Certificates(Api api, String namespace, String name, Path provided
         if (Files.exists(provided.resolve("tls.crt")))
             return new Pair(
                     Files.readString(provided.resolve("tls.crt")), Files.readString(provided.resolve("tls.key")));
-        // If two replicas start together, this one may lose both writes to the other. It must not be ready without a
-        // certificate.
+        // If two replicas start together, this one may lose both writes to the other.
+        // It must not be ready without a certificate.
         for (int lost = 0; ; lost++) {
             try {
                 return ours(now);

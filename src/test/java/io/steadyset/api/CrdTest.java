@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.model.Json;
 import io.steadyset.model.SetSpec;
+import io.steadyset.model.Specs;
+import io.steadyset.testing.Manifests;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -109,5 +111,17 @@ class CrdTest {
             case "bigdecimal" -> "number";
             default -> "object";
         };
+    }
+
+    @Test
+    void anOptionOfANewerVersionCountsAsTheSafestOne() {
+        SteadySetSpec spec = Specs.read(Manifests.yaml("""
+                {deletionPolicy: Later, restarts: {policy: Later}, health: {onFailure: Later}, drain: {onTimeout: Later},
+                 persistentVolumeClaimRetentionPolicy: {whenDeleted: Later}}"""), SteadySetSpec.class);
+        assertThat(spec.deletesSet(SteadySetStatus.Origin.Created)).isFalse();
+        assertThat(spec.restarts().policy()).isEqualTo(RestartOptions.Policy.Manual);
+        assertThat(spec.health().onFailure()).isEqualTo(HealthOptions.OnFailure.Report);
+        assertThat(spec.drain().onTimeout()).isEqualTo(DrainOptions.OnTimeout.Wait);
+        assertThat(spec.options().retention()).isEqualTo(Retention.RETAIN);
     }
 }

@@ -145,8 +145,8 @@ class FillingVolumesIT extends KustomizeInstall {
         try {
             var pods = start("512Mi", "dd if=/dev/zero of=/data/fill bs=1M count=380; sleep 86400");
             db.kubectl("delete", "clusterrolebinding", "steadyset-usage");
-            // A kubelet remembers for five minutes whom it has let in, so only a process that has yet to read the Node
-            // is kept out.
+            // A kubelet remembers for five minutes whom it has let in, so
+            // only a process that has yet to read the Node is kept out.
             OPERATOR.kubectl("delete", "pods", "--all");
             db.autoscale("maxSize: 10Gi")
                     .awaitAutoscaler("UsageUnknown", "steadyset-usage", "STEADYSET_PROMETHEUS_URL");

@@ -107,8 +107,8 @@ final class History {
         settleOwned();
         chronicle.catchUp();
         SteadySetStatus status = db.status();
-        // With nothing else going on, the plan and the counters are exact. A pod that is being drained may stop before
-        // its restart.
+        // With nothing else going on, the plan and the counters are exact.
+        // A pod that is being drained may stop before its restart.
         boolean alone = round.steps.size() == 1
                 && !round.disturbed
                 && (!drains || ordinals.stream().allMatch(round::keeps));

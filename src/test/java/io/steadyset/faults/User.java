@@ -125,8 +125,8 @@ final class User {
             recordLost = true;
             round.disturbed = true;
             round.setDeleted |= !propagation.equals("Orphan");
-            // It may cut an in-place update short. The pods that are left behind are then rolled, by a plan that says
-            // so.
+            // It may cut an in-place update short.
+            // The pods that are left behind are then rolled, by a plan that says so.
             if (round.steps.stream().anyMatch(earlier -> earlier.startsWith("edit"))) round.restartingEdits++;
             unlessAbsent(() -> {
                 Stored set = db.delete(Kind.STATEFUL_SET, "db", propagation);

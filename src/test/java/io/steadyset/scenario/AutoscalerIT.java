@@ -380,8 +380,8 @@ class AutoscalerIT extends Scenario {
         var pods = running(kubelet.hosts(), replicas(1), storageClass("held"));
         kubelet.use(db, "data-db-0", 900);
         db.autoscale("maxSize: 10Gi").awaitAutoscaler("Growing");
-        // The template reaches the size that the autoscaler has asked for, and is reverted before the driver has given
-        // it.
+        // The template reaches the size that the autoscaler has
+        // asked for, and is reverted before the driver has given it.
         db.edit(size("2Gi"))
                 .await(
                         "recreated",

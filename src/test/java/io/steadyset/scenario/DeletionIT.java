@@ -339,8 +339,8 @@ class DeletionIT extends Scenario {
             Wait.eventually(() -> assertThat(db.ownerKinds()).containsExactly("SteadySet", "Namespace"));
             db.awaitReady();
             operator.close();
-            // The collector takes references away only while the foreground deletion lasts, and the marker makes it
-            // last.
+            // The collector takes references away only while the
+            // foreground deletion lasts, and the marker makes it last.
             String marker = "steadyset-" + db.resource().uid();
             db.modify(Kind.REVISION, marker, with("/metadata/finalizers", "[example.com/hold]"));
             db.delete(Kind.STEADY_SET, "db", "Foreground");

@@ -158,8 +158,8 @@ class ExpansionIT extends Scenario {
         }
         db.await("reported", status -> Json.text(status.expansion).contains("try 30"));
 
-        // Each reconcile would store the latest message. Progress starts one every 10 s, and the timer for the deadline
-        // every 18 s.
+        // Each reconcile would store the latest message.
+        // Progress starts one every 10 s, and the timer for the deadline every 18 s.
         long timed = Duration.ofNanos(System.nanoTime() - start).toSeconds();
         assertThat(PLANE.audit.writes(db).size() - before).isBetween(1, (int) timed / 5 + 5);
     }

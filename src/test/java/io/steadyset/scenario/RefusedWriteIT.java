@@ -119,7 +119,10 @@ class RefusedWriteIT extends Scenario {
     void theDeleteOfTheSetIsReportedOnceHoweverOftenItIsTried() {
         running();
         Runnable allow = deny(
-                "DELETE", "statefulsets", "true", () -> CLUSTER.api.dryRun(Write.absent(Kind.STATEFUL_SET, db.set())));
+                "DELETE",
+                "statefulsets",
+                "true",
+                () -> CLUSTER.api.dryRun(Write.deletionIfUnchanged(Kind.STATEFUL_SET, db.set())));
         db.delete(Kind.STEADY_SET, "db", "Background");
         Wait.eventually(() -> assertThat(db.condition("Stalled").message()).contains("not here"));
         Status.Condition stalled = db.condition("Stalled");

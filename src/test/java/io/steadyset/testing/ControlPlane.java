@@ -84,8 +84,8 @@ public final class ControlPlane implements AutoCloseable {
         awaitServer();
         // The garbage collector finds the kinds that exist when it starts at once, and later ones only after 30 s.
         cluster.install(Path.of("src/main/kubernetes"));
-        // Its Service has no endpoints here, so the webhook that fails closed is left to the namespaces that ask for
-        // it.
+        // Its Service has no endpoints here, so the webhook that
+        // fails closed is left to the namespaces that ask for it.
         ObjectNode webhooks =
                 cluster.api.get(Kind.WEBHOOK, "", "steadyset-webhook").orElseThrow();
         webhooks.withObject("/webhooks/3/namespaceSelector/matchLabels").put("webhook", "yes");

@@ -24,7 +24,11 @@ public final class Released {
     /** Runs a Job that it has created, with its own copy. */
     static CopyReport copy(Path mounts, CopyStage stage, List<String> arguments) {
         return Programs.unchecked(() -> {
-            Class<?> copier = classes().loadClass(Copier.class.getName());
+            Class<?> copier = classes()
+                    .loadClass(
+                            classes().getResource("io/steadyset/copy/Copier.class") == null
+                                    ? Copier.class.getName()
+                                    : "io.steadyset.copy.Copier");
             Class<?> stages = classes().loadClass(CopyStage.class.getName());
             Object report = copier.getMethod("run", stages, List.class)
                     .invoke(

@@ -115,7 +115,7 @@ public final class SimulatedStorage {
     boolean reclaim(io.fabric8.kubernetes.api.model.PersistentVolume volume) {
         if ("Released".equals(volume.getStatus().getPhase())
                 && "Delete".equals(volume.getSpec().getPersistentVolumeReclaimPolicy()))
-            cluster.api.write(Write.absent(Kind.VOLUME, new Stored.Any((ObjectNode) Json.tree(volume))));
+            cluster.api.write(Write.deletionIfUnchanged(Kind.VOLUME, new Stored.Any((ObjectNode) Json.tree(volume))));
         return true;
     }
 

@@ -54,8 +54,8 @@ final class AdoptCommand extends PluginCommand {
         for (Pruning tool : Pruning.values())
             marks.withObject("/metadata/annotations").put(tool.annotation, tool.keeping(set));
         connection.patch(Kind.STATEFUL_SET, set, marks);
-        // Whoever applies the StatefulSet will apply the SteadySet, and would conflict with any other manager of its
-        // fields.
+        // Whoever applies the StatefulSet will apply the SteadySet,
+        // and would conflict with any other manager of its fields.
         new LiveSet(set.json())
                 .applier()
                 .ifPresentOrElse(

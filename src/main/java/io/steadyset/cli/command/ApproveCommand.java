@@ -27,7 +27,7 @@ final class ApproveCommand extends PluginCommand {
         PlanStatus plan = statusOf(resource).plan();
         return plan != null
                 && !plan.done()
-                && resource.condition("Failed").isMissingNode()
+                && !resource.isTrue("Failed")
                 && !PlanRecord.approved(plan, resource)
                 && plan.changes().stream().anyMatch(change -> change.approval() != null);
     }

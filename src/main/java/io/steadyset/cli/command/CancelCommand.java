@@ -144,7 +144,7 @@ final class CancelCommand extends PluginCommand {
         }
         if (spec.equals(resource.spec()))
             throw new Failure("what waits is no edit of the spec, and does nothing until it is approved");
-        connection.write(Write.patch(
+        connection.write(Write.patchIfUnchanged(
                 Kind.STEADY_SET, resource, Json.object().set("spec", Json.deepMergePatch(resource.spec(), spec))));
         screen().line("Put " + Names.few(gated.stream().map(Change::field).toList()) + " back as it is live."
                 + MANIFEST);

@@ -67,10 +67,10 @@ final class MigrationProgress {
                     new VolumeMigration(connection.require(Kind.MIGRATION, name).json());
             MigrationStatus status = migration.readStatus();
             show(status.claims, migration.anyCondition("Ready"), migration.finished());
-            if (!migration.condition("Failed").isMissingNode())
+            if (migration.isTrue("Failed"))
                 throw new Failure(migration.condition("Failed").path("message").asText());
             if (ApproveCommand.awaits(migration)) approve(migration, requireNonNull(status.plan));
-            return !migration.condition("Complete").isMissingNode();
+            return migration.isTrue("Complete");
         });
         sumUp(new VolumeMigration(connection.require(Kind.MIGRATION, name).json()));
     }
@@ -108,8 +108,7 @@ final class MigrationProgress {
                             if (ApproveCommand.awaits(migration))
                                 throw new Failure(
                                         "it waits for approval; approve or delete VolumeMigration " + name + " first");
-                            if (!migration.condition("Complete").isMissingNode())
-                                sumUp(new VolumeMigration(migration.json()));
+                            if (migration.isTrue("Complete")) sumUp(new VolumeMigration(migration.json()));
                             return ended;
                         })
                         .orElse(true));

@@ -63,8 +63,8 @@ final class OperatorCommand implements Runnable {
 
     private void probe() {
         try {
-            // A webhook with no certificate fails the readiness check, but must not keep a recreate from being
-            // finished.
+            // A webhook with no certificate fails the readiness check,
+            // but must not keep a recreate from being finished.
             if (access.get().probe(webhook.get()::maintain) && !started) {
                 operator.start();
                 usage.get().start();

@@ -21,11 +21,11 @@ record Overview(List<Stored> sets, List<Stored> resources) {
         Map<String, LiveSet> live = sets.stream()
                 .collect(Collectors.toMap(set -> set.namespace() + "/" + set.name(), set -> new LiveSet(set.json())));
         Map<List<Object>, List<Stored>> completed = resources.stream()
-                .filter(resource -> !resource.condition("Complete").isMissingNode())
+                .filter(resource -> resource.isTrue("Complete"))
                 .collect(Collectors.groupingBy(Overview::subject));
         Map<String, List<Stored>> ours = resources.stream()
                 .filter(resource -> !is(resource, Kind.AUTOSCALER)
-                        && resource.condition("Complete").isMissingNode()
+                        && !resource.isTrue("Complete")
                         && !wasMadeGood(resource, completed))
                 .collect(Collectors.groupingBy(resource -> resource.namespace() + "/"
                         + resource.spec().path("statefulSetName").asText(resource.name())));
@@ -40,7 +40,7 @@ record Overview(List<Stored> sets, List<Stored> resources) {
 
     /** Whether it has failed, and a later one that asked for the same has succeeded. */
     private static boolean wasMadeGood(Stored resource, Map<List<Object>, List<Stored>> completed) {
-        return !resource.condition("Failed").isMissingNode()
+        return resource.isTrue("Failed")
                 && completed.getOrDefault(subject(resource), List.of()).stream()
                         .anyMatch(later -> later.created().isAfter(resource.created()));
     }
@@ -60,9 +60,8 @@ record Overview(List<Stored> sets, List<Stored> resources) {
 
     private static List<String> row(String key, @Nullable LiveSet set, List<Stored> resources) {
         Optional<Stored> telling = resources.stream()
-                .max(Comparator.comparing(
-                                (Stored resource) -> resource.condition("Ready").isMissingNode())
-                        .thenComparing(resource -> resource.condition("Failed").isMissingNode())
+                .max(Comparator.comparing((Stored resource) -> !resource.isTrue("Ready"))
+                        .thenComparing(resource -> !resource.isTrue("Failed"))
                         .thenComparing(ApproveCommand::awaits)
                         .thenComparing(Stored::created));
         String through = resources.stream().anyMatch(resource -> is(resource, Kind.STEADY_SET))

@@ -216,8 +216,7 @@ final class ResizeCommand extends PluginCommand {
                 screen().line(line);
         }
         JsonNode stalled = resource.condition("Stalled");
-        if (BLOCKING.stream().anyMatch(reason -> resource.hasReason("Stalled", reason))
-                || !resource.condition("Failed").isMissingNode())
+        if (BLOCKING.stream().anyMatch(reason -> resource.hasReason("Stalled", reason)) || resource.isTrue("Failed"))
             throw new Failure(stalled.path("message").asText());
         PlanStatus plan = status.plan;
         if (plan != null
@@ -233,8 +232,7 @@ final class ResizeCommand extends PluginCommand {
                     + ". If the size is a typo, resize again. Else: kubectl steadyset approve -n "
                     + resource.namespace() + " " + resource.name());
         }
-        if (resource.json().path("kind").asText().equals(Kind.CHANGE.title()))
-            return !resource.condition("Complete").isMissingNode();
+        if (resource.json().path("kind").asText().equals(Kind.CHANGE.title())) return resource.isTrue("Complete");
         boolean grown = status.expansion != null
                 && claims.stream()
                         .allMatch(claim -> claim.state() == ExpansionStatus.State.Done

@@ -6,6 +6,8 @@ import io.steadyset.cli.output.Failure;
 import io.steadyset.cli.output.Screen;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.OneOff;
+import io.steadyset.model.Resource;
 import io.steadyset.model.StatefulSetChange;
 import io.steadyset.model.Stored;
 import io.steadyset.model.VolumeMigration;
@@ -115,9 +117,14 @@ final class StatusCommand extends PluginCommand {
                 .or(() -> connection.find(Kind.MIGRATION, name))
                 .or(() -> Stream.of(Kind.CHANGE, Kind.MIGRATION)
                         .flatMap(kind -> connection.list(kind, connection.namespace()).stream())
-                        .filter(each ->
-                                each.spec().path("statefulSetName").asText().equals(name))
-                        .max(Comparator.comparing((Stored each) -> new StatefulSetChange(each.json()).underWay())
+                        .map(each -> (OneOff) Resource.of(each).orElseThrow())
+                        .filter(each -> each.setName().equals(name))
+                        // The set's own lines tell of its stuck pods, and such a change must not hide one that has
+                        // failed.
+                        .filter(each -> !(each instanceof StatefulSetChange change
+                                && change.automatic()
+                                && change.replacesStuckPods()))
+                        .max(Comparator.comparing((OneOff each) -> each.started() && each.inLine())
                                 .thenComparing(ApproveCommand::awaits)
                                 .thenComparing(Stored::created)))
                 .or(() -> connection.find(Kind.STATEFUL_SET, name));

@@ -42,8 +42,7 @@ record StatusView(Connection connection) {
         List<String> lines = new ArrayList<>(List.of(kind + " " + resource.namespace() + "/" + resource.name()
                 + (kind.equals("StatefulSet") ? "" : ": " + phase(resource))));
         // What a change said of the set when it ended may be long out of date.
-        if (!kind.equals("StatefulSet") && resource.condition("Complete").isMissingNode())
-            lines.addAll(progress(resource));
+        if (!kind.equals("StatefulSet") && !resource.isTrue("Complete")) lines.addAll(progress(resource));
         if (kind.equals(Kind.AUTOSCALER.title()))
             return Stream.concat(lines.stream(), growths(new VolumeAutoscaler(resource.json())).stream())
                     .toList();
@@ -150,7 +149,7 @@ record StatusView(Connection connection) {
             lines.add(
                     ready.path("reason").asText() + ": " + ready.path("message").asText());
         for (String type : List.of("RestartPending", "ClaimsOversized", "ClaimsOutdated")) {
-            if (!resource.condition(type).isMissingNode())
+            if (resource.isTrue(type))
                 lines.add(type + ": " + resource.condition(type).path("message").asText());
         }
         if (ApproveCommand.awaits(resource))
@@ -168,7 +167,7 @@ record StatusView(Connection connection) {
     private static String phase(Stored resource) {
         return resource.status().path("phase").asText("Unknown")
                 + Stream.of("Complete", "Failed")
-                        .filter(type -> !resource.condition(type).isMissingNode())
+                        .filter(type -> resource.isTrue(type))
                         .map(type -> " (" + type + ")")
                         .collect(Collectors.joining());
     }

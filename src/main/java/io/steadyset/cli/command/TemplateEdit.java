@@ -91,7 +91,7 @@ record TemplateEdit(
         PluginCommand.await(
                 "the new claim template; see kubectl steadyset status " + set.name(), Duration.ofMinutes(10), () -> {
                     Stored now = connection.require(kind, resource);
-                    if (isLive() || !now.condition("Complete").isMissingNode()) return true;
+                    if (isLive() || now.isTrue("Complete")) return true;
                     PlanStatus plan = PluginCommand.statusOf(now).plan();
                     // The user has just agreed to this size.
                     if (StatusView.isObserved(now)
@@ -103,8 +103,7 @@ record TemplateEdit(
                         connection.write(Write.annotation(kind, now, Keys.APPROVE, plan.id()));
                         return false;
                     }
-                    if (StatusView.isObserved(now)
-                            && (!now.condition("Failed").isMissingNode() || ApproveCommand.awaits(now)))
+                    if (StatusView.isObserved(now) && (now.isTrue("Failed") || ApproveCommand.awaits(now)))
                         throw new Failure("the claim template has not changed. "
                                 + now.anyCondition("Ready").path("message").asText());
                     return false;
@@ -134,7 +133,7 @@ record TemplateEdit(
             SteadySetSpec.DataVolume data =
                     new SteadySet(resource.json()).readSpec().dataVolume();
             if (data != null && template.equals("data")) DataVolume.addTo(spec, data, true);
-            connection.write(Write.patch(
+            connection.write(Write.patchIfUnchanged(
                     Kind.STEADY_SET,
                     resource,
                     Json.object().set("spec", Json.object().set(SetSpec.CLAIM_TEMPLATES, edit(spec)))));
@@ -175,7 +174,7 @@ record TemplateEdit(
                 Duration.ofSeconds(30),
                 () -> connection
                         .find(Kind.STATEFUL_SET, set.name())
-                        .map(now -> connection.write(Write.patch(Kind.STATEFUL_SET, now, patch)))
+                        .map(now -> connection.write(Write.patchIfUnchanged(Kind.STATEFUL_SET, now, patch)))
                         .isPresent());
         screen.line("Labelled " + set.name() + " " + Keys.ENABLED + "=true, so that a manifest with another "
                 + (storageClass == null ? "size" : "class") + " can still be applied.");

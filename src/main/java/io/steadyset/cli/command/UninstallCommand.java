@@ -53,8 +53,8 @@ final class UninstallCommand extends PluginCommand {
                     .get(Kind.CRD, "", kind.plural() + "." + Keys.GROUP)
                     .ifPresent(found -> delete(connection, Kind.CRD, new Stored.Any(found)));
         }
-        // No further change or migration can be created now. The operator still runs, and finishes any that was created
-        // meanwhile.
+        // No further change or migration can be created now.
+        // The operator still runs, and finishes any that was created meanwhile.
         if (!dryRun)
             PluginCommand.await("the last StatefulSetChange or VolumeMigration to go", Duration.ofMinutes(2), () -> {
                 List<Kind> kinds = List.of(Kind.MIGRATION, Kind.CHANGE);

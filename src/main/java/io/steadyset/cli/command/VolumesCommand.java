@@ -89,8 +89,8 @@ final class VolumesCommand extends PluginCommand {
     private Inventory read(Connection connection) {
         String where = everywhere ? "" : connection.namespace();
         Inventory inventory = new Inventory();
-        // Claims first: a set or a pod that is made meanwhile is then seen too, and its claim is not taken for a
-        // leftover.
+        // Claims first: a set or a pod that is made meanwhile is
+        // then seen too, and its claim is not taken for a leftover.
         connection.api().forEach(Kind.CLAIM, where, inventory::addClaim);
         connection.api().forEach(Kind.POD, where, inventory::addPod);
         connection.api().forEach(Kind.STATEFUL_SET, where, inventory::addSet);

@@ -56,14 +56,13 @@ final class WaitCommand extends PluginCommand {
         if (!StatusView.isObserved(resource)) return Optional.of("waiting for the operator");
         String message = resource.anyCondition("Ready").path("message").asText();
         boolean asks = resource.hasReason("Ready", Activity.AwaitingApproval);
-        if (!resource.condition("Failed").isMissingNode() || (asks && ApproveCommand.awaits(resource)))
-            throw new Failure(message);
+        if (resource.isTrue("Failed") || (asks && ApproveCommand.awaits(resource))) throw new Failure(message);
         // The part that needs no approval is still under way, and is what the condition speaks of.
         if (ApproveCommand.awaits(resource))
             throw new Failure(
                     resource.status().path("plan").findValuesAsText("approval").get(0)
                             + ". See kubectl steadyset status.");
-        return resource.condition("Ready").isMissingNode() ? Optional.of(message) : Optional.empty();
+        return !resource.isTrue("Ready") ? Optional.of(message) : Optional.empty();
     }
 
     private Optional<String> leftOfMigrations(Connection connection) {

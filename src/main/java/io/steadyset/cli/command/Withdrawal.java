@@ -1,5 +1,6 @@
 package io.steadyset.cli.command;
 
+import io.steadyset.api.Activity;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus;
@@ -23,7 +24,11 @@ record Withdrawal(Connection connection, String setName) {
     /** The changes that wait for their turn, for approval, or for a recreate or a rollout that cannot begin. */
     List<StatefulSetChange> waiting() {
         return changes()
-                .filter(change -> !change.terminating() && change.inLine())
+                .filter(change -> !change.terminating()
+                        && (change.inLine()
+                                || (change.replacesStuckPods()
+                                        && !change.automatic()
+                                        && change.hasReason("Ready", Activity.Queued))))
                 .filter(change -> !change.underWay()
                         || ApproveCommand.awaits(change)
                         || change.hasReason("Stalled", Reason.PodsCannotBeCreated)
@@ -69,7 +74,7 @@ record Withdrawal(Connection connection, String setName) {
             if (held == null) return true;
             if (set.midRecreate()) return false;
             if (held.outstanding(set.setSpec()).isEmpty()) return true;
-            connection.write(Write.patch(Kind.STATEFUL_SET, set, PendingChange.removal(set)));
+            connection.write(Write.patchIfUnchanged(Kind.STATEFUL_SET, set, PendingChange.removal(set)));
             fields.addAll(held.outstanding(set.setSpec()));
             return true;
         });

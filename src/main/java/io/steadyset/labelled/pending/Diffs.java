@@ -25,8 +25,8 @@ public final class Diffs {
             ApplyMarks.copy(live, answer);
             answer.withObject("/metadata/annotations").put(Keys.WANTED, live.annotation(Keys.WANTED));
         }
-        // Argo CD looks only at the fields that it owns. With the held ones at their live values, it would see nothing
-        // to apply.
+        // Argo CD looks only at the fields that it owns.
+        // With the held ones at their live values, it would see nothing to apply.
         if (manager.equals(ARGO_CD)
                 && !(PendingChange.wanted(next).equals(next.setSpec())
                         && PendingChange.wanted(live).equals(live.setSpec()))) {

@@ -32,8 +32,8 @@ public record Request(LiveSet live, LiveSet sent, String manager) {
 
     public Outcome outcome() {
         Optional<PendingChange> before = PendingChange.on(live);
-        // A replace, or a removal by hand, comes without the annotation. So does an apply that drops the last of its
-        // own.
+        // A replace, or a removal by hand, comes without the annotation.
+        // So does an apply that drops the last of its own.
         Optional<PendingChange> repeated = repeated();
         Optional<PendingChange> pending = repeated.or(
                 () -> before.filter(any -> !sent.annotation(Keys.WANTED).isEmpty() || isServerSideApply()));

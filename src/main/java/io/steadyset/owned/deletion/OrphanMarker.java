@@ -67,7 +67,7 @@ public record OrphanMarker(ManagedSet set, Step step) {
         ArrayNode owners = Json.array(Stream.of(Ownership.reference(resource).put("blockOwnerDeletion", true)));
         if (found.isPresent())
             return found.filter(marker -> !marker.owners().stream().allMatch(owner -> owner.has("blockOwnerDeletion")))
-                    .map(marker -> Write.metadata(Kind.REVISION, marker, "ownerReferences", owners));
+                    .map(marker -> Write.metadataIfUnchanged(Kind.REVISION, marker, "ownerReferences", owners));
         ObjectNode marker = Json.object()
                 .put("apiVersion", "apps/v1")
                 .put("kind", "ControllerRevision")
@@ -95,7 +95,7 @@ public record OrphanMarker(ManagedSet set, Step step) {
 
     /** Deletes the marker of the SteadySet with this UID. */
     void remove(String uid) {
-        find(uid).ifPresent(marker -> step.write(Write.absent(Kind.REVISION, marker)));
+        find(uid).ifPresent(marker -> step.write(Write.deletionIfUnchanged(Kind.REVISION, marker)));
     }
 
     private boolean resourceStands() {

@@ -127,7 +127,7 @@ public record Owners(ManagedSet set, Step step, Owner owner) {
         String text = Ownership.text(resource, origin);
         if (origin != SteadySetStatus.Origin.TakenOver
                 || resource.annotation(Keys.ORIGIN).equals(text)) return;
-        if (step.tryWrite(Write.metadata(
+        if (step.tryWrite(Write.metadataIfUnchanged(
                         Kind.STEADY_SET, resource, "annotations", Json.object().put(Keys.ORIGIN, text)))
                 .isPresent()) step.tryAgainLater();
     }

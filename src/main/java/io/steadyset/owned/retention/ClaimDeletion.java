@@ -48,7 +48,7 @@ record ClaimDeletion(ManagedSet set, Step step) {
                 .toList();
         free.removeIf(claim -> pods.stream().anyMatch(pod -> pod.mounts(claim.name())));
         for (Claim claim : free) {
-            step.write(Write.absent(Kind.CLAIM, claim));
+            step.write(Write.deletionIfUnchanged(Kind.CLAIM, claim));
             step.announceNow(
                     EventReason.ClaimDeleted,
                     "Deleted " + claim.name() + ", as persistentVolumeClaimRetentionPolicy says");

@@ -34,7 +34,8 @@ public final class ClaimOwners {
         try {
             step.write(set.snapshot().claims().stream()
                     .filter(claim -> owners.stream().anyMatch(claim::ownedBy))
-                    .map(claim -> Write.metadata(Kind.CLAIM, claim, "ownerReferences", claim.ownersWithout(owners)))
+                    .map(claim -> Write.metadataIfUnchanged(
+                            Kind.CLAIM, claim, "ownerReferences", claim.ownersWithout(owners)))
                     .toList());
             return Next.IDLE;
         } catch (ApiError e) {

@@ -51,8 +51,8 @@ public record Evidence(ManagedSet set, Step step, LiveSet live) {
         Optional<ApiError> refusal = step.tryWrite(
                 Write.annotation(Kind.CLAIM, claim, Keys.DELETABLE, Deletable.text(resource, claim, policies)));
         if (refusal.isPresent() && !resource.terminating()) {
-            // A claim that lacks evidence is kept, so nothing has to wait. A claim with outdated evidence might be
-            // deleted.
+            // A claim that lacks evidence is kept, so nothing has to wait.
+            // A claim with outdated evidence might be deleted.
             if (!policies.containsAll(before)) throw refusal.get();
             step.report(refusal.get().problem(SetSpec.RETENTION));
         }

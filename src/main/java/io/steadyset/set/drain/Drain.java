@@ -83,14 +83,14 @@ public record Drain(ManagedSet set, Step step, LiveSet live) {
         Optional<Stop.Obstacle> obstacle = Stop.of(Stop.Purpose.DRAIN, set.resource(), set.snapshot(), ordinal, step)
                 .obstacle();
         if (obstacle.isPresent()) {
-            // Under OrderedReady, the controller stops no pod while a lower one is unready. A deletion must not wait
-            // for that.
+            // Under OrderedReady, the controller stops no pod while a lower one is unready.
+            // A deletion must not wait for that.
             if (set.resource().terminating())
                 set.snapshot()
                         .standingPods()
                         .filter(pod -> !spec.hasOrdinal(pod.ordinal()))
                         .findFirst()
-                        .ifPresent(pod -> step.write(Write.absent(Kind.POD, pod)));
+                        .ifPresent(pod -> step.write(Write.deletionIfUnchanged(Kind.POD, pod)));
             return new Next.Wait(
                     Progress.waiting(
                             Activity.Draining,

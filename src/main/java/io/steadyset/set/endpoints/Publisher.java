@@ -92,10 +92,10 @@ public record Publisher(Observer observer, Consumer<Write> writer, Map<Stored, A
             if (live == null) {
                 create(slice);
             } else if (!content(live).equals(content(slice))) {
-                writer.accept(Write.patch(Kind.ENDPOINT_SLICE, live, content(slice)));
+                writer.accept(Write.patchIfUnchanged(Kind.ENDPOINT_SLICE, live, content(slice)));
             }
         }
-        present.values().forEach(left -> writer.accept(Write.absent(Kind.ENDPOINT_SLICE, left)));
+        present.values().forEach(left -> writer.accept(Write.deletionIfUnchanged(Kind.ENDPOINT_SLICE, left)));
     }
 
     private void create(Stored slice) {

@@ -83,7 +83,7 @@ public record Slices(LiveSet set, SetSpec wanted, List<Stored> services) {
                                 || service.spec()
                                         .path("publishNotReadyAddresses")
                                         .asBoolean())
-                .put("serving", !pod.condition("Ready").isMissingNode())
+                .put("serving", pod.isTrue("Ready"))
                 .put("terminating", pod.terminating());
         if (governs(service) || pod.subdomain().equals(service.name())) endpoint.put("hostname", pod.name());
         Json.put(endpoint, "nodeName", pod.spec().path("nodeName"));

@@ -82,8 +82,11 @@ public record Engine(Step step, SetReport report, Equipment equipment) {
         SetStatus status = set.status();
         RecreationStatus recreation = status.recreation;
         if (!status.committed()) return Optional.empty();
-        if (recreation == null || !recreation.committed())
+        if (recreation == null || !recreation.committed()) {
+            if (status.rollout == null || !status.rollout.committed())
+                throw new IllegalStateException("an operation that can be committed must be resumed here");
             return Optional.of(run(observe(set), List.of(SetOperation.UPDATE_IN_PLACE)));
+        }
 
         report.set = set.live();
         SetSpec[] specs = Replacement.specs(set.live(), recreation).toArray(SetSpec[]::new);

@@ -78,8 +78,8 @@ public record Expansion(ManagedSet set, Step step) {
             RestartCounts.spare(set.status(), set.plan().sparingCause());
             return new Next.Acted(patching);
         }
-        // Of a claim, the recreate needs only the metadata. If that is unchanged, the recreate may start on the same
-        // reads.
+        // Of a claim, the recreate needs only the metadata.
+        // If that is unchanged, the recreate may start on the same reads.
         return due.stream()
                         .allMatch(claim -> ClaimsDependent.planned(claim)
                                 .metadata()
@@ -93,9 +93,8 @@ public record Expansion(ManagedSet set, Step step) {
         List<ClaimPlan> claims = set.plan().claims();
         if (!error.unauthorised()) enter(before, in(Phase.Failed, before, claims, step.now()), claims);
         step.report(problem);
-        // The live claim template says what the claims had, so it stays until they are patched. If only the class
-        // cannot
-        // expand, the template changes all the same, for later claims.
+        // The live claim template says what the claims had, so it stays until they are patched.
+        // If only the class cannot expand, the template changes all the same, for later claims.
         return new Next.Blocked(problem.reason() == Reason.ExpansionNotSupported ? Lock.NOTHING : Lock.RECREATE);
     }
 

@@ -88,7 +88,7 @@ public record ClaimPlan(
     public boolean onlyFileSystemPending() {
         JsonNode allocated = claim.status().at("/allocatedResources/storage");
         return claim.capacity().below(size)
-                && !claim.condition("FileSystemResizePending").isMissingNode()
+                && claim.isTrue("FileSystemResizePending")
                 && (allocated.isMissingNode() || !Size.of(allocated).below(size));
     }
 }

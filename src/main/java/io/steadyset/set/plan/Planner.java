@@ -13,7 +13,7 @@ import io.steadyset.api.Retention;
 import io.steadyset.api.SteadySetStatus;
 import io.steadyset.api.SteadySetStatus.Origin;
 import io.steadyset.model.Claim;
-import io.steadyset.model.DrainTarget;
+import io.steadyset.model.HookTarget;
 import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
@@ -70,8 +70,8 @@ public final class Planner {
         set.set("spec", spec);
         if (!spec.path("template").equals(target.setSpec().template())
                 && !target.annotation(Keys.APPLIED).isEmpty()) {
-            // Until the template is applied, the new outline would pass off the fields that are to go as another
-            // tool's.
+            // Until the template is applied, the new outline would
+            // pass off the fields that are to go as another tool's.
             Applied.on(target).withTemplateOf(live).writeTo(set);
         }
         return new LiveSet(set);
@@ -228,7 +228,7 @@ public final class Planner {
     private List<Integer> keepUntilDrained(SetSpec from, ObjectNode spec) {
         DrainOptions drain = desired.options().drain();
         if (drain == null) return List.of();
-        DrainTarget.problem(drain, spec.at("/template/spec")).ifPresent(draft.problems::add);
+        HookTarget.problem(drain, spec.at("/template/spec")).ifPresent(draft.problems::add);
         List<Integer> leaving = from.ordinals()
                 .filter(ordinal -> !desired.spec().hasOrdinal(ordinal))
                 .boxed()

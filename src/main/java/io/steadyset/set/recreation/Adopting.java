@@ -19,57 +19,73 @@ import io.steadyset.set.plan.RestartCounts;
 import io.steadyset.set.strategy.UpdateStrategy;
 import io.steadyset.step.Next;
 import io.steadyset.step.Result;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The phase of a {@link Recreation} in which the new set takes over the pods. */
-public record Adopting(Recreate recreate) {
+public record Adopting(RecreationRun recreate) {
+    private static final Duration ADOPTION_DEADLINE = Duration.ofMinutes(2);
+
     static final String AWAITED = "waiting for the new StatefulSet to adopt its pods";
 
     Next advance(@Nullable LiveSet live) {
         RecreationStatus state = recreate.state();
         if (!recreate.saved().hasSteadySet() && (live == null || live.terminating()))
-            return recreate.supersede(live, Recreate.DELETED);
+            return recreate.supersede(live, RecreationRun.DELETED);
         if (live == null) return recreate.enter(RecreationStatus.Phase.Creating);
-        if (live.terminating()) return Recreate.waiting("the new StatefulSet is being deleted");
+        if (live.terminating()) return RecreationRun.waiting("the new StatefulSet is being deleted");
 
         Snapshot pods = recreate.pods(live);
         if (pods.pods().stream().anyMatch(pod -> pod.ownedBy(state.uid())))
             recreate.step().write(recreate.orphans(live, live).withoutReferencesTo(state.uid()));
-        if (!live.observed() || !pods.ownsAllPods()) return Recreate.waiting(AWAITED);
+        if (!live.observed() || !pods.ownsAllPods()) return awaitAdoption(live);
         return recreate.surroundings(live)
                 .awaitBudgets(state)
                 .then(() -> Replacement.is(live, state) ? complete(live, pods) : Next.IDLE)
                 .then(() -> end(live, pods));
     }
 
+    private Next awaitAdoption(LiveSet live) {
+        if (recreate.step().now().isAfter(live.created().plus(ADOPTION_DEADLINE)))
+            recreate.step()
+                    .report(
+                            Problem.of(
+                                    Reason.RequestRefused,
+                                    "spec",
+                                    "the new StatefulSet has not adopted all its pods",
+                                    "See the log of kube-controller-manager. A policy may refuse its patch of a pod's ownerReferences."));
+        return RecreationRun.waiting(AWAITED);
+    }
+
     /** Idle once the new set is all that it is to be. */
     private Next complete(LiveSet live, Snapshot pods) {
         RecreationStatus state = recreate.state();
-        Recreate adopted = new Recreate(recreate.set().observing(pods), recreate.step(), state);
+        RecreationRun adopted = new RecreationRun(recreate.set().observing(pods), recreate.step(), state);
         if (Replacement.lostTemplate(live, state)) {
-            restore(adopted, live, "template");
+            restore(adopted, live, "template", ", or accept the restart with kubectl rollout restart");
             return Next.acted(Activity.Recreating, "restoring the template");
         }
         if (!Replacement.takesPodsForCurrent(live, pods, state)) {
             ObjectNode revision = Json.object().put(Pod.REVISION, live.updateRevision());
             for (Pod pod : Replacement.podsToRelabel(live, pods, state))
-                recreate.step().write(Write.metadata(Kind.POD, pod, "labels", revision));
-            return Recreate.waiting("moving the pods to the new revision");
+                recreate.step().write(Write.metadataIfUnchanged(Kind.POD, pod, "labels", revision));
+            return RecreationRun.waiting("moving the pods to the new revision");
         }
         // The first write gives the user's update strategy back, and the second removes our marks.
-        adopted.follow(Replacement.lacksStrategy(live, state) ? restore(adopted, live, UpdateStrategy.FIELD) : live);
+        adopted.follow(
+                Replacement.lacksStrategy(live, state) ? restore(adopted, live, UpdateStrategy.FIELD, "") : live);
         return Next.IDLE;
     }
 
     /** A write that leaves the generation as it was has been undone by admission. */
-    private static LiveSet restore(Recreate adopted, LiveSet live, String field) {
+    private static LiveSet restore(RecreationRun adopted, LiveSet live, String field, String otherWayOut) {
         LiveSet restored = adopted.follow(live);
         if (restored.generation() > live.generation()) return restored;
         throw new Refusal(Problem.of(
                 Reason.RequestRefused,
                 field,
-                "an admission webhook changes it on the new StatefulSet, which would restart the pods",
-                "Exempt the set from that webhook, or accept the restart with kubectl rollout restart."));
+                "an admission webhook changes it on the new StatefulSet",
+                "Exempt the set from that webhook" + otherWayOut + "."));
     }
 
     private Next end(LiveSet live, Snapshot pods) {

@@ -12,7 +12,7 @@ import io.steadyset.step.Step;
 import org.jspecify.annotations.Nullable;
 
 /** The phase of a {@link Recreation} in which the set is absent. */
-public record Creating(Recreate recreate) {
+public record Creating(RecreationRun recreate) {
     Next advance(@Nullable LiveSet live) {
         RecreationStatus state = recreate.state();
         SetSpec wanted = Replacement.spec(recreate.saved(), state);
@@ -27,7 +27,7 @@ public record Creating(Recreate recreate) {
             return restoreOldSet(wanted, e);
         }
         recreate.store(state.in(Phase.Adopting));
-        return Recreate.waiting(Adopting.AWAITED);
+        return RecreationRun.waiting(Adopting.AWAITED);
     }
 
     /** The set is ours if the last process was killed after its create. Someone else's will do if it has the wanted fields. */
@@ -52,7 +52,7 @@ public record Creating(Recreate recreate) {
                 error.problem("spec").message() + " The StatefulSet is restored as it was.");
         new Retry(recreate).note(error);
         recreate.store(state.withoutChanges());
-        return new Next.Acted(Recreate.UNDER_WAY);
+        return new Next.Acted(RecreationRun.UNDER_WAY);
     }
 
     private void giveNewLabels(@Nullable LiveSet live, SetSpec wanted) {

@@ -11,7 +11,7 @@ import io.steadyset.step.Step;
 
 /**
  * Ends a recreate whose pending change was withdrawn as early as is safe. The recreate backs out if the set has not been
- * deleted yet. Otherwise it goes on without the new pod template, so that no pod rolls.
+ * deleted yet. While the old set is terminating, the recreate drops the new pod template if it can, so that no pod rolls.
  */
 public final class Curtailment {
     private Curtailment() {}
@@ -25,7 +25,7 @@ public final class Curtailment {
                 || !live.uid().equals(state.uid())
                 || set.resource().label(Keys.AUTOMATIC).isEmpty()
                 || PendingChange.behind(set.resource(), live).isPresent()) return Next.IDLE;
-        Recreate recreate = new Recreate(set, step, state);
+        RecreationRun recreate = new RecreationRun(set, step, state);
         if (live.terminating()) {
             boolean validWithout = Replacement.spec(live, state)
                     .claimNames()
@@ -35,6 +35,6 @@ public final class Curtailment {
         } else {
             new Orphaning(recreate).backOut(live);
         }
-        return new Next.Acted(Recreate.UNDER_WAY);
+        return new Next.Acted(RecreationRun.UNDER_WAY);
     }
 }

@@ -28,7 +28,7 @@ enum Hold {
         if (!set.observed()) return Optional.of(GENERATION_NOT_OBSERVED);
         if (!snapshot.ownsAllPods()) return Optional.of(PODS_NOT_ADOPTED);
         if (set.setSpec().partition() > 0 && set.midRollout()) return Optional.of(PARTITIONED_ROLLOUT);
-        if (!set.ownFinalizers().isEmpty()
+        if (!set.foreignFinalizers().isEmpty()
                 && !set.annotation(Keys.AWAIT_FINALIZERS).equals("true")) return Optional.of(FINALIZERS);
         return Optional.empty();
     }

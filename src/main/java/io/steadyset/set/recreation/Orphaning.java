@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * it comes after the operator's delete, it orphans the pods, or the set is so young that the garbage collector may
  * have missed its references.
  */
-public record Orphaning(Recreate recreate) {
+public record Orphaning(RecreationRun recreate) {
     private static final String COLLECTING = "waiting for the garbage collector to orphan the pods";
     private static final Duration KNOWN_TO_COLLECTOR = Duration.ofSeconds(15);
     private static final Duration TERMINATION_DEADLINE = Duration.ofSeconds(45);
@@ -36,12 +36,12 @@ public record Orphaning(Recreate recreate) {
         if (!live.terminating()) return delete(live, recreate.pods(live));
         if (isDeletedByAnother(live)) {
             liftGuard(live);
-            return recreate.supersede(live, Recreate.DELETED);
+            return recreate.supersede(live, RecreationRun.DELETED);
         }
         if (live.awaitsCollector()) return awaitFinalizers(live, COLLECTING);
 
         recreate.step().write(recreate.orphans(live, live).withoutReferencesTo(state.uid()));
-        Recreate saved = live.json().equals(state.saved()) ? recreate : recreate.store(state.saving(live.json()));
+        RecreationRun saved = live.json().equals(state.saved()) ? recreate : recreate.store(state.saving(live.json()));
         if (!live.finalizers().contains(Keys.GUARD))
             return awaitFinalizers(
                     live,
@@ -54,13 +54,14 @@ public record Orphaning(Recreate recreate) {
 
     private Next gone(@Nullable LiveSet namesake) {
         RecreationStatus state = recreate.state();
-        if (state.saved() == null) return recreate.supersede(namesake, Recreate.DELETED);
+        if (state.saved() == null) return recreate.supersede(namesake, RecreationRun.DELETED);
         // Someone else may have lifted the guard before the references were stripped.
         Orphans orphans = recreate.orphans(null, recreate.saved());
-        // The copy is from before our delete, and the pods have gone too. So it was the set's owner who deleted it.
+        // The saved set is not terminating, and its pods are gone. So the set's owner has deleted it, and not the
+        // operator.
         if (!recreate.saved().terminating()
                 && orphans.snapshot().standingPods().findAny().isEmpty()
-                && !state.pods().isEmpty()) return recreate.supersede(namesake, Recreate.DELETED);
+                && !state.pods().isEmpty()) return recreate.supersede(namesake, RecreationRun.DELETED);
         recreate.step().write(orphans.withoutReferencesTo(state.uid()));
         return recreate.enter(Phase.Creating);
     }
@@ -70,17 +71,18 @@ public record Orphaning(Recreate recreate) {
         if (Hold.on(live, snapshot).isPresent()
                 || !Json.digest(live.setSpec().template()).equals(state.template())) {
             backOut(live);
-            return new Next.Acted(Recreate.UNDER_WAY);
+            return new Next.Acted(RecreationRun.UNDER_WAY);
         }
         try {
             recreate.surroundings(live).protect(state.precautions());
+            // This guards the set. It also deletes a SteadySet's set, which can be made again from the SteadySet.
             LiveSet guarded = recreate.follow(live);
             if (!live.hasSteadySet()) {
-                // A plain set is saved twice. The first copy brings it back if a kubectl replace drops the guard. The
-                // second copy is terminating, which shows that the delete was ours.
+                // A plain set is deleted only once it is saved, since a kubectl replace could drop the guard.
                 LiveSet deleted = guarded.terminating()
                         ? guarded
                         : recreate.store(state.saving(guarded.json())).follow(guarded);
+                // A saved set that is terminating shows that the delete was the operator's.
                 recreate.store(state.saving(deleted.json()));
             }
         } catch (ApiError e) {
@@ -88,8 +90,8 @@ public record Orphaning(Recreate recreate) {
         } catch (StatusNotStored e) {
             return refused(live, e.error());
         }
-        // The status says this already, so no further write of it is needed while the garbage collector is quick.
-        return Recreate.waiting(Recreate.UNDER_WAY.message());
+        // The stored message is used again, to save a write of the status.
+        return RecreationRun.waiting(RecreationRun.UNDER_WAY.message());
     }
 
     /** A policy has changed since the dry run. The recreate backs out, so that other edits need not wait for it. */
@@ -98,7 +100,7 @@ public record Orphaning(Recreate recreate) {
         if (now == null || now.terminating()) throw error;
         backOut(now);
         recreate.step().report(error.problem("spec"));
-        return Recreate.waiting("waiting to recreate the StatefulSet");
+        return RecreationRun.waiting("waiting to recreate the StatefulSet");
     }
 
     /** Goes back to Preparing. That is stored last, since no later reconcile would undo the precautions. */
@@ -109,6 +111,7 @@ public record Orphaning(Recreate recreate) {
         recreate.store(state.saving(null).taking(null).in(Phase.Preparing));
     }
 
+    /** In a phase that is not committed, the set is desired without the marks of a recreate. */
     private void liftGuard(LiveSet live) {
         if (live.finalizers().contains(Keys.GUARD))
             recreate.in(recreate.state().in(Phase.Preparing)).follow(live);
@@ -124,8 +127,8 @@ public record Orphaning(Recreate recreate) {
         if (live.finalizers().contains("orphan")) return !live.finalizers().contains(Keys.GUARD);
         if (live.finalizers().contains("foregroundDeletion")
                 || !live.finalizers().contains(Keys.GUARD)) return true;
-        // After our own delete, the references stay only if the set is so young that the garbage collector missed them
-        // all.
+        // After our own delete, the references stay only if the set
+        // is so young that the garbage collector missed them all.
         return live.deleted().isAfter(live.created().plus(KNOWN_TO_COLLECTOR))
                 && recreate.orphans(live, live).allReferTo(live.uid());
     }
@@ -140,6 +143,6 @@ public record Orphaning(Recreate recreate) {
                                     + Names.few(live.withFinalizer(Keys.GUARD, false)
                                             .finalizers()),
                             "Have their owners finish. For orphan, see the log of kube-controller-manager."));
-        return Recreate.waiting(message);
+        return RecreationRun.waiting(message);
     }
 }

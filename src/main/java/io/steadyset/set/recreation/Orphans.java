@@ -27,7 +27,8 @@ record Orphans(Cluster cluster, String namespace, Snapshot snapshot, SetSpec old
     List<Write> withoutReferencesTo(String uid) {
         return ownedBy(
                 uid,
-                (kind, object) -> Write.metadata(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid))));
+                (kind, object) ->
+                        Write.metadataIfUnchanged(kind, object, "ownerReferences", object.ownersWithout(Set.of(uid))));
     }
 
     /** For a dry run: the garbage collector would try a refused patch for ever, with the set terminating. They name no resource version, which a pod's status may change at any time. */

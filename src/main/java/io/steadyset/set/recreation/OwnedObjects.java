@@ -71,7 +71,7 @@ record OwnedObjects(Cluster cluster, LiveSet set) {
                 ArrayNode owners = object.ownersWithout(
                                 Set.of(reference.path("uid").asText()))
                         .add(reference.deepCopy().put("uid", set.uid()));
-                patches.add(Write.metadata(kind, object, "ownerReferences", owners));
+                patches.add(Write.metadataIfUnchanged(kind, object, "ownerReferences", owners));
             }
         }
         List<String> ownerless = new ArrayList<>();

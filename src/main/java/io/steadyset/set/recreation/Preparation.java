@@ -44,9 +44,10 @@ public record Preparation(ManagedSet set, Step step, LiveSet live, SetSpec targe
         set.status().recreation = state;
         Optional<Hold> hold = Hold.on(live, set.snapshot());
         if (hold.isPresent()) return held(hold.get());
-        if (set.mandate().isWholeSpec() && Hold.followsRollout(live, set.snapshot(), target)) return Next.IDLE;
+        if (set.mandate().isWholeSpec() && Hold.followsRollout(live, set.snapshot(), target))
+            return new Next.Blocked(Lock.NOTHING);
 
-        Recreate recreate = new Recreate(set, step, state);
+        RecreationRun recreate = new RecreationRun(set, step, state);
         try {
             if (!passesDryRuns(recreate)) return Next.acted(Activity.Recreating, "the StatefulSet has gone meanwhile");
         } catch (ApiError e) {
@@ -67,7 +68,7 @@ public record Preparation(ManagedSet set, Step step, LiveSet live, SetSpec targe
         String cause = "the StatefulSet has to be recreated, and " + hold.sentence;
         switch (hold) {
             case GENERATION_NOT_OBSERVED, PODS_NOT_ADOPTED -> {
-                return Recreate.waiting(hold.sentence);
+                return RecreationRun.waiting(hold.sentence);
             }
             // The operator's own partition ends by itself.
             case PARTITIONED_ROLLOUT -> {
@@ -83,30 +84,30 @@ public record Preparation(ManagedSet set, Step step, LiveSet live, SetSpec targe
                 step.report(Problem.of(
                         Reason.HeldByFinalizer,
                         fields(),
-                        cause + ": " + Names.few(live.ownFinalizers()),
+                        cause + ": " + Names.few(live.foreignFinalizers()),
                         "Remove them; or, if their owners let go of a deleted set and leave its data alone, annotate it with "
                                 + Keys.AWAIT_FINALIZERS + "=true."));
         }
-        return Next.IDLE;
+        return new Next.Blocked(Lock.NOTHING);
     }
 
-    /** Tries every write of the later phases. Returns false if the set has gone, and throws what is refused. */
-    private boolean passesDryRuns(Recreate recreate) {
+    /** Tries the writes that the recreate cannot do without: the guard, the delete, the orphaning, the new labels and the create. Returns false if the set has gone, and throws what is refused. */
+    private boolean passesDryRuns(RecreationRun recreate) {
         Cluster cluster = step.cluster();
         RecreationStatus saved = recreate.state().saving(live.json());
         Orphans orphans = new Orphans(cluster, live.namespace(), set.snapshot(), live.setSpec());
         cluster.dryRun(orphans.orphaningPatches(live.uid()));
         if (saved.relabel() != null) cluster.dryRun(orphans.relabelled(saved.relabel(), target.selector()));
         cluster.dryRun(recreate.in(saved.in(Phase.Orphaning)).writes(live));
-        // The server checks the name last. So while the old set exists, a good replacement is answered with
-        // AlreadyExists.
+        // The server checks the name last.
+        // So while the old set exists, a good replacement is answered with AlreadyExists.
         Optional<ApiError> answer = cluster.errorOf(
                 recreate.in(saved.in(Phase.Creating)).writes(null).get(0));
         if (answer.isPresent() && !answer.get().alreadyExists()) throw answer.get();
         return answer.isPresent();
     }
 
-    private Next commit(Recreate prepared) {
+    private Next commit(RecreationRun prepared) {
         RecreationStatus state = prepared.state();
         RecreationStatus committed =
                 state.taking(prepared.surroundings(live).survey(set.snapshot())).in(Phase.Orphaning);
@@ -114,7 +115,7 @@ public record Preparation(ManagedSet set, Step step, LiveSet live, SetSpec targe
         try {
             prepared.store(committed);
         } catch (StatusNotStored e) {
-            // The status that reports this refusal must not commit the recreate after all.
+            // Back to Preparing, or the status that reports this refusal would store Orphaning after all.
             if (e.error().refused()) set.status().recreation = state;
             throw e;
         }
@@ -142,7 +143,7 @@ public record Preparation(ManagedSet set, Step step, LiveSet live, SetSpec targe
                 live.uid(),
                 Json.digest(live.setSpec().template()),
                 set.snapshot().standingPods().collect(Collectors.toMap(Pod::name, Pod::uid)),
-                live.ownFinalizers(),
+                live.foreignFinalizers(),
                 null,
                 null,
                 null);

@@ -17,7 +17,7 @@ import io.steadyset.step.Step;
  *       owner references that it has not seen yet, and would later delete those pods. So strip such references while the
  *       guard keeps the set. Save the set in the status. Only then lift the guard, and only from that very version.
  *   <li>{@link Creating}: for a new selector, relabel what the old set left. While no set exists, nothing releases a pod whose
- *       labels change. Create the {@link Replacement}, on OnDelete.
+ *       labels change. Create the {@link Replacement}, on OnDelete. This phase too is stored only if it lasts.
  *   <li>{@link Adopting}: once the new set owns the pods and takes them for current, give it the user's update strategy and
  *       the old field managers.
  * </ol>
@@ -29,20 +29,25 @@ import io.steadyset.step.Step;
  * first follows in the same reconcile.
  */
 public final class Recreation {
-    /** How a recreate ends that someone else's delete or create has overtaken. */
-    public static final Progress SUPERSEDED = Progress.acted(Activity.Recreating, "the recreate has ended early");
+    static final Progress SUPERSEDED = Progress.acted(Activity.Recreating, "the recreate has ended early");
 
     private Recreation() {}
 
     public static Next run(ManagedSet set, Step step) {
         RecreationStatus state = set.status().recreation;
         if (state == null) return Next.IDLE;
-        Recreate recreate = new Recreate(set, step, state);
+        RecreationRun recreate = new RecreationRun(set, step, state);
         return switch (state.phase()) {
+            // Preparing needs a plan, so it runs as the operation START_RECREATE.
             case Preparing -> Next.IDLE;
             case Orphaning -> new Orphaning(recreate).advance(set.live());
             case Creating -> new Creating(recreate).advance(set.live());
             case Adopting -> new Adopting(recreate).advance(set.live());
         };
+    }
+
+    /** Whether this is how a recreate has ended that someone else's delete or create has overtaken. */
+    public static boolean wasSuperseded(Progress progress) {
+        return progress.equals(SUPERSEDED);
     }
 }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Spaces out the attempts at a recreate whose refusal no dry run shows. */
-record Retry(Recreate recreate) {
+record Retry(RecreationRun recreate) {
     private static final List<Duration> PAUSES =
             List.of(Duration.ofSeconds(30), Duration.ofMinutes(2), Duration.ofMinutes(10));
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /**
  * A PodDisruptionBudget with {@code maxUnavailable} or a percentage expects as many pods as their controllers ask for.
  * While a set is absent its pods still count as healthy but are not expected, so a budget that also covers other pods
- * allows too many evictions. Kubernetes evicts no pod that two budgets cover, so a second one stands beside it meanwhile.
+ * allows too many evictions. Kubernetes evicts no pod that two budgets cover, so a temporary second budget blocks evictions meanwhile.
  */
 record SharedBudgets(Cluster cluster, ObjectNode owner, LiveSet set) {
     private static final String RECOUNT = Keys.GROUP + "/recount";
@@ -37,7 +37,7 @@ record SharedBudgets(Cluster cluster, ObjectNode owner, LiveSet set) {
                 .collect(Collectors.toMap(Stored::name, SharedBudgets::expected));
     }
 
-    List<Write> close(Set<String> names) {
+    List<Write> block(Set<String> names) {
         if (names.isEmpty()) return List.of();
         List<Write> seconds = new ArrayList<>();
         List<Stored> all = all();
@@ -61,7 +61,7 @@ record SharedBudgets(Cluster cluster, ObjectNode owner, LiveSet set) {
         return seconds;
     }
 
-    /** Makes each budget count again that expects fewer pods than it did. A pod's change reaches only one of its budgets, which may have been ours. */
+    /** Makes each budget count again that expects fewer pods than it did. A pod's event updates only one of its budgets, which may have been the temporary one. */
     List<Write> recount(Map<String, Integer> budgets) {
         if (budgets.isEmpty()) return List.of();
         return all().stream()
@@ -71,10 +71,10 @@ record SharedBudgets(Cluster cluster, ObjectNode owner, LiveSet set) {
                 .toList();
     }
 
-    List<Write> open() {
+    List<Write> unblock() {
         return all().stream()
                 .filter(budget -> budget.label(Keys.STATEFUL_SET).equals(set.name()))
-                .map(budget -> Write.absent(Kind.BUDGET, budget))
+                .map(budget -> Write.deletionIfUnchanged(Kind.BUDGET, budget))
                 .toList();
     }
 

@@ -52,7 +52,7 @@ record Surroundings(ManagedSet set, Step step, LiveSet live) {
         if (precautions == null) return;
         Consumer<ApiError> warn = error -> step.announce(
                 EventReason.PrecautionRefused, "The recreate goes on, though this write was refused: " + error.brief());
-        refusalOf(() -> budgets().close(precautions.budgets().keySet())).ifPresent(warn);
+        refusalOf(() -> budgets().block(precautions.budgets().keySet())).ifPresent(warn);
         if (precautions.prunable()) refusalOf(pruneGuard()::raise).ifPresent(warn);
     }
 
@@ -78,13 +78,13 @@ record Surroundings(ManagedSet set, Step step, LiveSet live) {
     /** Undoes {@link #protect}. */
     void release(@Nullable Precautions precautions) {
         if (precautions == null) return;
-        if (!precautions.budgets().isEmpty()) refusalOf(budgets()::open).ifPresent(this::noteLeftovers);
+        if (!precautions.budgets().isEmpty()) refusalOf(budgets()::unblock).ifPresent(this::noteLeftovers);
         if (precautions.prunable()) refusalOf(pruneGuard()::lower).ifPresent(this::noteLeftovers);
     }
 
     /** Removes what {@link #release} could not, and what a backup has brought back. */
     Next sweep() {
-        Optional<ApiError> refusal = refusalOf(budgets()::open).or(() -> refusalOf(pruneGuard()::lower));
+        Optional<ApiError> refusal = refusalOf(budgets()::unblock).or(() -> refusalOf(pruneGuard()::lower));
         set.status().leftovers = null;
         refusal.ifPresent(this::noteLeftovers);
         return refusal.isPresent() ? new Next.Blocked(Lock.NOTHING) : Next.IDLE;

@@ -136,8 +136,8 @@ public record InPlaceUpdate(ManagedSet set, Step step, RolloutStatus rollout, Pa
             metadata.withObject("/annotations").putNull(Keys.RESIZE_REFUSED);
         } else if (!patches.resize().isEmpty() && !resize(pod)) {
             if (patient) return false;
-            // On the old revision, the controller would restart the pod. With this mark, its restart is planned and can
-            // wait for approval.
+            // On the old revision, the controller would restart the pod.
+            // With this mark, its restart is planned and can wait for approval.
             metadata.withObject("/annotations").put(Keys.RESIZE_REFUSED, "true");
         }
         step.write(Write.metadata(Kind.POD, pod, metadata));

@@ -15,7 +15,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** Replaces the plan's pods one at a time, by eviction. Each new pod is available before the next one goes. */
+/**
+ * Replaces the plan's pods one at a time, by eviction. Each new pod is available before the next one goes. An ordinary rollout
+ * is the StatefulSet controller's, and does not pass through here; {@code RolloutPlanner} says which rollouts do.
+ */
 public final class PodReplacement {
     private PodReplacement() {}
 

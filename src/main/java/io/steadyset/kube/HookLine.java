@@ -9,18 +9,18 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One resource's drain calls, one at a time. A reconcile places a call and a later reconcile picks up the answer, so none waits. */
-public final class DrainLine {
+/** One resource's calls to its pods, one at a time. A reconcile places a call and a later reconcile picks up the answer, so none waits. */
+public final class HookLine {
     private static final Duration BETWEEN_CALLS = Duration.ofSeconds(2);
     /** An answer says how the pod was when it gave it. */
     private static final Duration FRESH = Duration.ofSeconds(20);
 
-    private final DrainCaller caller;
+    private final HookCaller caller;
     private @Nullable CompletableFuture<Reply> pending;
     private String subject = "";
     private Instant placed = Instant.EPOCH;
 
-    public DrainLine(DrainCaller caller) {
+    public HookLine(HookCaller caller) {
         this.caller = caller;
     }
 

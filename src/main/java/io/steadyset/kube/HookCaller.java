@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Hook;
-import io.steadyset.model.DrainTarget;
+import io.steadyset.model.HookTarget;
 import io.steadyset.model.Json;
 import io.steadyset.model.Pod;
 import io.steadyset.step.Reply;
@@ -26,16 +26,16 @@ import java.time.Duration;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 
-/** Makes drain calls: no redirects, no proxy, and capped time and size. Like a probe, it does not verify certificates. */
+/** Makes HTTP calls to pods: no redirects, no proxy, and capped time and size. Like a probe, it does not verify certificates. */
 @Singleton
-public final class DrainCaller {
+public final class HookCaller {
     private static final Duration LONGEST_CALL = Duration.ofSeconds(10);
     private static final int LONGEST_ANSWER = 1 << 20;
 
     private final Vertx vertx;
     private final HttpClient client;
 
-    DrainCaller(Vertx vertx) {
+    HookCaller(Vertx vertx) {
         this.vertx = vertx;
         this.client = vertx.createHttpClient(new HttpClientOptions()
                 .setTrustAll(true)
@@ -45,7 +45,7 @@ public final class DrainCaller {
     }
 
     CompletableFuture<Reply> call(Pod pod, Hook call) {
-        OptionalInt port = DrainTarget.port(pod.spec(), call);
+        OptionalInt port = HookTarget.port(pod.spec(), call);
         String address = pod.status().path("podIP").asText();
         if (port.isEmpty() || address.isEmpty())
             return CompletableFuture.completedFuture(

@@ -13,9 +13,9 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where a drain call may go: to a declared TCP port of a pod that has a network of its own. */
-public final class DrainTarget {
-    private DrainTarget() {}
+/** Where a call to a pod may go: to a declared TCP port of a pod that has a network of its own. */
+public final class HookTarget {
+    private HookTarget() {}
 
     public static OptionalInt port(JsonNode podSpec, Hook hook) {
         if (podSpec.path("hostNetwork").asBoolean()) return OptionalInt.empty();

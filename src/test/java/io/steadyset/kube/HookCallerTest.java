@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
-class DrainCallerTest {
+class HookCallerTest {
     @Test
     void namesAnIpv6PodInBrackets() throws Exception {
         InetAddress loopback = InetAddress.getAllByName("::1")[0];
@@ -34,7 +34,7 @@ class DrainCallerTest {
         try {
             Pod pod = new Pod(yaml(
                     "{spec: {containers: [{ports: [{containerPort: %d}]}]}, status: {podIP: '::1'}}".formatted(port)));
-            assertThat(new DrainCaller(vertx)
+            assertThat(new HookCaller(vertx)
                             .call(pod, Specs.read(yaml("{method: GET, port: " + port + "}"), Hook.class))
                             .get()
                             .success())

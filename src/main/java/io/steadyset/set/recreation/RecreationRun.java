@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One {@link Recreation} in one state: what its phases read and record alike. */
-public record Recreate(ManagedSet set, Step step, RecreationStatus state) {
+public record RecreationRun(ManagedSet set, Step step, RecreationStatus state) {
     static final String DELETED = "someone else deleted the StatefulSet";
     static final Progress UNDER_WAY = Progress.acted(Activity.Recreating, "recreating the StatefulSet around its pods");
 
@@ -35,11 +35,11 @@ public record Recreate(ManagedSet set, Step step, RecreationStatus state) {
     }
 
     /** The same recreate in another state, which is not stored. */
-    Recreate in(RecreationStatus next) {
-        return new Recreate(set, step, next);
+    RecreationRun in(RecreationStatus next) {
+        return new RecreationRun(set, step, next);
     }
 
-    Recreate store(RecreationStatus next) {
+    RecreationRun store(RecreationStatus next) {
         set.status().recreation = next;
         step.store(UNDER_WAY);
         return in(next);
