@@ -230,6 +230,12 @@ CHECK:
     then: {status/migration/failure/reason: Superseded}
 
 COPY:
+  notes which volumes a failed Job had found new:
+    from: [smaller, moving, filled, job]
+    given:
+      copier/status: {phase: Failed, containerStatuses: [{name: copy, state: {terminated: {exitCode: 1, message: '{"fault": "Full", "volumes": [{"foundNew": true}]}'}}}]}
+    steps: acted Returning
+    then: {status/migration/move/parts/0/foundNew: true}
   marks the claim and starts the copy:
     from: [smaller, moving]
     steps: change data-db-1 annotations, create data-db-1-incoming, dry-run create copier, create job, wait Copying
@@ -493,6 +499,13 @@ RETURN_POD:
     from: [smaller, moving, filled, returning]
     given: {status/migration/move/evidence: None, pv-new: {metadata: {annotations: {pv.kubernetes.io/provisioned-by: nfs}}, spec: {nfs: {server: a, path: /export/db}}}}
     steps: change pv-new persistentVolumeReclaimPolicy, warning VolumeRetained, delete data-db-1-incoming, change data-db-1 annotations, acted Checking
+  frees such a folder if a failed Job had found it empty:
+    from: [smaller, moving, filled, returning]
+    given:
+      status/migration/move/evidence: None
+      status/migration/move/parts/0/foundNew: true
+      pv-new/spec/nfs: {server: a, path: /export/db}
+    steps: delete data-db-1-incoming, change data-db-1 annotations, acted Checking
   frees one that is named after it:
     from: [smaller, moving, filled, returning]
     given: {status/migration/move/evidence: None, pv-new: {metadata: {annotations: {pv.kubernetes.io/provisioned-by: nfs}}, spec: {nfs: {server: a, path: /export/ns-data-db-1-incoming}}}}

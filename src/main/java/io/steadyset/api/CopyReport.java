@@ -41,6 +41,9 @@ public final class CopyReport {
         public volatile long bytesCopied;
         public volatile long bytesTotal;
 
+        /** Set once the new volume was found empty, and to lie nowhere inside the old one. */
+        public volatile boolean foundNew;
+
         /** From the start until the first comparison. */
         public volatile long firstCopyMillis;
     }

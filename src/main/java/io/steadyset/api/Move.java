@@ -66,6 +66,9 @@ public final class Move implements OperationState {
 
         public String to = "";
 
+        /** Set if a Job that went on to fail had found the new volume empty. That volume is then ours to delete. */
+        public @Nullable Boolean foundNew;
+
         /** The old claim's own VolumeAttributesClass, where the new one is to get it. */
         public @Nullable String attributesClass;
 

@@ -48,8 +48,8 @@ public record Healing(ChangeRun run) {
             return live == null || live.terminating() || live.midRecreate() || live.hasSteadySet()
                     ? Progress.SETTLED
                     : carryOut(plan(live));
-        // The set's own reconcile makes another automatic change when the time has come. An evicted pod may still need
-        // the partition.
+        // The set's own reconcile makes another automatic change when the time has come.
+        // An evicted pod may still need the partition.
         if (change.automatic()
                 && (live == null
                         || !live.optedIn()

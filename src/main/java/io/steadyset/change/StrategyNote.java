@@ -34,7 +34,7 @@ final class StrategyNote {
                                 Json.object().put(Keys.OWN_STRATEGY, note)))
                         .isPresent()
                 ? new Next.Blocked(Lock.NOTHING)
-                : Next.acted(Activity.Applying, "noting the update strategy");
+                : Next.acted(Activity.Applying, "saving the StatefulSet's updateStrategy");
     }
 
     /** A set may still be overridden for a change whose status is lost. This change then gives the noted strategy back. */

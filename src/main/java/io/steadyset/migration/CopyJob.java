@@ -116,9 +116,7 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
             noteProgress(report);
             return done.apply(report);
         }
-        if (report.fault != null)
-            return migration.fail(
-                    CopyFaults.of(report, mounts.get(report.volume).from()));
+        if (report.fault != null) return failed(report);
         if (job.exited()) return migration.fail(CopyFaults.crashed(job.ended()));
         if (job.over()) return lost(activity);
         if (job.running()) return running(activity, requireNonNull(job.pod()));
@@ -130,6 +128,13 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
                 activity,
                 "waiting for Job " + name() + " to start: " + job.whyNotStarted(),
                 stage == CopyStage.sync ? 250 : 1000);
+    }
+
+    private Next failed(CopyReport report) {
+        for (int index = 0; index < mounts.size(); index++) {
+            if (report.volumes.get(index).foundNew) migration.move().parts.get(index).foundNew = true;
+        }
+        return migration.fail(CopyFaults.of(report, mounts.get(report.volume).from()));
     }
 
     private Next start(Activity activity, List<Stored> earlier, List<Pod> pods) {

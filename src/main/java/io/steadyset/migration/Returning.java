@@ -120,16 +120,17 @@ public final class Returning {
             if (claim.volumeName().isEmpty()
                     && migration.now().isBefore(claim.created().plus(patience)))
                 return Next.polling(Activity.Returning, "waiting for the volume of " + claim.name(), 500);
-            Disposal.protect(migration.step(), claim, knownOfTarget(migration));
+            Disposal.protect(migration.step(), claim, knownOfTarget(migration, part));
             migration.step().write(Write.deletion(Kind.CLAIM, claim));
         }
         return Next.IDLE;
     }
 
-    private static Disposal.Known knownOfTarget(Migration migration) {
+    private static Disposal.Known knownOfTarget(Migration migration, Move.Part part) {
         MigrationState.Failure failure = migration.state().failure;
         if (failure != null && failure.reason() == Reason.VolumeNotNew) return Disposal.Known.NOT_NEW;
         return requireNonNullElse(migration.move().evidence, TargetEvidence.None) == TargetEvidence.None
+                        && part.foundNew == null
                 ? Disposal.Known.NOTHING
                 : Disposal.Known.OURS;
     }

@@ -119,14 +119,15 @@ final class StatusCommand extends PluginCommand {
                         .flatMap(kind -> connection.list(kind, connection.namespace()).stream())
                         .map(each -> (OneOff) Resource.of(each).orElseThrow())
                         .filter(each -> each.setName().equals(name))
-                        // The set's own lines tell of its stuck pods, and such a change must not hide one that has
-                        // failed.
+                        // The set's own lines tell of its stuck pods, and
+                        // such a change must not hide one that has failed.
                         .filter(each -> !(each instanceof StatefulSetChange change
                                 && change.automatic()
                                 && change.replacesStuckPods()))
                         .max(Comparator.comparing((OneOff each) -> each.started() && each.inLine())
                                 .thenComparing(ApproveCommand::awaits)
-                                .thenComparing(Stored::created)))
+                                .thenComparing(Stored::created)
+                                .thenComparing(Stored::name)))
                 .or(() -> connection.find(Kind.STATEFUL_SET, name));
     }
 }

@@ -29,6 +29,7 @@ import io.steadyset.set.health.Unreadiness;
 import io.steadyset.set.plan.StuckPods;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -108,9 +109,15 @@ record StatusView(Connection connection) {
                 .flatMap(name -> snapshot.pod(name).stream())
                 .toList();
         if (pods.isEmpty()) return List.of();
+        Optional<String> stalled = connection.observer().changesOf(SetName.of(set)).stream()
+                .filter(change -> change.replacesStuckPods() && !change.finished() && change.isTrue("Stalled"))
+                .map(change -> "StatefulSetChange " + change.name() + " is stalled: "
+                        + change.condition("Stalled").path("message").asText())
+                .findFirst();
         return List.of(new Successors(connection.cluster(), set)
                 .refusal(set.setSpec(), pods.subList(0, 1))
                 .map(problem -> problem.reason() + ": " + problem.message())
+                .or(() -> stalled)
                 .orElse(Names.few(pods.stream().map(Pod::name).toList())
                         + " must be replaced. If that lasts, see: kubectl events -n " + set.namespace()
                         + " --for statefulset/" + set.name()));

@@ -76,6 +76,7 @@ final class VolumeCopy {
     void bulk(CopyOrder order) throws IOException {
         takeTarget(order);
         measure();
+        report.foundNew = true;
         requireRoom(new Utilities.Space(order.bytes(), order.inodes()));
         proofs = Proofs.read(to.root().resolve(PROOFS));
         boolean repeats = keepsCtime();

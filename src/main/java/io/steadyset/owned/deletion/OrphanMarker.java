@@ -47,11 +47,17 @@ public record OrphanMarker(ManagedSet set, Step step) {
         Stored resource = set.resource();
         SteadySetStatus status = set.owner().status();
         boolean recorded = status.orphanMarker != null;
-        if (recorded && step.cluster().seen(Kind.REVISION, resource.namespace(), name(resource))) return Next.IDLE;
+        if (isSeen()) return Next.IDLE;
         Optional<Stored> found = find(resource.uid());
         if (found.isEmpty() && recorded && !resourceStands()) return DELETING;
         status.orphanMarker = writeFor(found).flatMap(step::tryWrite).isEmpty() ? true : null;
         return found.isPresent() || resourceStands() ? Next.IDLE : DELETING;
+    }
+
+    /** Whether the status has the marker, and the watch has not seen it go. That takes no request. */
+    boolean isSeen() {
+        return set.owner().status().orphanMarker != null
+                && step.cluster().seen(Kind.REVISION, set.name().namespace(), name(set.resource()));
     }
 
     /** For a step that is not safe without the marker. Throws a refusal. */

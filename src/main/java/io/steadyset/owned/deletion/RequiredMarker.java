@@ -14,7 +14,8 @@ public final class RequiredMarker {
     public static Next run(ManagedSet set, Step step) {
         boolean deletesClaims = set.options().retention().deletes(Retention.When.whenDeleted);
         try {
-            if (deletesClaims || set.recreates()) new OrphanMarker(set, step).require();
+            OrphanMarker marker = new OrphanMarker(set, step);
+            if (deletesClaims || (set.recreates() && !marker.isSeen())) marker.require();
             return Next.IDLE;
         } catch (ApiError e) {
             return step.stall(e, "spec", deletesClaims ? Lock.ALL_BUT_EXPANSION : Lock.RECREATE);

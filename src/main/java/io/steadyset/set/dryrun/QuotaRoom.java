@@ -35,7 +35,7 @@ record QuotaRoom(List<Stored> quotas, JsonNode successor, List<Pod> pods) {
                                 "template",
                                 Names.few(pods.stream().map(Pod::name).toList())
                                         + " would be stopped, but ResourceQuota " + quota.name()
-                                        + " has too little " + resource + " for the new pods, with "
+                                        + " has no room for more " + resource + " for the new pods, with "
                                         + quota.status()
                                                 .path("used")
                                                 .path(resource)

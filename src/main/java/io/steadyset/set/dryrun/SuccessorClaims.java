@@ -54,7 +54,7 @@ record SuccessorClaims(Cluster cluster, SetSpec spec, List<Pod> pods) {
                                 .map(resource -> Problem.of(
                                         Reason.QuotaExceeded,
                                         SetSpec.CLAIM_TEMPLATES,
-                                        "ResourceQuota " + quota.name() + " has too little " + resource + " for "
+                                        "ResourceQuota " + quota.name() + " has no room for more " + resource + " for "
                                                 + Names.few(claims.stream()
                                                         .map(Claim::name)
                                                         .toList()),

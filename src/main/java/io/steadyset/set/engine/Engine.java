@@ -137,6 +137,12 @@ public record Engine(Step step, SetReport report, Equipment equipment) {
         set.status().plan = withDeselected(planned);
         report.awaitedApproval = decision.approvalRequest();
         report.claims = decision.whole().claims();
+        report.renames = set.live() != null
+                && planned.plan().target() != null
+                && !planned.target()
+                        .setSpec()
+                        .serviceName()
+                        .equals(set.present().setSpec().serviceName());
         decision.allowed().problems().forEach(step::report);
         if (set.options().paused() || !planned.recreates()) set.status().recreation = null;
         return planned;

@@ -38,6 +38,9 @@ public class SetReport extends Report {
     /** Null if the reconcile has not examined the pods. */
     public @Nullable List<PodFailure> failures;
 
+    /** Whether the plan has yet to give the set another serviceName. What holds for the present one is then not worth saying. */
+    boolean renames;
+
     public Publisher.Result published = Publisher.Result.NOTHING;
 
     public SetReport(SetStatus status) {
@@ -87,8 +90,10 @@ public class SetReport extends Report {
                 && (owned || Ownership.otherOwner(live).isEmpty())) {
             count(live, snapshot);
             // While a resource is queued, another resource may have overridden the set's update strategy.
-            if (setStatus.recreation == null && setStatus.rollout == null && progress.reason() != Activity.Queued)
-                restartPending(conditions, live, snapshot);
+            if (!renames
+                    && setStatus.recreation == null
+                    && setStatus.rollout == null
+                    && progress.reason() != Activity.Queued) restartPending(conditions, live, snapshot);
         }
         if (claims == null) return;
         claimsOversized(conditions, claims);

@@ -57,8 +57,8 @@ public record Orphaning(RecreationRun recreate) {
         if (state.saved() == null) return recreate.supersede(namesake, RecreationRun.DELETED);
         // Someone else may have lifted the guard before the references were stripped.
         Orphans orphans = recreate.orphans(null, recreate.saved());
-        // The saved set is not terminating, and its pods are gone. So the set's owner has deleted it, and not the
-        // operator.
+        // The saved set is not terminating, and its pods are gone.
+        // So the set's owner has deleted it, and not the operator.
         if (!recreate.saved().terminating()
                 && orphans.snapshot().standingPods().findAny().isEmpty()
                 && !state.pods().isEmpty()) return recreate.supersede(namesake, RecreationRun.DELETED);

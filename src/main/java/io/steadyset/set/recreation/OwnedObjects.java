@@ -29,16 +29,25 @@ record OwnedObjects(Cluster cluster, LiveSet set) {
     List<Dependent> find(Snapshot snapshot, List<Stored> budgets) {
         List<Dependent> found = new ArrayList<>();
         for (Kind kind : KINDS) {
-            List<? extends Stored> objects = kind == Kind.CLAIM
-                    ? snapshot.claims().stream()
-                            .filter(claim -> snapshot.podMounting(claim).isEmpty())
-                            .toList()
-                    : kind == Kind.BUDGET ? budgets : cluster.metadataIfAllowed(kind, set.namespace());
-            objects.forEach(object -> object.owners().stream()
-                    .filter(owner -> owner.path("uid").asText().equals(set.uid()))
-                    .forEach(owner -> found.add(new Dependent(kind.plural(), object.uid(), Json.copy(owner)))));
+            candidates(kind, snapshot, budgets)
+                    .forEach(object -> object.owners().stream()
+                            .filter(owner -> owner.path("uid").asText().equals(set.uid()))
+                            .forEach(owner -> found.add(new Dependent(kind.plural(), object.uid(), Json.copy(owner)))));
         }
         return found;
+    }
+
+    /** What has been read already is not listed again. */
+    private List<? extends Stored> candidates(Kind kind, Snapshot snapshot, List<Stored> budgets) {
+        if (kind == Kind.CLAIM)
+            return snapshot.claims().stream()
+                    .filter(claim -> snapshot.podMounting(claim).isEmpty())
+                    .toList();
+        if (kind == Kind.BUDGET) return budgets;
+        if (kind == Kind.SERVICE
+                && cluster.namesSeen(kind, set.namespace(), "").stream()
+                        .allMatch(name -> snapshot.service(name).isPresent())) return snapshot.services();
+        return cluster.metadataIfAllowed(kind, set.namespace());
     }
 
     /**

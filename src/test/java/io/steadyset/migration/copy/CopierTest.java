@@ -171,4 +171,12 @@ class CopierTest {
         assertThat(run(CopyStage.sync, TargetEvidence.Copied).done).isTrue();
         assertThat(to.resolve("file")).hasContent("b");
     }
+
+    @Test
+    void saysOfACopyThatFailsLaterThatItsVolumeWasNew() {
+        CopyOrder tooLarge = new CopyOrder(Long.MAX_VALUE / 4, 0, TargetEvidence.None, "token");
+        CopyReport report = new Copier(from.getParent().getParent()).run(CopyStage.bulk, List.of(tooLarge.argument()));
+        assertThat(report.fault).isEqualTo(CopyReport.Fault.DoesNotFit);
+        assertThat(report.volumes.get(0).foundNew).isTrue();
+    }
 }
