@@ -15,7 +15,6 @@ import io.steadyset.model.VolumeAutoscaler;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Reconciliation;
 import io.steadyset.step.Report;
-import io.steadyset.step.Sequence;
 import io.steadyset.step.Step;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,8 +66,9 @@ final class AutoscalerReconciliation implements Reconciliation {
         Selection selection = Selection.of(autoscaler, step.cluster(), step.now(), process.found());
         List<Judged> judged = rule.judge(selection.members(), process.claims()::usage, step.now());
         boolean seen = status.observedGeneration == autoscaler.generation();
-        Progress progress = Sequence.of(
-                new Autoscaling(autoscaler, status, judged, process.image(), step).run(selection.problems()), step);
+        Progress progress = new Autoscaling(autoscaler, status, judged, process.image(), step)
+                .run(selection.problems())
+                .shown();
         watch(rule, selection, judged, step.now());
         // What an earlier process has reported stands until this process has asked for the usage.
         if (seen

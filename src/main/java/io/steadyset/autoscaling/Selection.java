@@ -1,7 +1,9 @@
 package io.steadyset.autoscaling;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.steadyset.api.AutoscalerSpec;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.autoscaling.rule.Candidate;
@@ -33,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * The claims that a VolumeAutoscaler looks after. Of two that select a claim template, the older one has it.
@@ -50,15 +53,15 @@ public record Selection(
 
     /** @param found is told of each set before its pods and claims are read */
     public static Selection of(VolumeAutoscaler autoscaler, Cluster cluster, Instant now, Consumer<LiveSet> found) {
-        Selection selection = new Selection(
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new TreeSet<>(autoscaler.readSpec().volumes()));
+        AutoscalerSpec spec = autoscaler.readSpec();
+        Selection selection =
+                new Selection(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new TreeSet<>(spec.volumes()));
         Comparator<Stored> age = Comparator.comparing(Stored::created).thenComparing(Stored::name);
         List<VolumeAutoscaler> all = cluster.list(Kind.AUTOSCALER, autoscaler.namespace(), "").stream()
                 .map(VolumeAutoscaler::new)
                 .toList();
+        Map<String, AutoscalerSpec> specs =
+                all.stream().collect(Collectors.toMap(Stored::name, VolumeAutoscaler::readSpec));
         Observer observer = new Observer(cluster);
         List<VolumeAutoscaler> older = all.stream()
                 .filter(other -> !other.terminating() && age.compare(other, autoscaler) < 0)
@@ -69,14 +72,14 @@ public record Selection(
                 .map(LiveSet::new)
                 .toList();
         for (LiveSet set : everySet) {
-            if (!selector(autoscaler).matches(set.labels())) continue;
+            if (!selector(spec).matches(set.labels())) continue;
             found.accept(set);
             selection.unmatched.removeAll(set.setSpec().claimNames());
             List<ClaimTemplate> templates = new ArrayList<>();
             for (ClaimTemplate template : set.setSpec().claimTemplates()) {
-                if (!selects(autoscaler, set, template)) continue;
+                if (!selects(spec, set, template)) continue;
                 older.stream()
-                        .filter(other -> selects(other, set, template))
+                        .filter(other -> selects(requireNonNull(specs.get(other.name())), set, template))
                         .findFirst()
                         .ifPresentOrElse(
                                 other -> selection.problems.add(Problem.of(
@@ -119,8 +122,9 @@ public record Selection(
                 .filter(set -> set.spec().has(SetSpec.CLAIM_TEMPLATES))
                 .toList();
         sets.stream()
-                .filter(set -> onlyByItsPods(autoscaler, set)
-                        && all.stream().noneMatch(other -> selector(other).matches(set.labels())))
+                .filter(set -> onlyByItsPods(spec, set)
+                        && specs.values().stream()
+                                .noneMatch(other -> selector(other).matches(set.labels())))
                 .forEach(set -> selection.problems.add(podsOnly(set)));
         if (selection.watched.isEmpty() && selection.problems.isEmpty())
             nothingSelected(autoscaler, sets, now).ifPresent(selection.problems::add);
@@ -145,11 +149,13 @@ public record Selection(
 
     /** Empty while the namespace has no set that the autoscaler could have been meant for. */
     private static Optional<Problem> nothingSelected(VolumeAutoscaler autoscaler, List<LiveSet> sets, Instant now) {
+        AutoscalerSpec spec = autoscaler.readSpec();
         if (sets.stream()
-                .anyMatch(set -> set.setSpec().claimTemplates().stream()
-                        .anyMatch(template -> selects(autoscaler, set, template)))) return Optional.empty();
+                .anyMatch(set ->
+                        set.setSpec().claimTemplates().stream().anyMatch(template -> selects(spec, set, template))))
+            return Optional.empty();
         for (LiveSet set : sets) {
-            if (selector(autoscaler).matches(set.labels()))
+            if (selector(spec).matches(set.labels()))
                 return Optional.of(Problem.of(
                         Reason.NothingSelected,
                         "volumes",
@@ -173,20 +179,20 @@ public record Selection(
                 "Label the StatefulSet, or select by the labels that it has.");
     }
 
-    public static boolean onlyByItsPods(VolumeAutoscaler autoscaler, LiveSet set) {
+    public static boolean onlyByItsPods(AutoscalerSpec spec, LiveSet set) {
         Map<String, String> both = new HashMap<>(set.setSpec().podLabels());
         both.putAll(set.labels());
-        return selector(autoscaler).matches(both) && !selector(autoscaler).matches(set.labels());
+        return selector(spec).matches(both) && !selector(spec).matches(set.labels());
     }
 
-    private static Selector selector(VolumeAutoscaler autoscaler) {
-        return new Selector(requireNonNullElseGet(autoscaler.readSpec().selector(), Json::object));
+    private static Selector selector(AutoscalerSpec spec) {
+        return new Selector(requireNonNullElseGet(spec.selector(), Json::object));
     }
 
     /** A block volume has no usage. */
-    private static boolean selects(VolumeAutoscaler autoscaler, LiveSet set, ClaimTemplate template) {
-        List<String> volumes = autoscaler.readSpec().volumes();
-        return selector(autoscaler).matches(set.labels())
+    private static boolean selects(AutoscalerSpec spec, LiveSet set, ClaimTemplate template) {
+        List<String> volumes = spec.volumes();
+        return selector(spec).matches(set.labels())
                 && !template.block()
                 && (volumes.isEmpty() || volumes.contains(template.name()));
     }

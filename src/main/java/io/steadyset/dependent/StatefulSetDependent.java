@@ -184,6 +184,11 @@ public enum StatefulSetDependent implements Dependent<ManagedSet, LiveSet> {
         return live;
     }
 
+    /** For a goal and a phase in which exactly one state is desired. */
+    public static LiveSet desiredSet(ManagedSet set) {
+        return INSTANCE.desired(set).get(0).object();
+    }
+
     public static boolean isAsDesired(ManagedSet set) {
         return INSTANCE.writes(set).isEmpty();
     }

@@ -86,10 +86,6 @@ record Migration(
         return status.migration;
     }
 
-    boolean in(Move.Phase phase) {
-        return state().move != null && move().phase == phase;
-    }
-
     Move move() {
         return requireNonNull(state().move);
     }
@@ -305,7 +301,7 @@ record Migration(
 
     /** As {@link #release}, before the eviction. The status forgets the pod first, or someone else would seem to have lifted the finalizer. */
     Next releaseForNow() {
-        if (!move().pod.isEmpty() && in(Move.Phase.Stopping)) {
+        if (!move().pod.isEmpty() && move().phase == Move.Phase.Stopping) {
             move().pod = "";
             step.store();
         }

@@ -15,7 +15,6 @@ import io.steadyset.step.Next;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Reconciliation;
 import io.steadyset.step.Report;
-import io.steadyset.step.Sequence;
 import io.steadyset.step.Step;
 import java.util.List;
 import java.util.function.Supplier;
@@ -47,7 +46,7 @@ public final class MigrationReconciliation implements Reconciliation {
             report.freeze();
             backup.record();
             Cure.review(request, report, step.cluster());
-            return Sequence.of(Expiry.run(new Migration(request, status, null, image, step)), step);
+            return Expiry.run(new Migration(request, status, null, image, step)).shown();
         }
         if (backup.isRestored() && !request.terminating() && backup.endAsRecorded(report)) return Progress.SETTLED;
         // A status from a backup speaks of pods, claims and volumes that are not these.
@@ -65,7 +64,7 @@ public final class MigrationReconciliation implements Reconciliation {
         Next next =
                 new Migration(request, status, new Observer(step.cluster()).set(request.set()), image, step).advance();
         if (next.idle() && !request.terminating()) end(step);
-        return Sequence.of(next, step);
+        return next.shown();
     }
 
     private Progress start(Step step) {

@@ -53,6 +53,13 @@ public sealed interface Next {
         return idle() ? rest.get() : this;
     }
 
+    /** What a reconcile shows that has run this one operation. */
+    default Progress shown() {
+        if (this instanceof Acted acted) return acted.progress();
+        if (this instanceof Wait wait) return wait.progress();
+        return this instanceof Watch watch ? watch.progress() : Progress.SETTLED;
+    }
+
     default boolean idle() {
         return this instanceof Idle;
     }

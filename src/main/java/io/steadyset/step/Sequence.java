@@ -46,11 +46,4 @@ public final class Sequence {
         if (acted != null) return acted;
         return requireNonNullElse(firstWait, lock == Lock.EVERYTHING ? Progress.SETTLED : lastWatch);
     }
-
-    /** The progress of a single operation. */
-    public static Progress of(Next next, Step step) {
-        Sequence sequence = new Sequence(step);
-        sequence.note(next);
-        return sequence.progress();
-    }
 }

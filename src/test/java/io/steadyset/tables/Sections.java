@@ -43,7 +43,6 @@ import io.steadyset.step.Operation;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Reconciliation;
 import io.steadyset.step.Report;
-import io.steadyset.step.Sequence;
 import io.steadyset.webhook.ReviewRows;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -130,7 +129,7 @@ final class Sections {
                     .orElse("none");
         if (given.kind == Kind.MIGRATION)
             return section.equals(WHOLE_LIST)
-                    ? describe(Sequence.of(MigrationRows.run(section, transcript), transcript))
+                    ? describe(MigrationRows.run(section, transcript).shown())
                     : describe(MigrationRows.run(section, transcript));
         if (given.kind == Kind.AUTOSCALER) return describe(AutoscalerRows.run(transcript));
 

@@ -67,7 +67,7 @@ public record PlannedObject(
                                                 && each.spec().has("template"))))
                 .map(set -> new LiveSet(set.json()))
                 .filter(set -> !set.setSpec().claimNames().isEmpty()
-                        && Selection.onlyByItsPods(new VolumeAutoscaler(autoscaler.json()), set))
+                        && Selection.onlyByItsPods(new VolumeAutoscaler(autoscaler.json()).readSpec(), set))
                 .map(set -> Selection.podsOnly(set).message())
                 .toList();
     }

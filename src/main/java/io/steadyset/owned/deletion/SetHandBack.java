@@ -17,8 +17,7 @@ public final class SetHandBack {
     public static Next run(ManagedSet set, Step step) {
         if (StatefulSetDependent.isAsDesired(set)) return Next.IDLE;
         Owner owner = set.owner();
-        SetSpec plain =
-                StatefulSetDependent.INSTANCE.desired(set).get(0).object().setSpec();
+        SetSpec plain = StatefulSetDependent.desiredSet(set).setSpec();
         StatefulSetDependent.follow(set, step);
         if (plain.json().has(SetSpec.RETENTION) && PlainSet.hasUndrainedPod(set))
             step.announceNow(

@@ -93,9 +93,9 @@ final class Convergence {
     /** A template or an update strategy that is refused does not keep the set from scaling. */
     private static Next allButThePods(ManagedSet refused, Step step) {
         ManagedSet rest = refused.following(refused.plan().withoutPodChanges(refused.present()));
-        JsonNode spec = desired(rest).spec();
+        JsonNode spec = StatefulSetDependent.desiredSet(rest).spec();
         if (spec.equals(refused.present().spec())
-                || spec.equals(desired(refused).spec())) return Next.IDLE;
+                || spec.equals(StatefulSetDependent.desiredSet(refused).spec())) return Next.IDLE;
         try {
             return write(rest, step);
         } catch (ApiError e) {
@@ -104,7 +104,7 @@ final class Convergence {
     }
 
     private static Next write(ManagedSet set, Step step) {
-        LiveSet update = desired(set);
+        LiveSet update = StatefulSetDependent.desiredSet(set);
         InPlace inPlace = set.plan().pods().inPlace();
         if (inPlace == null
                 || update.setSpec().template().equals(set.present().setSpec().template())) {
@@ -116,9 +116,5 @@ final class Convergence {
             return Next.waiting(Activity.Updating, "waiting for the StatefulSet controller");
         }
         return Next.acted(Activity.Updating, "updating the StatefulSet");
-    }
-
-    private static LiveSet desired(ManagedSet set) {
-        return StatefulSetDependent.INSTANCE.desired(set).get(0).object();
     }
 }
