@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
@@ -73,14 +74,16 @@ public final class ClusterAccess implements HealthCheck {
     }
 
     /**
-     * Looks again, and returns whether the reconcilers can work.
+     * Looks again, and returns whether the reconcilers can work. One CRD is enough for that: an uninstall deletes
+     * the CRDs with no resources at once, and the others wait for the operator to lift its finalizers.
      *
      * @param further a last check, which says what stands in its way, and bears only on readiness
      */
     public boolean probe(Supplier<String> further) {
-        String found = obstacle();
-        boolean canWork = found.isEmpty();
-        if (canWork) found = further.get();
+        List<Kind> missing = new ArrayList<>();
+        String found = obstacle(missing::add);
+        boolean canWork = found.isEmpty() && missing.size() < Kind.OURS.size();
+        if (found.isEmpty()) found = missing.isEmpty() ? further.get() : notInstalled(missing);
         if (!found.equals(obstacle)) {
             if (!found.isEmpty()) LOG.error(Names.printable(found));
             else if (!obstacle.equals(STARTING)) LOG.info("The operator can work again.");
@@ -89,25 +92,31 @@ public final class ClusterAccess implements HealthCheck {
         return canWork;
     }
 
-    private String obstacle() {
+    private static String notInstalled(List<Kind> kinds) {
+        List<String> names =
+                kinds.stream().map(kind -> kind.plural() + "." + Keys.GROUP).toList();
+        return (names.size() == 1 ? "The CRD " + names.get(0) + " is" : "The CRDs " + String.join(", ", names) + " are")
+                + " not installed. Apply the CRDs in src/main/kubernetes.";
+    }
+
+    /** @param missing is told of each kind whose CRD is not installed */
+    private String obstacle(Consumer<Kind> missing) {
         try {
             unserved.forEach(this::review);
             String namespace = settings.watched().stream()
                     .filter(this::serves)
                     .findFirst()
                     .orElseGet(() -> settings.watched().iterator().next());
-            for (Kind kind : List.of(Kind.STEADY_SET, Kind.CHANGE, Kind.MIGRATION, Kind.AUTOSCALER)) {
+            for (Kind kind : Kind.OURS) {
                 try {
                     api.read(kind.path(namespace) + "?limit=1&labelSelector="
                             + Names.encode(settings.selector().orElse("")));
                 } catch (ApiError e) {
-                    if (e.code() == 404)
-                        return "The CRD " + kind.plural() + "." + Keys.GROUP
-                                + " is not installed. Apply the CRDs in src/main/kubernetes.";
                     if (e.invalid())
                         return "STEADYSET_SELECTOR or STEADYSET_NAMESPACES is not valid: " + e.getMessage();
-                    if (e.code() != 403) throw e;
-                    doubtPermissions();
+                    if (e.code() == 404) missing.accept(kind);
+                    else if (e.code() == 403) doubtPermissions();
+                    else throw e;
                 }
             }
             return permissionsInDoubt.get() ? missingPermissions() : "";

@@ -1,6 +1,5 @@
 package io.steadyset.scenario;
 
-import static io.steadyset.testing.Manifests.*;
 import static io.steadyset.testing.Manifests.cpu;
 import static io.steadyset.testing.Manifests.image;
 import static io.steadyset.testing.Manifests.retention;
@@ -14,12 +13,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Activity;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.ControlPlane;
@@ -28,6 +29,7 @@ import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import io.steadyset.testing.WriteGate;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,6 +37,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DeletionIT extends Scenario {
@@ -233,6 +236,45 @@ class DeletionIT extends Scenario {
             assertHandedBack(pods);
             assertClaims("data-db-0", "data-db-1");
             assertUnhealthy(operator, "The CRD steadysets.steadyset.io is not installed");
+        }
+    }
+
+    /** A CRD with no resources goes at once, so an operator that restarts during an uninstall finds only some. */
+    @ParameterizedTest
+    @EnumSource(names = {"STEADY_SET", "CHANGE", "MIGRATION"})
+    void endsAnUninstallThatHasOnlyOneDefinitionLeftWhenItStarts(Kind left) {
+        try (ControlPlane own = new ControlPlane();
+                OperatorProcess operator = new OperatorProcess(own.cluster.operatorKubeconfig(), Map.of())) {
+            operator.awaitHealthy();
+            db = Workload.inNewNamespace(own.cluster, "uninstall", "db");
+            var pods = left == Kind.STEADY_SET ? running() : runningPlain(steadySet("db"));
+            if (left == Kind.CHANGE) {
+                ObjectNode patch = steadySet("db", volume("queue")).withObject("/spec");
+                db.createChange("one", Json.object().set("patch", patch.retain("template", SetSpec.CLAIM_TEMPLATES)));
+                Wait.until("it waits", () -> db.change("one").hasReason("Ready", Activity.AwaitingApproval));
+            }
+            if (left == Kind.MIGRATION)
+                db.createMigration("one", "to: {size: 500Mi}").awaitMigrationAt("one", "AwaitingApproval", "");
+            operator.close();
+            Kind.OURS.forEach(kind -> db.kubectl(
+                    "delete", "crd", kind.plural() + "." + Keys.GROUP, kind == left ? "--wait=false" : Wait.TIMEOUT));
+            assertThat(db.all(left))
+                    .singleElement()
+                    .matches(resource -> resource.finalizers().contains(Keys.FINALIZER));
+
+            operator.start();
+            Wait.eventually(
+                    () -> assertThat(own.cluster.api.list(Kind.CRD, "", "")).isEmpty());
+            assertThat(db.set().owners()).isEmpty();
+            assertKept(db, pods);
+            operator.get("/q/health").then().statusCode(503);
+            assertThat(operator.output()).contains("are not installed").doesNotContain("Exception");
+
+            own.cluster.install(Path.of("src/main/kubernetes"));
+            operator.awaitHealthy();
+            db.sibling("next").create(steadySet("next")).awaitReady();
+            db.createChange("two", yaml("storage: {data: 2Gi}"));
+            db.awaitChange("two", "Complete");
         }
     }
 
