@@ -1,6 +1,7 @@
 package io.steadyset.kube;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
@@ -22,7 +23,13 @@ public record LiveCluster(Api api, Directory directory) implements Cluster {
 
     @Override
     public List<ObjectNode> list(Kind kind, String namespace, String labelSelector) {
-        return api.list(kind, namespace, labelSelector);
+        try {
+            return api.list(kind, namespace, labelSelector);
+        } catch (ApiError e) {
+            // A CRD goes only after its resources, and the CRDs of an uninstall go in any order.
+            if (e.code() == 404 && Kind.OURS.contains(kind)) return List.of();
+            throw e;
+        }
     }
 
     @Override

@@ -37,11 +37,11 @@ import org.jboss.logging.Logger;
 public abstract class PlainSetReconciler {
     private static final Logger LOG = Logger.getLogger(PlainSetReconciler.class);
 
-    final Facilities shared;
+    private final Facilities shared;
     private final String selector;
     private final NamespaceKeeper namespaces;
     private final Observer observer;
-    final Triggers<StatefulSet> triggers;
+    private final Triggers<StatefulSet> triggers;
 
     /** The refusal that each set was last warned of. */
     private final Map<ResourceID, String> warned = new ConcurrentHashMap<>();
@@ -85,7 +85,8 @@ public abstract class PlainSetReconciler {
 
         } catch (ApiError e) {
             if (e.unauthorised()) LOG.warnf("%s/%s: %s", namespace, name, Names.printable(e.brief()));
-            return control.rescheduleAfter(e.refused() ? Duration.ofSeconds(5) : Duration.ofMillis(500));
+            return control.rescheduleAfter(
+                    e.refused() || e.noSuchPath() ? Duration.ofSeconds(5) : Duration.ofMillis(500));
         }
     }
 

@@ -135,16 +135,10 @@ public record Observer(Cluster cluster) {
 
     /** The StatefulSetChanges for the set of this name. */
     public List<StatefulSetChange> changesOf(SetName set) {
-        try {
-            return cluster.list(Kind.CHANGE, set.namespace(), "").stream()
-                    .map(StatefulSetChange::new)
-                    .filter(change -> change.setName().equals(set.name()))
-                    .toList();
-        } catch (ApiError e) {
-            // Their CRD may have gone first in an uninstall.
-            if (e.code() == 404) return List.of();
-            throw e;
-        }
+        return cluster.list(Kind.CHANGE, set.namespace(), "").stream()
+                .map(StatefulSetChange::new)
+                .filter(change -> change.setName().equals(set.name()))
+                .toList();
     }
 
     /** All of a namespace's, whoever owns them. */

@@ -267,7 +267,12 @@ class DeletionIT extends Scenario {
                     () -> assertThat(own.cluster.api.list(Kind.CRD, "", "")).isEmpty());
             assertThat(db.set().owners()).isEmpty();
             assertKept(db, pods);
-            operator.get("/q/health").then().statusCode(503);
+            assertThat(operator.get("/q/health")
+                            .then()
+                            .statusCode(503)
+                            .extract()
+                            .asString())
+                    .contains("are not installed");
             assertThat(operator.output()).contains("are not installed").doesNotContain("Exception");
 
             own.cluster.install(Path.of("src/main/kubernetes"));

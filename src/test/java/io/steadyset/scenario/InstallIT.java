@@ -1,6 +1,5 @@
 package io.steadyset.scenario;
 
-import static io.steadyset.testing.Manifests.*;
 import static io.steadyset.testing.Manifests.documents;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.size;
@@ -13,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -332,5 +332,39 @@ class InstallIT extends Scenario {
                         "" + port,
                         "STEADYSET_WEBHOOK_CERTIFICATES",
                         certificates.toString()));
+    }
+
+    @Test
+    void aStandbyWritesNothingAndAsTheLeaderClearsWhatAMigrationLeftWithItsDefinition() {
+        try (ControlPlane own = new ControlPlane()) {
+            own.cluster.apply("""
+                    apiVersion: coordination.k8s.io/v1
+                    kind: Lease
+                    metadata: {name: steadyset, namespace: steadyset-system}
+                    spec: {holderIdentity: other, leaseDurationSeconds: 15, leaseTransitions: 0,
+                      acquireTime: "2100-01-01T00:00:00.000000Z", renewTime: "2100-01-01T00:00:00.000000Z"}
+                    """);
+            db = Workload.inNewNamespace(own.cluster, "standby", "db");
+            var pods = runningPlain(steadySet("db"));
+            db.kubectl("label", "namespace", db.namespace(), Keys.ENABLED + "=true");
+            db.modify(Kind.POD, "db-0", with("/metadata/finalizers", "[" + Keys.MIGRATION + "]"));
+            try (OperatorProcess operator =
+                    new OperatorProcess(own.cluster.operatorKubeconfig(), Map.of("STEADYSET_LEASE", "steadyset"))) {
+                operator.awaitHealthy();
+                Wait.throughout(
+                        Duration.ofSeconds(5),
+                        () -> assertThat(own.audit.writes(db)).isEmpty());
+
+                db.kubectl("delete", "crd", Kind.MIGRATION.plural() + "." + Keys.GROUP, Wait.TIMEOUT);
+                own.cluster
+                        .kubectl("", "delete", "lease", "steadyset", "-n", "steadyset-system")
+                        .orThrow();
+                Wait.until("the set has opted in", () -> db.set().optedIn());
+                Wait.until(
+                        "the pod is let go", () -> db.pods().get(0).finalizers().isEmpty());
+                assertThat(own.audit.writes(db)).isNotEmpty();
+                assertKept(db, pods);
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ import io.steadyset.autoscaling.usage.UsagePoller;
 import io.steadyset.cli.kubeconfig.Connection;
 import io.steadyset.cli.output.Failure;
 import io.steadyset.operator.ClusterAccess;
+import io.steadyset.operator.LeaderElection;
 import io.steadyset.webhook.Webhook;
 import jakarta.enterprise.inject.Instance;
 import java.util.concurrent.Executors;
@@ -36,13 +37,16 @@ final class OperatorCommand implements Runnable {
     private final Instance<ClusterAccess> access;
     private final Instance<Webhook> webhook;
     private final Instance<UsagePoller> usage;
+    private final Instance<LeaderElection> election;
     private boolean started;
 
     OperatorCommand(
             Operator operator,
             @jakarta.enterprise.inject.Any Instance<ClusterAccess> access,
             Instance<Webhook> webhook,
-            Instance<UsagePoller> usage) {
+            Instance<UsagePoller> usage,
+            Instance<LeaderElection> election) {
+        this.election = election;
         this.usage = usage;
         this.webhook = webhook;
         this.operator = operator;
@@ -66,6 +70,7 @@ final class OperatorCommand implements Runnable {
             // A webhook with no certificate fails the readiness check,
             // but must not keep a recreate from being finished.
             if (access.get().probe(webhook.get()::maintain) && !started) {
+                election.get().leadUnlessElected();
                 operator.start();
                 usage.get().start();
                 started = true;
