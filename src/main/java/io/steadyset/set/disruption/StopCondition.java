@@ -9,8 +9,6 @@ import static io.steadyset.set.disruption.Stop.Purpose.SCALE_DOWN;
 
 import io.steadyset.api.Keys;
 import io.steadyset.api.SetStatus;
-import io.steadyset.migration.Starting;
-import io.steadyset.migration.Stopping;
 import io.steadyset.model.Resource;
 import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
