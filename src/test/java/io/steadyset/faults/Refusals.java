@@ -45,6 +45,9 @@ final class Refusals {
         ObjectNode body = Json.parseOrEmpty(request.body()).remove(List.of("status", "deleteOptions"));
         if (body.path("metadata") instanceof ObjectNode metadata)
             metadata.remove(List.of("resourceVersion", "managedFields", "generation"));
+        // After a refused create the old set is restored with a new UID, and the next attempt is still the same write.
+        if (body.at("/metadata/annotations") instanceof ObjectNode annotations && annotations.hasNonNull(Keys.REPLACES))
+            annotations.put(Keys.REPLACES, "");
         return body;
     }
 
