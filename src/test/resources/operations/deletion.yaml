@@ -39,6 +39,17 @@ REQUIRE_MARKER:
     given: {spec/persistentVolumeClaimRetentionPolicy/whenDeleted: Delete}
     refuse: {create marker: policy}
     steps: create marker!, problem RequestRefused, blocked ALL_BUT_EXPANSION
+  is made again if someone has deleted it:
+    given: {marker: null, spec/persistentVolumeClaimRetentionPolicy/whenDeleted: Delete}
+    steps: create marker, idle
+  is not made again once a foreground deletion has taken it:
+    from: [deleted]
+    given: {marker: null, spec/persistentVolumeClaimRetentionPolicy/whenDeleted: Delete}
+    steps: acted Deleting
+  is not made again for a recreate either:
+    from: [deleted]
+    given: {marker: null, spec/podManagementPolicy: OrderedReady}
+    steps: acted Deleting
 
 OWNERS:
   has nothing to do:

@@ -15,6 +15,7 @@ import io.steadyset.set.Observer;
 import io.steadyset.step.Next;
 import io.steadyset.step.Step;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -38,19 +39,25 @@ public record OrphanMarker(ManagedSet set, Step step) {
         return "steadyset-" + uid;
     }
 
-    /** Makes the marker unless a quota or a policy objects. The reconcile ends if the SteadySet's deletion may have come first. */
+    /** Makes the marker unless a quota or a policy objects. */
     public static Next run(ManagedSet set, Step step) {
-        return new OrphanMarker(set, step).ensure();
+        OrphanMarker marker = new OrphanMarker(set, step);
+        return marker.isSeen()
+                ? Next.IDLE
+                : marker.make(write -> step.tryWrite(write).isEmpty());
     }
 
-    private Next ensure() {
-        Stored resource = set.resource();
+    /**
+     * The reconcile ends if the SteadySet's deletion may have come first. A marker made after a foreground cascade would
+     * hide that cascade.
+     *
+     * @param send returns whether the write was stored
+     */
+    private Next make(Predicate<Write> send) {
         SteadySetStatus status = set.owner().status();
-        boolean recorded = status.orphanMarker != null;
-        if (isSeen()) return Next.IDLE;
-        Optional<Stored> found = find(resource.uid());
-        if (found.isEmpty() && recorded && !resourceStands()) return DELETING;
-        status.orphanMarker = writeFor(found).flatMap(step::tryWrite).isEmpty() ? true : null;
+        Optional<Stored> found = find(set.resource().uid());
+        if (found.isEmpty() && status.orphanMarker != null && !resourceStands()) return DELETING;
+        status.orphanMarker = writeFor(found).map(send::test).orElse(true) ? true : null;
         return found.isPresent() || resourceStands() ? Next.IDLE : DELETING;
     }
 
@@ -61,10 +68,12 @@ public record OrphanMarker(ManagedSet set, Step step) {
     }
 
     /** For a step that is not safe without the marker. Throws a refusal. */
-    void require() {
-        if (set.live() == null || !set.present().ownedBy(set.resource().uid())) return;
-        writeFor(find(set.resource().uid())).ifPresent(step::write);
-        set.owner().status().orphanMarker = true;
+    Next require() {
+        if (set.live() == null || !set.present().ownedBy(set.resource().uid())) return Next.IDLE;
+        return make(write -> {
+            step.write(write);
+            return true;
+        });
     }
 
     private Optional<Write> writeFor(Optional<Stored> found) {

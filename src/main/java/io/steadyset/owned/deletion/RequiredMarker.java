@@ -15,8 +15,7 @@ public final class RequiredMarker {
         boolean deletesClaims = set.options().retention().deletes(Retention.When.whenDeleted);
         try {
             OrphanMarker marker = new OrphanMarker(set, step);
-            if (deletesClaims || (set.recreates() && !marker.isSeen())) marker.require();
-            return Next.IDLE;
+            return deletesClaims || (set.recreates() && !marker.isSeen()) ? marker.require() : Next.IDLE;
         } catch (ApiError e) {
             return step.stall(e, "spec", deletesClaims ? Lock.ALL_BUT_EXPANSION : Lock.RECREATE);
         }
