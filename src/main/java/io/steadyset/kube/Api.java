@@ -22,13 +22,17 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,12 +53,15 @@ public final class Api {
     private final String manager;
     private final boolean dryRun;
     private final String writeOptions;
+    /** How long a request that begins now may take at most. */
+    private final Supplier<Duration> timeLeft;
 
     public Api(KubernetesClient client) {
-        this(client, Keys.FIELD_MANAGER, false);
+        this(client, Keys.FIELD_MANAGER, false, ChronoUnit.FOREVER::getDuration);
     }
 
-    private Api(KubernetesClient client, String manager, boolean dryRun) {
+    private Api(KubernetesClient client, String manager, boolean dryRun, Supplier<Duration> timeLeft) {
+        this.timeLeft = timeLeft;
         this.manager = manager;
         this.client = client;
         this.dryRun = dryRun;
@@ -63,12 +70,18 @@ public final class Api {
 
     /** A client whose writes are validated and admitted, but not stored. */
     public Api dryRun() {
-        return new Api(client, manager, true);
+        return new Api(client, manager, true, timeLeft);
     }
 
     /** A client that writes under another field manager. */
     public Api as(String fieldManager) {
-        return new Api(client, fieldManager, dryRun);
+        return new Api(client, fieldManager, dryRun, timeLeft);
+    }
+
+    /** A client whose requests count as unanswered once this much time has passed from now. */
+    public Api within(Duration time) {
+        long start = System.nanoTime();
+        return new Api(client, manager, dryRun, () -> time.minusNanos(System.nanoTime() - start));
     }
 
     /** Returns the object as the server then has it. */
@@ -308,6 +321,8 @@ public final class Api {
 
     private HttpResponse<byte[]> exchange(
             String method, String path, String contentType, @Nullable JsonNode body, long seconds) {
+        Duration wait = Collections.min(List.of(timeLeft.get(), Duration.ofSeconds(2 * seconds)));
+        if (wait.isNegative()) throw unanswered(new TimeoutException());
         HttpRequest.Builder request = client.getHttpClient()
                 .newHttpRequestBuilder()
                 .uri(client.getMasterUrl().toString() + path)
@@ -317,7 +332,7 @@ public final class Api {
         try {
             return client.getHttpClient()
                     .sendAsync(request.build(), byte[].class)
-                    .orTimeout(2 * seconds, TimeUnit.SECONDS)
+                    .orTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
         } catch (CompletionException e) {
             throw unanswered(e);

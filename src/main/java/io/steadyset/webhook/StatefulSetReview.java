@@ -35,7 +35,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Lets an update of a labelled StatefulSet through with the held fields as they were, and a {@link PendingChange} of the wanted ones. */
-record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
+record StatefulSetReview(Preview preview, Checks checks, Selector handled, Caller caller) {
 
     Verdict of(JsonNode request) {
         String manager = request.at("/options/fieldManager")
@@ -62,7 +62,8 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
     private LiveSet marked(LiveSet live, LiveSet sent) {
         if (!handled.matches(sent.labels())) return NamespaceMarks.keptFrom(live, sent);
         try {
-            return new NamespaceMarks(new Stored.Any(preview.cluster().read(Kind.NAMESPACE.path("", sent.namespace()))))
+            return new NamespaceMarks(
+                            new Stored.Any(checks.preview().cluster().read(Kind.NAMESPACE.path("", sent.namespace()))))
                     .appliedTo(sent);
         } catch (ApiError unread) {
             return NamespaceMarks.keptFrom(live, sent);
@@ -146,7 +147,7 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
         keepStrategy(live, spec).ifPresent(warnings::add);
         warnings.addAll(Verdict.ofSmallerClaims(before, wanted));
         if (!before.podLabels().equals(wanted.podLabels()))
-            warnings.addAll(caller.warnOfDeselected(new Deselected(preview.cluster(), live).by(wanted)));
+            warnings.addAll(checks.attempt(() -> deselected(live, wanted)).warnings());
         if (set.manualRestarts() && !set.restarts().equals("Manual"))
             warnings.add(Keys.RESTARTS + " is neither Manual nor IfRequired, and counts as Manual.");
 
@@ -168,7 +169,7 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
             return Verdict.refuse(
                     "updateStrategy: it would roll pods to the live template, and then again to the one that is held. Change it once the pending change is complete.");
         }
-        Verdict verdict = judge(pending, live, new LiveSet(stored));
+        Verdict verdict = checks.attempt(() -> judge(pending, live, new LiveSet(stored)));
         if (verdict.refusal() != null) return verdict;
         warnings.add(
                 0,
@@ -187,6 +188,11 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
                     + live.namespace() + " " + live.name() + ", and send it again.");
         }
         return storing(live, set, stored, manager, warnings);
+    }
+
+    private Verdict deselected(LiveSet live, SetSpec wanted) {
+        return Verdict.warn(
+                caller.warnOfDeselected(new Deselected(checks.preview().cluster(), live).by(wanted)));
     }
 
     private Verdict storing(LiveSet live, LiveSet sent, ObjectNode stored, String manager, List<String> warnings) {
@@ -221,7 +227,8 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
         Optional<PendingChange> before = PendingChange.on(live);
         StatefulSetChange change = pending.change(live);
         if (before.filter(earlier -> earlier.id().equals(pending.id())).isPresent()) {
-            return Verdict.warn(preview
+            return Verdict.warn(checks
+                    .preview()
                     .cluster()
                     .get(Kind.CHANGE, live.namespace(), change.name())
                     .map(earlier -> new StatefulSetChange(earlier).condition("Failed"))
@@ -240,10 +247,10 @@ record StatefulSetReview(Preview preview, Selector handled, Caller caller) {
         if (!live.setSpec().onDelete() || !live.midRecreate())
             UpdateStrategy.of(stored).putOn(next.withObject("/spec"));
         return Verdict.on(
-                ChangeMandate.of(change).preview(preview, new LiveSet(next)),
+                ChangeMandate.of(change).preview(checks.preview(), new LiveSet(next)),
                 Reason::isFinal,
                 () -> before.map(earlier ->
-                                ChangeMandate.of(earlier.change(live)).preview(preview, live))
+                                ChangeMandate.of(earlier.change(live)).preview(checks.preview(), live))
                         .orElse(Plan.untouched(List.of(), List.of())),
                 caller);
     }

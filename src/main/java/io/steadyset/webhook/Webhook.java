@@ -35,6 +35,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,9 @@ public final class Webhook {
     private static final Logger LOG = Logger.getLogger(Webhook.class);
     /** Two objects of the largest size that the API server takes. */
     private static final int LONGEST_REVIEW = 7 << 20;
+
+    /** The API server names the webhook's {@code timeoutSeconds} in the query. */
+    private static final Pattern TIMEOUT = Pattern.compile("([0-9]{1,2})s");
 
     private final Vertx vertx;
     private final Settings settings;
@@ -71,7 +76,7 @@ public final class Webhook {
         this.settings = settings;
         this.host = host;
         this.errors = Counter.builder("steadyset.webhook.errors")
-                .description("Requests that the webhook failed to review, and let pass")
+                .description("Reviews that the webhook could not finish")
                 .register(registry);
         this.clock = clock;
         this.cluster = new LiveCluster(new Api(client), directory);
@@ -136,6 +141,7 @@ public final class Webhook {
     }
 
     private void receive(HttpServerRequest request) {
+        Api hurried = cluster.api().within(timeForChecks(request));
         Buffer body = Buffer.buffer();
         request.handler(chunk -> {
                     if (body.length() + chunk.length() > LONGEST_REVIEW)
@@ -145,6 +151,7 @@ public final class Webhook {
                 .endHandler(end -> vertx.executeBlocking(
                                 () -> Json.text(review(
                                         request.path(),
+                                        hurried,
                                         Json.parseOrEmpty(body.toString()).path("request"))),
                                 false)
                         .onSuccess(answer -> request.response()
@@ -154,7 +161,15 @@ public final class Webhook {
                                 fault -> request.response().setStatusCode(500).end()));
     }
 
-    private ObjectNode review(String path, JsonNode request) {
+    /** The rest of the time is for the answer to arrive. */
+    private static Duration timeForChecks(HttpServerRequest request) {
+        Matcher timeout = TIMEOUT.matcher(request.getParam("timeout", ""));
+        return Duration.ofSeconds(timeout.matches() ? Integer.parseInt(timeout.group(1)) : 30)
+                .multipliedBy(7)
+                .dividedBy(10);
+    }
+
+    private ObjectNode review(String path, Api hurried, JsonNode request) {
         String namespace = request.path("namespace").asText();
         // Where no operator would act on it, holding a field back would swallow the change.
         if (namespace.isEmpty() || !settings.watches(namespace) || Json.deeperThan(request, 2 * Specs.MAX_DEPTH))
@@ -162,35 +177,46 @@ public final class Webhook {
         String secret = secretPath;
         Caller caller = new Caller(
                 cluster,
-                cluster.api()::allowsUser,
+                hurried::allowsUser,
                 request,
                 secret != null
                         && MessageDigest.isEqual(
                                 secret.getBytes(StandardCharsets.UTF_8), path.getBytes(StandardCharsets.UTF_8)),
                 rights);
-        Verdict verdict = judge(path, request, caller);
+        Verdict verdict = judge(path, hurried, request, caller);
         return (verdict.equals(Verdict.PASS) || caller.isCredible() ? verdict : Verdict.PASS).review(request);
     }
 
-    private Verdict judge(String path, JsonNode request, Caller caller) {
-        Preview preview = new Preview(cluster, Planning.Purpose.REVIEW, clock.instant());
+    private Verdict judge(String path, Api hurried, JsonNode request, Caller caller) {
+        Preview preview = preview(cluster);
+        Checks checks = new Checks(preview(new LiveCluster(hurried, cluster.directory())), e -> report(request, e));
         try {
             if (path.equals("/guard")) return new Guard(preview).of(request);
             return request.at("/kind/kind").asText().equals("StatefulSet")
-                    ? new StatefulSetReview(preview, settings.handled(), caller).of(request)
+                    ? new StatefulSetReview(preview, checks, settings.handled(), caller).of(request)
                     : new ResourceReview(preview, caller).of(request);
         } catch (RuntimeException e) {
             // The webhook runs before the schema is checked, so a resource may have any shape.
-            errors.increment();
-            String cause =
-                    e instanceof ApiError error ? error.brief() : e.getClass().getSimpleName();
-            LOG.warnf(
-                    e instanceof ApiError ? null : e,
-                    "%s",
-                    Names.printable(request.path("namespace").asText() + "/"
-                            + request.path("name").asText() + ": the webhook failed: " + cause));
+            report(request, e);
             return Verdict.warn(List.of("SteadySet could not review this request, so it goes on as on a plain cluster"
-                    + (caller.isApiServer() ? ": " + cause : ".")));
+                    + (caller.isApiServer() ? ": " + cause(e) : ".")));
         }
+    }
+
+    private Preview preview(LiveCluster source) {
+        return new Preview(source, Planning.Purpose.REVIEW, clock.instant());
+    }
+
+    private void report(JsonNode request, RuntimeException e) {
+        errors.increment();
+        LOG.warnf(
+                e instanceof ApiError ? null : e,
+                "%s",
+                Names.printable(request.path("namespace").asText() + "/"
+                        + request.path("name").asText() + ": the webhook failed: " + cause(e)));
+    }
+
+    private static String cause(RuntimeException e) {
+        return e instanceof ApiError error ? error.brief() : e.getClass().getSimpleName();
     }
 }

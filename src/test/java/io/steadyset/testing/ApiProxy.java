@@ -30,6 +30,7 @@ import java.util.regex.Pattern;
 public final class ApiProxy implements AutoCloseable {
     private static final Pattern NAMESPACE = Pattern.compile("/namespaces/([^/]+)/");
     private static final int LARGEST_EVENT = 4 << 20;
+    private static final long STALL_MILLIS = 20_000;
 
     public record Request(String method, String path, boolean dryRun, String body) {
         /** Events are left out: they are sent on a best effort, and nothing depends on them. */
@@ -48,6 +49,8 @@ public final class ApiProxy implements AutoCloseable {
         public static final Fate PASS = new Fate(true, 200);
         public static final Fate DROP = new Fate(false, 0);
         public static final Fate DENY = new Fate(false, 400);
+        /** No answer for longer than a webhook may take. */
+        public static final Fate STALL = new Fate(false, 504);
     }
 
     public final Path kubeconfig;
@@ -153,6 +156,10 @@ public final class ApiProxy implements AutoCloseable {
                         && body.toString().contains("dryRun"));
         Fate fate = rules.getOrDefault(namespace.find() ? namespace.group(1) : "", any -> Fate.PASS)
                 .apply(new Request(request.method().name(), request.path(), dryRun, body.toString()));
+        if (fate.equals(Fate.STALL)) {
+            vertx.setTimer(STALL_MILLIS, timer -> spoil(request, fate.code()));
+            return;
+        }
         if (!fate.reachesServer()) {
             spoil(request, fate.code());
             return;

@@ -22,11 +22,15 @@ public record LocalWebhook(OperatorProcess operator, int port) {
     public static LocalWebhook start(Cluster cluster, Map<String, String> settings) {
         int port = Programs.freePort();
         cluster.api.replace(Kind.WEBHOOK, configuration(cluster, port, "yes"));
-        return serving(cluster, port, settings);
+        return serving(cluster.operatorKubeconfig(), port, settings);
     }
 
     /** One more, with a configuration and a certificate of its own, for the namespaces that are covered under this name. */
     public static LocalWebhook named(Cluster cluster, String name, Map<String, String> settings) {
+        return named(cluster, name, settings, cluster.operatorKubeconfig());
+    }
+
+    public static LocalWebhook named(Cluster cluster, String name, Map<String, String> settings, Path kubeconfig) {
         int port = Programs.freePort();
         KeyPairs.Pair pair = KeyPairs.create("127.0.0.1", Instant.now(), Duration.ofDays(1));
         Path folder = Programs.scratch("certificate");
@@ -60,7 +64,7 @@ public record LocalWebhook(OperatorProcess operator, int port) {
                         "--clusterrole=webhook-" + name,
                         "--serviceaccount=steadyset-system:steadyset")
                 .orThrow();
-        return serving(cluster, port, environment);
+        return serving(kubeconfig, port, environment);
     }
 
     private static ObjectNode configuration(Cluster cluster, int port, String name) {
@@ -79,10 +83,10 @@ public record LocalWebhook(OperatorProcess operator, int port) {
         return configuration;
     }
 
-    private static LocalWebhook serving(Cluster cluster, int port, Map<String, String> settings) {
+    private static LocalWebhook serving(Path kubeconfig, int port, Map<String, String> settings) {
         Map<String, String> environment = new HashMap<>(settings);
         environment.put("STEADYSET_WEBHOOK_PORT", "" + port);
-        return new LocalWebhook(new OperatorProcess(cluster.operatorKubeconfig(), environment).awaitHealthy(), port);
+        return new LocalWebhook(new OperatorProcess(kubeconfig, environment).awaitHealthy(), port);
     }
 
     /** Returns once the webhook answers for the workload's namespace. */

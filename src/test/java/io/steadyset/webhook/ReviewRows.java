@@ -41,7 +41,15 @@ public final class ReviewRows {
         Verdict verdict =
                 switch (section) {
                     case "GUARD" -> new Guard(preview).of(request);
-                    case "REVIEW" -> new StatefulSetReview(preview, Selector.parse(""), caller).of(request);
+                    case "REVIEW" ->
+                        new StatefulSetReview(
+                                        preview,
+                                        new Checks(preview, failure -> {
+                                            throw failure;
+                                        }),
+                                        Selector.parse(""),
+                                        caller)
+                                .of(request);
                     default -> new ResourceReview(preview, caller).of(request);
                 };
         if (verdict.refusal() != null)
