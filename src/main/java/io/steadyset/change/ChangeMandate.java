@@ -20,6 +20,7 @@ import io.steadyset.model.StatefulSetChange;
 import io.steadyset.set.Preview;
 import io.steadyset.set.plan.Mandate;
 import io.steadyset.set.plan.Plan;
+import io.steadyset.set.plan.ResourceMandate;
 import io.steadyset.set.plan.WrittenSet;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param patch what is left to ask for of the change's own patch
  */
 public record ChangeMandate(StatefulSetChange resource, ChangeSpec spec, ChangeStatus status, ObjectNode patch)
-        implements Mandate {
+        implements ResourceMandate {
 
     public static ChangeMandate of(StatefulSetChange change) {
         return of(change, change.readStatus());

@@ -15,6 +15,7 @@ import io.steadyset.set.plan.Circumstances;
 import io.steadyset.set.plan.Mandate;
 import io.steadyset.set.plan.Plan;
 import io.steadyset.set.plan.PodPlan;
+import io.steadyset.set.plan.ResourceMandate;
 import io.steadyset.set.plan.StuckPods;
 import io.steadyset.set.plan.WrittenSet;
 import io.steadyset.set.strategy.UpdateStrategy;
@@ -23,7 +24,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a StatefulSetChange with {@code replaceStuckPods} asks of a set: no edit, and a new pod for each of the {@link StuckPods}. */
-record StuckPodsMandate(ChangeMandate change) implements Mandate {
+record StuckPodsMandate(ChangeMandate change) implements ResourceMandate {
 
     /** A change that is being deleted replaces no further pod, and takes its partition back. */
     @Override

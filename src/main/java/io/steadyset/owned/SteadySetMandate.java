@@ -15,12 +15,13 @@ import io.steadyset.model.SteadySet;
 import io.steadyset.set.plan.Draft;
 import io.steadyset.set.plan.Mandate;
 import io.steadyset.set.plan.Owner;
+import io.steadyset.set.plan.ResourceMandate;
 import io.steadyset.set.plan.WrittenSet;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a SteadySet asks of its StatefulSet: the whole spec, with its Services. */
-public record SteadySetMandate(Owner steadySet) implements Mandate {
+public record SteadySetMandate(Owner steadySet) implements ResourceMandate {
 
     public static SteadySetMandate of(SteadySet resource) {
         return new SteadySetMandate(Owner.of(resource));

@@ -16,9 +16,9 @@ import io.steadyset.set.engine.SetReport;
 import io.steadyset.set.expansion.Expansion;
 import io.steadyset.set.health.PodHealth;
 import io.steadyset.set.plan.ClaimPlan;
-import io.steadyset.set.plan.Mandate;
 import io.steadyset.set.plan.Owner;
 import io.steadyset.set.plan.PodFailure;
+import io.steadyset.set.plan.ResourceMandate;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Reconciliation;
 import io.steadyset.step.Report;
@@ -48,7 +48,7 @@ public final class SteadySetReconciliation implements Reconciliation {
     @Override
     public Progress run(Step step) {
         Engine engine = new Engine(step, report, equipment);
-        Mandate mandate = new SteadySetMandate(new Owner(resource, resource.readSpec(), status));
+        ResourceMandate mandate = new SteadySetMandate(new Owner(resource, resource.readSpec(), status));
         report.paused = mandate.options().paused();
         ManagedSet set = ManagedSet.of(mandate, engine.observer().set(mandate.set()));
         Restores.review(status, resource, set.live());

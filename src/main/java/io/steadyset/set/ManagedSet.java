@@ -9,9 +9,9 @@ import io.steadyset.model.Resource;
 import io.steadyset.model.SetName;
 import io.steadyset.model.Snapshot;
 import io.steadyset.set.plan.Decision;
-import io.steadyset.set.plan.Mandate;
 import io.steadyset.set.plan.Owner;
 import io.steadyset.set.plan.Plan;
+import io.steadyset.set.plan.ResourceMandate;
 import io.steadyset.step.Progress;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  * @param recreateAwaits why the set may not be recreated yet, if so
  */
 public record ManagedSet(
-        Mandate mandate,
+        ResourceMandate mandate,
         SetStatus status,
         @Nullable LiveSet live,
         @Nullable Snapshot observed,
         Goal goal,
         @Nullable Decision decision,
         @Nullable Progress recreateAwaits) {
-    public static ManagedSet of(Mandate mandate, @Nullable LiveSet live) {
+    public static ManagedSet of(ResourceMandate mandate, @Nullable LiveSet live) {
         return new ManagedSet(mandate, mandate.status(), live, null, Goal.KEEP, null, null);
     }
 

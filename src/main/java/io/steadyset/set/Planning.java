@@ -5,6 +5,7 @@ import io.steadyset.model.ApiError;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
+import io.steadyset.model.Resource;
 import io.steadyset.model.Snapshot;
 import io.steadyset.set.dryrun.InPlaceCheck;
 import io.steadyset.set.dryrun.Successors;
@@ -19,13 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Makes the plan for a set. The operator, the webhook and {@code kubectl steadyset plan} all call {@link #decide}. */
+/** Makes the plan for a set. The operator, the webhook and {@code kubectl steadyset plan} all come here. */
 public record Planning(Cluster cluster, Purpose purpose) {
     /** Who asks, and so which dry runs are worth their time or are allowed. */
     public enum Purpose {
-        /** The operator. Only here does a plan wait for approval. */
+        /** The operator. */
         ACT,
         /** The plugin. */
         FORECAST,
@@ -35,13 +37,29 @@ public record Planning(Cluster cluster, Purpose purpose) {
         REVIEW
     }
 
+    /** The plan as if the user had approved all of it. */
+    public Decision forecast(Snapshot snapshot, Wanted wanted, Circumstances circumstances) {
+        return tried(snapshot, wanted, circumstances, false, given -> Decision.approved(snapshot, wanted, given));
+    }
+
+    /** The plan, and as much of it as need not wait for an approval on the resource. */
+    public Decision decide(
+            Snapshot snapshot, Wanted wanted, Circumstances circumstances, Resource resource, boolean failing) {
+        return tried(snapshot, wanted, circumstances, failing, given -> Decision.of(snapshot, wanted, given, resource));
+    }
+
     /**
      * Plans, tries the plan on the pods by dry runs, and plans again with what the server has refused.
      *
      * @param circumstances its {@code refusals} are brought up to date, for the caller to remember
      */
-    public Decision decide(Snapshot snapshot, Wanted wanted, Circumstances circumstances, boolean failing) {
-        Decision decision = plan(snapshot, wanted, circumstances);
+    private Decision tried(
+            Snapshot snapshot,
+            Wanted wanted,
+            Circumstances circumstances,
+            boolean failing,
+            Function<Circumstances, Decision> planner) {
+        Decision decision = planner.apply(circumstances);
         LiveSet set = snapshot.set();
         if (set == null
                 || purpose == Purpose.REVIEW
@@ -54,13 +72,13 @@ public record Planning(Cluster cluster, Purpose purpose) {
                 : decision.allowed().pods().inPlace();
         if (inPlace != null) {
             refusals.putAll(InPlaceCheck.refusals(cluster, inPlace, set, snapshot));
-            decision = plan(snapshot, wanted, circumstances);
+            decision = planner.apply(circumstances);
         }
         // A forecast may be for a set that has yet to come back, and so can own no pod.
         Optional<Problem> refused =
                 set.uid().isEmpty() ? Optional.empty() : successorsRefused(set, snapshot, decision.allowed(), failing);
         if (refused.isPresent()) {
-            Decision less = plan(snapshot, wanted, circumstances.refusing(refused.get()));
+            Decision less = planner.apply(circumstances.refusing(refused.get()));
             // Nothing has begun, so once the cause has gone, the change may be made in place after all.
             refusals.clear();
             return decision.allowing(less.allowed());
@@ -70,14 +88,8 @@ public record Planning(Cluster cluster, Purpose purpose) {
         Set<Cause> still =
                 InPlaceCheck.refusals(cluster, inPlace, set, snapshot).keySet();
         return refusals.keySet().removeIf(cause -> !known.contains(cause) && !still.contains(cause))
-                ? plan(snapshot, wanted, circumstances)
+                ? planner.apply(circumstances)
                 : decision;
-    }
-
-    private Decision plan(Snapshot snapshot, Wanted wanted, Circumstances circumstances) {
-        return purpose == Purpose.ACT
-                ? Decision.of(snapshot, wanted, circumstances)
-                : Decision.approved(snapshot, wanted, circumstances);
     }
 
     /** The operator checks here only for a write that sets a rollout off, since it checks each eviction by itself. */

@@ -62,11 +62,8 @@ public record Preview(Cluster cluster, Planning.Purpose purpose, Instant now) {
 
     private Plan plan(Snapshot snapshot, Wanted wanted, Map<Cause, String> refusals) {
         Decision decision = new Planning(cluster, purpose)
-                .decide(
-                        snapshot,
-                        wanted,
-                        new Circumstances(now, RESIZE_DEADLINE, new HashMap<>(refusals), List.of()),
-                        false);
+                .forecast(
+                        snapshot, wanted, new Circumstances(now, RESIZE_DEADLINE, new HashMap<>(refusals), List.of()));
         return decision.whole().with(decision.allowed().problems());
     }
 }

@@ -32,9 +32,9 @@ import io.steadyset.owned.SteadySetMandate;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.set.plan.Circumstances;
 import io.steadyset.set.plan.Decision;
-import io.steadyset.set.plan.Mandate;
 import io.steadyset.set.plan.Owner;
 import io.steadyset.set.plan.Plan;
+import io.steadyset.set.plan.ResourceMandate;
 import io.steadyset.set.plan.Wanted;
 import io.steadyset.step.Cluster;
 import io.steadyset.testing.Manifests;
@@ -246,7 +246,7 @@ public final class Given implements Cluster {
     }
 
     ManagedSet managed(Status status) {
-        Mandate mandate = stored() instanceof SteadySet owner
+        ResourceMandate mandate = stored() instanceof SteadySet owner
                 ? new SteadySetMandate(new Owner(owner, owner.readSpec(), (SteadySetStatus) status))
                 : ChangeMandate.of((StatefulSetChange) stored(), (ChangeStatus) status);
         return ManagedSet.of(mandate, set()).observing(snapshot());
@@ -291,7 +291,8 @@ public final class Given implements Cluster {
                 set.snapshot(),
                 new Wanted(
                         set.mandate(), new SetSpec(set.mandate().written(set()).spec())),
-                new Circumstances(NOW, Duration.ofMinutes(10), Map.of(), List.of()));
+                new Circumstances(NOW, Duration.ofMinutes(10), Map.of(), List.of()),
+                set.resource());
     }
 
     private List<Stored> all(Kind wanted) {

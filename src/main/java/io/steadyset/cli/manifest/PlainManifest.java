@@ -3,7 +3,6 @@ package io.steadyset.cli.manifest;
 import io.steadyset.api.Options;
 import io.steadyset.api.SetStatus;
 import io.steadyset.model.LiveSet;
-import io.steadyset.model.Resource;
 import io.steadyset.model.SetName;
 import io.steadyset.model.Stored;
 import io.steadyset.set.plan.Applied;
@@ -18,12 +17,6 @@ record PlainManifest(Stored manifest, SetStatus status) implements Mandate {
     @Override
     public SetName set() {
         return SetName.of(manifest);
-    }
-
-    /** Only a plan that is recorded and carried out needs a resource. */
-    @Override
-    public Resource resource() {
-        throw new UnsupportedOperationException("a plain manifest has no resource");
     }
 
     @Override

@@ -132,7 +132,12 @@ public record Engine(Step step, SetReport report, Equipment equipment) {
         Circumstances circumstances = new Circumstances(
                 step.now(), equipment.resizeDeadline(), equipment.memory().refusals(set.resource()), failures);
         Decision decision = new Planning(step.cluster(), Planning.Purpose.ACT)
-                .decide(set.snapshot(), new Wanted(set.mandate(), wanted), circumstances, step.failing());
+                .decide(
+                        set.snapshot(),
+                        new Wanted(set.mandate(), wanted),
+                        circumstances,
+                        set.resource(),
+                        step.failing());
         ManagedSet planned = set.following(decision);
         set.status().plan = withDeselected(planned);
         report.awaitedApproval = decision.approvalRequest();

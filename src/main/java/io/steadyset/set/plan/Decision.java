@@ -23,9 +23,9 @@ public record Decision(
         @Nullable PlanStatus recorded,
         @Nullable String approvalRequest,
         Duration resizeDeadline) {
-    public static Decision of(Snapshot snapshot, Wanted wanted, Circumstances circumstances) {
+    /** @param resource the one on which the user approves */
+    public static Decision of(Snapshot snapshot, Wanted wanted, Circumstances circumstances, Resource resource) {
         Mandate mandate = wanted.mandate();
-        Resource resource = mandate.resource();
         Decision all = approved(snapshot, wanted, circumstances);
         PlanStatus recorded = PlanRecord.next(wanted.status().plan, all.whole.changes(), resource);
         if (recorded == null || !all.whole.needsApproval() || PlanRecord.approved(recorded, resource))

@@ -4,19 +4,15 @@ import io.steadyset.api.Options;
 import io.steadyset.api.SetStatus;
 import io.steadyset.api.SteadySetStatus;
 import io.steadyset.model.LiveSet;
-import io.steadyset.model.Resource;
 import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What one kind of resource asks of a StatefulSet, and lets the engine do to it. Each kind has an adapter that implements this. */
+/** What is asked of a StatefulSet, and may be done to it. That is enough for a plan; to carry one out takes a {@link ResourceMandate}. */
 public interface Mandate {
     SetName set();
-
-    /** The resource that has the status, and that a user annotates. */
-    Resource resource();
 
     SetStatus status();
 
