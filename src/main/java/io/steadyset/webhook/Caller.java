@@ -35,13 +35,17 @@ record Caller(
 
     boolean mayList(Kind... kinds) {
         JsonNode user = request.path("userInfo");
-        return isApiServer
-                && Stream.of(kinds).allMatch(kind -> {
-                    List<Object> question = List.of(user, request.path("namespace"), kind);
-                    boolean allowed = requireNonNullElseGet(answers.get(question), () -> ask(user, kind));
-                    answers.put(question, allowed);
-                    return allowed;
-                });
+        try {
+            return isApiServer
+                    && Stream.of(kinds).allMatch(kind -> {
+                        List<Object> question = List.of(user, request.path("namespace"), kind);
+                        boolean allowed = requireNonNullElseGet(answers.get(question), () -> ask(user, kind));
+                        answers.put(question, allowed);
+                        return allowed;
+                    });
+        } catch (ApiError unanswered) {
+            return false;
+        }
     }
 
     private boolean ask(JsonNode user, Kind kind) {
@@ -53,11 +57,7 @@ record Caller(
                 .put("verb", "list")
                 .put("group", kind.group())
                 .put("resource", kind.plural());
-        try {
-            return allows.test(Json.object().set("spec", spec));
-        } catch (ApiError unanswered) {
-            return false;
-        }
+        return allows.test(Json.object().set("spec", spec));
     }
 
     /** Whether it gets an answer at all. */

@@ -147,7 +147,7 @@ record StatefulSetReview(Preview preview, Checks checks, Selector handled, Calle
         keepStrategy(live, spec).ifPresent(warnings::add);
         warnings.addAll(Verdict.ofSmallerClaims(before, wanted));
         if (!before.podLabels().equals(wanted.podLabels()))
-            warnings.addAll(checks.attempt(() -> deselected(live, wanted)).warnings());
+            warnings.addAll(checks.attempt(() -> deselected(live, wanted)).orElse(List.of(Checks.UNFINISHED)));
         if (set.manualRestarts() && !set.restarts().equals("Manual"))
             warnings.add(Keys.RESTARTS + " is neither Manual nor IfRequired, and counts as Manual.");
 
@@ -169,7 +169,8 @@ record StatefulSetReview(Preview preview, Checks checks, Selector handled, Calle
             return Verdict.refuse(
                     "updateStrategy: it would roll pods to the live template, and then again to the one that is held. Change it once the pending change is complete.");
         }
-        Verdict verdict = checks.attempt(() -> judge(pending, live, new LiveSet(stored)));
+        Verdict verdict = checks.attempt(() -> judge(pending, live, new LiveSet(stored)))
+                .orElseGet(() -> unchecked(live.setSpec(), wanted));
         if (verdict.refusal() != null) return verdict;
         warnings.add(
                 0,
@@ -190,9 +191,15 @@ record StatefulSetReview(Preview preview, Checks checks, Selector handled, Calle
         return storing(live, set, stored, manager, warnings);
     }
 
-    private Verdict deselected(LiveSet live, SetSpec wanted) {
-        return Verdict.warn(
-                caller.warnOfDeselected(new Deselected(checks.preview().cluster(), live).by(wanted)));
+    private List<String> deselected(LiveSet live, SetSpec wanted) {
+        return caller.warnOfDeselected(new Deselected(checks.preview().cluster(), live).by(wanted));
+    }
+
+    /** The operator checks a held field again before it acts. A template, and a Service's name, take effect before that. */
+    private static Verdict unchecked(SetSpec live, SetSpec wanted) {
+        return live.template().equals(wanted.template()) && live.serviceName().equals(wanted.serviceName())
+                ? Verdict.warn(List.of(Checks.UNFINISHED + " To see what becomes of it: kubectl steadyset status"))
+                : Verdict.refuse(Checks.UNFINISHED + " Try again.");
     }
 
     private Verdict storing(LiveSet live, LiveSet sent, ObjectNode stored, String manager, List<String> warnings) {
@@ -222,7 +229,7 @@ record StatefulSetReview(Preview preview, Checks checks, Selector handled, Calle
         return preview.normaliser().normalise(WrittenSet.edited(live, Json.copy(merged.json())), live, null);
     }
 
-    /** Plans a pending change that is new. A known one was judged before, so its StatefulSetChange is only looked up. */
+    /** Plans a pending change that is new. The operator has a known one, so its StatefulSetChange is only looked up. */
     private Verdict judge(PendingChange pending, LiveSet live, LiveSet stored) {
         Optional<PendingChange> before = PendingChange.on(live);
         StatefulSetChange change = pending.change(live);

@@ -41,7 +41,7 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Serves admission reviews, on every replica. Whatever it cannot judge, it lets pass as a plain cluster would. */
+/** Serves admission reviews, on every replica. A review that fails lets the request pass, as a plain cluster would. */
 @Singleton
 public final class Webhook {
     private static final Logger LOG = Logger.getLogger(Webhook.class);
@@ -49,7 +49,7 @@ public final class Webhook {
     private static final int LONGEST_REVIEW = 7 << 20;
 
     /** The API server names the webhook's {@code timeoutSeconds} in the query. */
-    private static final Pattern TIMEOUT = Pattern.compile("([0-9]{1,2})s");
+    private static final Pattern TIMEOUT = Pattern.compile("timeout=([0-9]{1,2})s");
 
     private final Vertx vertx;
     private final Settings settings;
@@ -163,8 +163,8 @@ public final class Webhook {
 
     /** The rest of the time is for the answer to arrive. */
     private static Duration timeForChecks(HttpServerRequest request) {
-        Matcher timeout = TIMEOUT.matcher(request.getParam("timeout", ""));
-        return Duration.ofSeconds(timeout.matches() ? Integer.parseInt(timeout.group(1)) : 30)
+        Matcher timeout = TIMEOUT.matcher(requireNonNullElse(request.query(), ""));
+        return Duration.ofSeconds(timeout.find() ? Integer.parseInt(timeout.group(1)) : 30)
                 .multipliedBy(7)
                 .dividedBy(10);
     }

@@ -30,7 +30,7 @@ import java.util.regex.Pattern;
 public final class ApiProxy implements AutoCloseable {
     private static final Pattern NAMESPACE = Pattern.compile("/namespaces/([^/]+)/");
     private static final int LARGEST_EVENT = 4 << 20;
-    private static final long STALL_MILLIS = 20_000;
+    private static final long STALL_MILLIS = 28_000;
 
     public record Request(String method, String path, boolean dryRun, String body) {
         /** Events are left out: they are sent on a best effort, and nothing depends on them. */
