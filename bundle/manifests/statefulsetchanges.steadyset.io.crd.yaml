@@ -64,6 +64,9 @@ spec:
               allowRestarts:
                 description: "Unless this is true, a change that restarts pods waits for approval. One that the operator made for a labelled set goes by that set's annotation steadyset.io/restarts instead."
                 type: "boolean"
+              followPolicy:
+                description: "Brings the pods of a set under a StatefulSetPolicy to what the set asks for. The operator creates such a change for each rollout, scale-down and failure."
+                type: "boolean"
               ownerPaused:
                 description: "A StatefulSet that has an owner reference is refused unless this is true, or the set has the label steadyset.io/enabled."
                 type: "boolean"
@@ -93,7 +96,7 @@ spec:
             - message: "the spec is immutable; create another StatefulSetChange"
               rule: "self == oldSelf"
             - message: "give storage, patch or both; or replaceStuckPods alone"
-              rule: "(has(self.storage) || has(self.patch)) != (has(self.replaceStuckPods) && self.replaceStuckPods)"
+              rule: "[has(self.storage) || has(self.patch), has(self.replaceStuckPods) && self.replaceStuckPods, has(self.followPolicy) && self.followPolicy].exists_one(given, given)"
           status:
             default:
               observedGeneration: -1

@@ -16,6 +16,7 @@ rules:
   - "statefulsetchanges"
   - "volumemigrations"
   - "volumeautoscalers"
+  - "statefulsetpolicies"
   verbs:
   - "create"
   - "update"

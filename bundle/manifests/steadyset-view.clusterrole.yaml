@@ -21,6 +21,8 @@ rules:
   - "volumemigrations/status"
   - "volumeautoscalers"
   - "volumeautoscalers/status"
+  - "statefulsetpolicies"
+  - "statefulsetpolicies/status"
   verbs:
   - "get"
   - "list"

@@ -94,6 +94,22 @@ metadata:
           "maxSize" : "10Gi",
           "mode" : "Recommend"
         }
+      }, {
+        "apiVersion" : "steadyset.io/v1alpha1",
+        "kind" : "StatefulSetPolicy",
+        "metadata" : {
+          "name" : "steadyset-sample"
+        },
+        "spec" : {
+          "selector" : {
+            "matchLabels" : {
+              "app" : "steadyset-sample"
+            }
+          },
+          "restarts" : {
+            "policy" : "IfRequired"
+          }
+        }
       } ]
 spec:
   displayName: "SteadySet"
@@ -116,6 +132,7 @@ spec:
     `status.plan` says which pods a change restarts.
 
     To keep the kind, as in someone else's chart, label the StatefulSet or its namespace `steadyset.io/enabled: "true"`.
+    A StatefulSetPolicy does that too, and restarts the pods only when the application is ready for it.
 
     Before uninstalling, delete its CRDs while the operator still runs.
     Each StatefulSet is then handed back with its pods running.
@@ -323,6 +340,38 @@ spec:
         - "urn:alm:descriptor:io.kubernetes.conditions"
         description: "Ready, Reconciling and Stalled."
       description: "Grows the claims of StatefulSets before they fill. It changes no StatefulSet and restarts no pod."
+    - name: "statefulsetpolicies.steadyset.io"
+      version: "v1alpha1"
+      kind: "StatefulSetPolicy"
+      displayName: "StatefulSet policy"
+      resources:
+      - kind: "StatefulSet"
+        version: "v1"
+        name: ""
+      specDescriptors:
+      - path: "selector"
+        displayName: "StatefulSets"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:selector:apps:v1:StatefulSet"
+        description: "Selects StatefulSets of this namespace by their labels or their pods'. An empty one selects all."
+      - path: "restarts.policy"
+        displayName: "Restart policy"
+        x-descriptors:
+        - "urn:alm:descriptor:com.tectonic.ui:select:IfRequired"
+        - "urn:alm:descriptor:com.tectonic.ui:select:Manual"
+        description: "With Manual, every restart of a pod that has not failed waits for approval. The default is IfRequired."
+      statusDescriptors:
+      - path: "phase"
+        displayName: "Phase"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.phase"
+        description: "Ready once the policy is in force; else Progressing or Stalled."
+      - path: "conditions"
+        displayName: "Conditions"
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.conditions"
+        description: "Ready, Reconciling and Stalled."
+      description: "Has the operator restart, drain and heal the pods of someone else's StatefulSets, when the application is ready for that. Their chart does not change."
   icon:
   - mediatype: "image/svg+xml"
     base64data: "PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+PHJlY3Qgd2lkdGg9IjY0IiBoZWlnaHQ9IjY0IiByeD0iMTIiIGZpbGw9IiMxNzQ0NWMiLz48ZyBmaWxsPSIjN2ZkNmMyIj48cmVjdCB4PSIxMiIgeT0iMzIiIHdpZHRoPSIxMCIgaGVpZ2h0PSIxNCIgcng9IjIiLz48cmVjdCB4PSIyNyIgeT0iMjQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIyMiIgcng9IjIiLz48cmVjdCB4PSI0MiIgeT0iMTQiIHdpZHRoPSIxMCIgaGVpZ2h0PSIzMiIgcng9IjIiLz48L2c+PHJlY3QgeD0iOSIgeT0iNDkiIHdpZHRoPSI0NiIgaGVpZ2h0PSI0IiByeD0iMiIgZmlsbD0iI2ZmZiIvPjwvc3ZnPgo="
@@ -360,6 +409,7 @@ spec:
           - "steadyset.io"
           resources:
           - "volumeautoscalers"
+          - "statefulsetpolicies"
           verbs:
           - "get"
           - "list"
@@ -371,6 +421,7 @@ spec:
           - "statefulsetchanges/status"
           - "volumemigrations/status"
           - "volumeautoscalers/status"
+          - "statefulsetpolicies/status"
           verbs:
           - "patch"
         - apiGroups:
@@ -613,6 +664,36 @@ spec:
           - "list"
           - "patch"
         - apiGroups:
+          - "admissionregistration.k8s.io"
+          resourceNames:
+          - "steadyset-hold-policy"
+          - "steadyset-hold-steadyset"
+          - "steadyset-hold-migration"
+          resources:
+          - "validatingadmissionpolicies"
+          - "validatingadmissionpolicybindings"
+          verbs:
+          - "get"
+          - "create"
+          - "patch"
+          - "delete"
+        - apiGroups:
+          - "rbac.authorization.k8s.io"
+          resourceNames:
+          - "steadyset-hold"
+          resources:
+          - "clusterroles"
+          verbs:
+          - "get"
+        - apiGroups:
+          - "steadyset.io"
+          resources:
+          - "statefulsetpolicies"
+          - "steadysets"
+          - "volumemigrations"
+          verbs:
+          - "get"
+        - apiGroups:
           - ""
           resources:
           - "persistentvolumes"
@@ -778,6 +859,7 @@ spec:
       resources:
       - "steadysets"
       - "statefulsetchanges"
+      - "statefulsetpolicies"
     sideEffects: "None"
     timeoutSeconds: 5
     type: "MutatingAdmissionWebhook"

@@ -77,60 +77,29 @@ spec:
                 - "Orphan"
                 type: "string"
               drain:
-                description: "HTTP calls that empty a pod before a scale-down or a deletion stops it. Its claims are deleted only if that succeeded."
+                description: "Hooks that empty a pod before a scale-down or a deletion stops it. Its claims are deleted only if that succeeded."
                 properties:
                   cancel:
                     description: "Called when the pod is to stay after all."
                     properties:
-                      httpHeaders:
-                        description: "Headers to send."
+                      body:
+                        description: "The request's body. Here, in the path and in headers, $(POD_NAME) and $(POD_IP) are the pod that is asked about."
+                        maxLength: 8192
+                        type: "string"
+                      command:
+                        description: "Runs in a Job with the container's image, user, environment, Secrets and ConfigMaps, and passes with exit code 0. The variables POD_NAME and POD_IP are the pod that is asked about."
                         items:
-                          properties:
-                            name:
-                              description: "The header's name."
-                              pattern: "^[-A-Za-z0-9_]+$"
-                              type: "string"
-                            value:
-                              description: "Its value."
-                              pattern: "^([!-~][ -~]*)?$"
-                              type: "string"
-                          required:
-                          - "name"
-                          - "value"
-                          type: "object"
-                        maxItems: 16
+                          maxLength: 8192
+                          type: "string"
+                        maxItems: 64
+                        minItems: 1
                         type: "array"
-                      method:
-                        description: "The default is POST for start, GET for check and DELETE for cancel."
-                        enum:
-                        - "GET"
-                        - "POST"
-                        - "PUT"
-                        - "PATCH"
-                        - "DELETE"
+                      container:
+                        description: "The container for a command. The default is the first."
+                        maxLength: 63
                         type: "string"
-                      path:
-                        description: "The path, with a query if any. The default is /."
-                        maxLength: 2048
-                        pattern: "^/[!-~]*$"
-                        type: "string"
-                      port:
-                        description: "A TCP port that a container declares, by number or name."
-                        x-kubernetes-int-or-string: true
-                      scheme:
-                        description: "HTTP by default. As in a probe, the certificate is not verified."
-                        enum:
-                        - "HTTP"
-                        - "HTTPS"
-                        type: "string"
-                    required:
-                    - "port"
-                    type: "object"
-                  check:
-                    description: "Called every two seconds until it passes. Without jsonPointer, any 2xx passes."
-                    properties:
                       equals:
-                        description: "The value that means drained, such as \"0\"."
+                        description: "The value with which the hook passes, such as \"0\"."
                         x-kubernetes-int-or-string: true
                       httpHeaders:
                         description: "Headers to send."
@@ -151,12 +120,12 @@ spec:
                         maxItems: 16
                         type: "array"
                       jsonPointer:
-                        description: "Where in the JSON answer the value is, such as /queue/length."
+                        description: "Where in the JSON answer a value is, such as /queue/length. Without it, any 2xx passes."
                         maxLength: 256
                         pattern: "^(/.*)?$"
                         type: "string"
                       method:
-                        description: "The default is POST for start, GET for check and DELETE for cancel."
+                        description: "The default is POST for start and handOver, DELETE for cancel, and else GET."
                         enum:
                         - "GET"
                         - "POST"
@@ -170,7 +139,7 @@ spec:
                         pattern: "^/[!-~]*$"
                         type: "string"
                       port:
-                        description: "A TCP port that a container declares, by number or name."
+                        description: "For an HTTP call, a TCP port that a container declares, by number or name."
                         x-kubernetes-int-or-string: true
                       scheme:
                         description: "HTTP by default. As in a probe, the certificate is not verified."
@@ -178,21 +147,38 @@ spec:
                         - "HTTP"
                         - "HTTPS"
                         type: "string"
-                    required:
-                    - "port"
                     type: "object"
                     x-kubernetes-validations:
+                    - message: "give either port, for an HTTP call, or command"
+                      rule: "has(self.port) != has(self.command)"
+                    - message: "a command takes only container; the other fields are for an HTTP call"
+                      rule: "!has(self.command) || !(has(self.path) || has(self.method) || has(self.scheme) || has(self.httpHeaders) || has(self.body) || has(self.jsonPointer))"
+                    - message: "container is for a command"
+                      rule: "has(self.command) || !has(self.container)"
                     - message: "jsonPointer and equals go together"
                       rule: "has(self.jsonPointer) == has(self.equals)"
-                  onTimeout:
-                    description: "Wait, the default, goes on checking as Stalled. KeepVolumes stops the pod and keeps its claims."
-                    enum:
-                    - "Wait"
-                    - "KeepVolumes"
-                    type: "string"
-                  start:
-                    description: "Called first, until it answers 2xx. It may be called more than once."
+                  check:
+                    description: "Called every two seconds until it passes."
                     properties:
+                      body:
+                        description: "The request's body. Here, in the path and in headers, $(POD_NAME) and $(POD_IP) are the pod that is asked about."
+                        maxLength: 8192
+                        type: "string"
+                      command:
+                        description: "Runs in a Job with the container's image, user, environment, Secrets and ConfigMaps, and passes with exit code 0. The variables POD_NAME and POD_IP are the pod that is asked about."
+                        items:
+                          maxLength: 8192
+                          type: "string"
+                        maxItems: 64
+                        minItems: 1
+                        type: "array"
+                      container:
+                        description: "The container for a command. The default is the first."
+                        maxLength: 63
+                        type: "string"
+                      equals:
+                        description: "The value with which the hook passes, such as \"0\"."
+                        x-kubernetes-int-or-string: true
                       httpHeaders:
                         description: "Headers to send."
                         items:
@@ -211,8 +197,13 @@ spec:
                           type: "object"
                         maxItems: 16
                         type: "array"
+                      jsonPointer:
+                        description: "Where in the JSON answer a value is, such as /queue/length. Without it, any 2xx passes."
+                        maxLength: 256
+                        pattern: "^(/.*)?$"
+                        type: "string"
                       method:
-                        description: "The default is POST for start, GET for check and DELETE for cancel."
+                        description: "The default is POST for start and handOver, DELETE for cancel, and else GET."
                         enum:
                         - "GET"
                         - "POST"
@@ -226,7 +217,7 @@ spec:
                         pattern: "^/[!-~]*$"
                         type: "string"
                       port:
-                        description: "A TCP port that a container declares, by number or name."
+                        description: "For an HTTP call, a TCP port that a container declares, by number or name."
                         x-kubernetes-int-or-string: true
                       scheme:
                         description: "HTTP by default. As in a probe, the certificate is not verified."
@@ -234,9 +225,100 @@ spec:
                         - "HTTP"
                         - "HTTPS"
                         type: "string"
-                    required:
-                    - "port"
                     type: "object"
+                    x-kubernetes-validations:
+                    - message: "give either port, for an HTTP call, or command"
+                      rule: "has(self.port) != has(self.command)"
+                    - message: "a command takes only container; the other fields are for an HTTP call"
+                      rule: "!has(self.command) || !(has(self.path) || has(self.method) || has(self.scheme) || has(self.httpHeaders) || has(self.body) || has(self.jsonPointer))"
+                    - message: "container is for a command"
+                      rule: "has(self.command) || !has(self.container)"
+                    - message: "jsonPointer and equals go together"
+                      rule: "has(self.jsonPointer) == has(self.equals)"
+                  onTimeout:
+                    description: "Wait, the default, goes on checking as Stalled. KeepVolumes stops the pod and keeps its claims."
+                    enum:
+                    - "Wait"
+                    - "KeepVolumes"
+                    type: "string"
+                  start:
+                    description: "Called first, until it passes. It may be called more than once."
+                    properties:
+                      body:
+                        description: "The request's body. Here, in the path and in headers, $(POD_NAME) and $(POD_IP) are the pod that is asked about."
+                        maxLength: 8192
+                        type: "string"
+                      command:
+                        description: "Runs in a Job with the container's image, user, environment, Secrets and ConfigMaps, and passes with exit code 0. The variables POD_NAME and POD_IP are the pod that is asked about."
+                        items:
+                          maxLength: 8192
+                          type: "string"
+                        maxItems: 64
+                        minItems: 1
+                        type: "array"
+                      container:
+                        description: "The container for a command. The default is the first."
+                        maxLength: 63
+                        type: "string"
+                      equals:
+                        description: "The value with which the hook passes, such as \"0\"."
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: "Headers to send."
+                        items:
+                          properties:
+                            name:
+                              description: "The header's name."
+                              pattern: "^[-A-Za-z0-9_]+$"
+                              type: "string"
+                            value:
+                              description: "Its value."
+                              pattern: "^([!-~][ -~]*)?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          - "value"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
+                      jsonPointer:
+                        description: "Where in the JSON answer a value is, such as /queue/length. Without it, any 2xx passes."
+                        maxLength: 256
+                        pattern: "^(/.*)?$"
+                        type: "string"
+                      method:
+                        description: "The default is POST for start and handOver, DELETE for cancel, and else GET."
+                        enum:
+                        - "GET"
+                        - "POST"
+                        - "PUT"
+                        - "PATCH"
+                        - "DELETE"
+                        type: "string"
+                      path:
+                        description: "The path, with a query if any. The default is /."
+                        maxLength: 2048
+                        pattern: "^/[!-~]*$"
+                        type: "string"
+                      port:
+                        description: "For an HTTP call, a TCP port that a container declares, by number or name."
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: "HTTP by default. As in a probe, the certificate is not verified."
+                        enum:
+                        - "HTTP"
+                        - "HTTPS"
+                        type: "string"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "give either port, for an HTTP call, or command"
+                      rule: "has(self.port) != has(self.command)"
+                    - message: "a command takes only container; the other fields are for an HTTP call"
+                      rule: "!has(self.command) || !(has(self.path) || has(self.method) || has(self.scheme) || has(self.httpHeaders) || has(self.body) || has(self.jsonPointer))"
+                    - message: "container is for a command"
+                      rule: "has(self.command) || !has(self.container)"
+                    - message: "jsonPointer and equals go together"
+                      rule: "has(self.jsonPointer) == has(self.equals)"
                   timeout:
                     description: "How long one pod may take, such as 90s or 1h30m. The default is 30m."
                     minLength: 2
@@ -326,6 +408,162 @@ spec:
               restarts:
                 description: "When and in which order pods are restarted."
                 properties:
+                  check:
+                    description: "A hook that has to pass on every other member but the leader before a pod is stopped."
+                    properties:
+                      body:
+                        description: "The request's body. Here, in the path and in headers, $(POD_NAME) and $(POD_IP) are the pod that is asked about."
+                        maxLength: 8192
+                        type: "string"
+                      command:
+                        description: "Runs in a Job with the container's image, user, environment, Secrets and ConfigMaps, and passes with exit code 0. The variables POD_NAME and POD_IP are the pod that is asked about."
+                        items:
+                          maxLength: 8192
+                          type: "string"
+                        maxItems: 64
+                        minItems: 1
+                        type: "array"
+                      container:
+                        description: "The container for a command. The default is the first."
+                        maxLength: 63
+                        type: "string"
+                      equals:
+                        description: "The value with which the hook passes, such as \"0\"."
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: "Headers to send."
+                        items:
+                          properties:
+                            name:
+                              description: "The header's name."
+                              pattern: "^[-A-Za-z0-9_]+$"
+                              type: "string"
+                            value:
+                              description: "Its value."
+                              pattern: "^([!-~][ -~]*)?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          - "value"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
+                      jsonPointer:
+                        description: "Where in the JSON answer a value is, such as /queue/length. Without it, any 2xx passes."
+                        maxLength: 256
+                        pattern: "^(/.*)?$"
+                        type: "string"
+                      method:
+                        description: "The default is POST for start and handOver, DELETE for cancel, and else GET."
+                        enum:
+                        - "GET"
+                        - "POST"
+                        - "PUT"
+                        - "PATCH"
+                        - "DELETE"
+                        type: "string"
+                      path:
+                        description: "The path, with a query if any. The default is /."
+                        maxLength: 2048
+                        pattern: "^/[!-~]*$"
+                        type: "string"
+                      port:
+                        description: "For an HTTP call, a TCP port that a container declares, by number or name."
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: "HTTP by default. As in a probe, the certificate is not verified."
+                        enum:
+                        - "HTTP"
+                        - "HTTPS"
+                        type: "string"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "give either port, for an HTTP call, or command"
+                      rule: "has(self.port) != has(self.command)"
+                    - message: "a command takes only container; the other fields are for an HTTP call"
+                      rule: "!has(self.command) || !(has(self.path) || has(self.method) || has(self.scheme) || has(self.httpHeaders) || has(self.body) || has(self.jsonPointer))"
+                    - message: "container is for a command"
+                      rule: "has(self.command) || !has(self.container)"
+                    - message: "jsonPointer and equals go together"
+                      rule: "has(self.jsonPointer) == has(self.equals)"
+                  handOver:
+                    description: "A hook that is called on the leader until it no longer leads. Only then is that pod stopped."
+                    properties:
+                      body:
+                        description: "The request's body. Here, in the path and in headers, $(POD_NAME) and $(POD_IP) are the pod that is asked about."
+                        maxLength: 8192
+                        type: "string"
+                      command:
+                        description: "Runs in a Job with the container's image, user, environment, Secrets and ConfigMaps, and passes with exit code 0. The variables POD_NAME and POD_IP are the pod that is asked about."
+                        items:
+                          maxLength: 8192
+                          type: "string"
+                        maxItems: 64
+                        minItems: 1
+                        type: "array"
+                      container:
+                        description: "The container for a command. The default is the first."
+                        maxLength: 63
+                        type: "string"
+                      equals:
+                        description: "The value with which the hook passes, such as \"0\"."
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: "Headers to send."
+                        items:
+                          properties:
+                            name:
+                              description: "The header's name."
+                              pattern: "^[-A-Za-z0-9_]+$"
+                              type: "string"
+                            value:
+                              description: "Its value."
+                              pattern: "^([!-~][ -~]*)?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          - "value"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
+                      jsonPointer:
+                        description: "Where in the JSON answer a value is, such as /queue/length. Without it, any 2xx passes."
+                        maxLength: 256
+                        pattern: "^(/.*)?$"
+                        type: "string"
+                      method:
+                        description: "The default is POST for start and handOver, DELETE for cancel, and else GET."
+                        enum:
+                        - "GET"
+                        - "POST"
+                        - "PUT"
+                        - "PATCH"
+                        - "DELETE"
+                        type: "string"
+                      path:
+                        description: "The path, with a query if any. The default is /."
+                        maxLength: 2048
+                        pattern: "^/[!-~]*$"
+                        type: "string"
+                      port:
+                        description: "For an HTTP call, a TCP port that a container declares, by number or name."
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: "HTTP by default. As in a probe, the certificate is not verified."
+                        enum:
+                        - "HTTP"
+                        - "HTTPS"
+                        type: "string"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "give either port, for an HTTP call, or command"
+                      rule: "has(self.port) != has(self.command)"
+                    - message: "a command takes only container; the other fields are for an HTTP call"
+                      rule: "!has(self.command) || !(has(self.path) || has(self.method) || has(self.scheme) || has(self.httpHeaders) || has(self.body) || has(self.jsonPointer))"
+                    - message: "container is for a command"
+                      rule: "has(self.command) || !has(self.container)"
+                    - message: "jsonPointer and equals go together"
+                      rule: "has(self.jsonPointer) == has(self.equals)"
                   inPlaceAnnotations:
                     description: "Template annotations that change on running pods, such as prometheus.io/*. Any other annotation restarts them."
                     items:
@@ -335,7 +573,7 @@ spec:
                     maxItems: 64
                     type: "array"
                   lastPods:
-                    description: "Selects the pods that a rolling update takes last, such as a database's primary. Their labels are read afresh before each step. Not under a partition."
+                    description: "Selects the leader, such as a database's primary, which is stopped last. The pods' labels are read afresh before each step."
                     properties:
                       matchExpressions:
                         description: "Further requirements, as in any label selector."
@@ -368,13 +606,118 @@ spec:
                         description: "Labels that such a pod has."
                         type: "object"
                     type: "object"
+                  leader:
+                    description: "A hook that passes only on the leader, for an application that labels no pod."
+                    properties:
+                      body:
+                        description: "The request's body. Here, in the path and in headers, $(POD_NAME) and $(POD_IP) are the pod that is asked about."
+                        maxLength: 8192
+                        type: "string"
+                      command:
+                        description: "Runs in a Job with the container's image, user, environment, Secrets and ConfigMaps, and passes with exit code 0. The variables POD_NAME and POD_IP are the pod that is asked about."
+                        items:
+                          maxLength: 8192
+                          type: "string"
+                        maxItems: 64
+                        minItems: 1
+                        type: "array"
+                      container:
+                        description: "The container for a command. The default is the first."
+                        maxLength: 63
+                        type: "string"
+                      equals:
+                        description: "The value with which the hook passes, such as \"0\"."
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: "Headers to send."
+                        items:
+                          properties:
+                            name:
+                              description: "The header's name."
+                              pattern: "^[-A-Za-z0-9_]+$"
+                              type: "string"
+                            value:
+                              description: "Its value."
+                              pattern: "^([!-~][ -~]*)?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          - "value"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
+                      jsonPointer:
+                        description: "Where in the JSON answer a value is, such as /queue/length. Without it, any 2xx passes."
+                        maxLength: 256
+                        pattern: "^(/.*)?$"
+                        type: "string"
+                      method:
+                        description: "The default is POST for start and handOver, DELETE for cancel, and else GET."
+                        enum:
+                        - "GET"
+                        - "POST"
+                        - "PUT"
+                        - "PATCH"
+                        - "DELETE"
+                        type: "string"
+                      path:
+                        description: "The path, with a query if any. The default is /."
+                        maxLength: 2048
+                        pattern: "^/[!-~]*$"
+                        type: "string"
+                      port:
+                        description: "For an HTTP call, a TCP port that a container declares, by number or name."
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: "HTTP by default. As in a probe, the certificate is not verified."
+                        enum:
+                        - "HTTP"
+                        - "HTTPS"
+                        type: "string"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "give either port, for an HTTP call, or command"
+                      rule: "has(self.port) != has(self.command)"
+                    - message: "a command takes only container; the other fields are for an HTTP call"
+                      rule: "!has(self.command) || !(has(self.path) || has(self.method) || has(self.scheme) || has(self.httpHeaders) || has(self.body) || has(self.jsonPointer))"
+                    - message: "container is for a command"
+                      rule: "has(self.command) || !has(self.container)"
+                    - message: "jsonPointer and equals go together"
+                      rule: "has(self.jsonPointer) == has(self.equals)"
                   policy:
                     description: "With Manual, the part of a change that restarts pods waits for approval. The default is IfRequired."
                     enum:
                     - "IfRequired"
                     - "Manual"
                     type: "string"
+                  underOnDelete:
+                    description: "If true, the operator also replaces the outdated pods of a set with updateStrategy OnDelete."
+                    type: "boolean"
+                  window:
+                    description: "When a pod may begin to stop. A pod that has failed is replaced at any time."
+                    properties:
+                      duration:
+                        description: "How long it stays open, such as 90m or 4h."
+                        minLength: 2
+                        pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                        type: "string"
+                      schedule:
+                        description: "When the window opens, as a cron expression of five fields, such as \"0 1 * * 1-4\"."
+                        maxLength: 256
+                        pattern: "^ *[-0-9*,/]+( +[-0-9*,/]+){2}( +[-0-9A-Za-z*,/]+){2} *$"
+                        type: "string"
+                      timeZone:
+                        description: "Such as Europe/Berlin. The default is UTC."
+                        maxLength: 64
+                        type: "string"
+                    required:
+                    - "schedule"
+                    - "duration"
+                    type: "object"
                 type: "object"
+                x-kubernetes-validations:
+                - message: "handOver needs lastPods or leader, to know which pod leads"
+                  rule: "!has(self.handOver) || has(self.lastPods) || has(self.leader)"
               revisionHistoryLimit:
                 description: "How many earlier revisions of the template are kept."
                 format: "int32"
@@ -574,6 +917,9 @@ spec:
                 type: "object"
                 x-kubernetes-map-type: "atomic"
                 x-kubernetes-preserve-unknown-fields: true
+              held:
+                description: "Whether the StatefulSet controller is kept from deleting the pods."
+                type: "boolean"
               ledger:
                 description: "The pods as they were when work on the plan began."
                 type: "object"
@@ -708,6 +1054,11 @@ spec:
               selector:
                 description: "The pods' label selector, for autoscalers."
                 type: "string"
+              stop:
+                description: "What the next stop of a pod waits for, and who leads."
+                type: "object"
+                x-kubernetes-map-type: "atomic"
+                x-kubernetes-preserve-unknown-fields: true
               uid:
                 description: "The SteadySet that this status was written for. It differs after a restore."
                 type: "string"

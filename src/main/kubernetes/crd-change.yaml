@@ -45,7 +45,9 @@ spec:
               x-kubernetes-validations:
                 - rule: self == oldSelf
                   message: the spec is immutable; create another StatefulSetChange
-                - rule: (has(self.storage) || has(self.patch)) != (has(self.replaceStuckPods) && self.replaceStuckPods)
+                - rule: >-
+                    [has(self.storage) || has(self.patch), has(self.replaceStuckPods) && self.replaceStuckPods,
+                    has(self.followPolicy) && self.followPolicy].exists_one(given, given)
                   message: give storage, patch or both; or replaceStuckPods alone
               properties:
                 statefulSetName:
@@ -71,6 +73,11 @@ spec:
                   description: >-
                     Evicts each pod that is unready on a superseded revision, which the StatefulSet controller
                     would wait for and never replace. The operator creates such a change for a set that has opted in.
+                  type: boolean
+                followPolicy:
+                  description: >-
+                    Brings the pods of a set under a StatefulSetPolicy to what the set asks for. The operator creates
+                    such a change for each rollout, scale-down and failure.
                   type: boolean
                 allowRestarts:
                   description: >-

@@ -189,6 +189,9 @@ spec:
                 restarts:
                   description: When and in which order pods are restarted.
                   type: object
+                  x-kubernetes-validations:
+                    - rule: "!has(self.handOver) || has(self.lastPods) || has(self.leader)"
+                      message: handOver needs lastPods or leader, to know which pod leads
                   properties:
                     policy:
                       description: >-
@@ -205,8 +208,8 @@ spec:
                       items: {type: string, maxLength: 317, pattern: '^[^*]*(\*[^*]*){0,3}$'}
                     lastPods:
                       description: >-
-                        Selects the pods that a rolling update takes last, such as a database's
-                        primary. Their labels are read afresh before each step. Not under a partition.
+                        Selects the leader, such as a database's primary, which is stopped last. The pods'
+                        labels are read afresh before each step.
                       type: object
                       properties:
                         matchLabels:
@@ -223,6 +226,101 @@ spec:
                               key: {type: string, description: The label.}
                               operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist], description: The test.}
                               values: {type: array, items: {type: string}, description: The values for In and NotIn.}
+                    leader:
+                      description: A hook that passes only on the leader, for an application that labels no pod.
+                      type: object
+                      x-kubernetes-validations: &hookRules
+                        - rule: has(self.port) != has(self.command)
+                          message: give either port, for an HTTP call, or command
+                        - rule: "!has(self.command) || !(has(self.path) || has(self.method) || has(self.scheme) || has(self.httpHeaders) || has(self.body) || has(self.jsonPointer))"
+                          message: a command takes only container; the other fields are for an HTTP call
+                        - rule: has(self.command) || !has(self.container)
+                          message: container is for a command
+                        - rule: has(self.jsonPointer) == has(self.equals)
+                          message: jsonPointer and equals go together
+                      properties: &hook
+                        port:
+                          description: For an HTTP call, a TCP port that a container declares, by number or name.
+                          x-kubernetes-int-or-string: true
+                        path:
+                          description: The path, with a query if any. The default is /.
+                          type: string
+                          maxLength: 2048
+                          pattern: '^/[!-~]*$'
+                        method:
+                          description: The default is POST for start and handOver, DELETE for cancel, and else GET.
+                          type: string
+                          enum: [GET, POST, PUT, PATCH, DELETE]
+                        scheme:
+                          description: HTTP by default. As in a probe, the certificate is not verified.
+                          type: string
+                          enum: [HTTP, HTTPS]
+                        httpHeaders:
+                          description: Headers to send.
+                          type: array
+                          maxItems: 16
+                          items:
+                            type: object
+                            required: [name, value]
+                            properties:
+                              name: {type: string, pattern: '^[-A-Za-z0-9_]+$', description: The header's name.}
+                              value: {type: string, pattern: '^([!-~][ -~]*)?$', description: Its value.}
+                        body:
+                          description: The request's body. Here, in the path and in headers, $(POD_NAME) and $(POD_IP) are the pod that is asked about.
+                          type: string
+                          maxLength: 8192
+                        jsonPointer:
+                          description: Where in the JSON answer a value is, such as /queue/length. Without it, any 2xx passes.
+                          type: string
+                          maxLength: 256
+                          pattern: '^(/.*)?$'
+                        equals:
+                          description: The value with which the hook passes, such as "0".
+                          x-kubernetes-int-or-string: true
+                        command:
+                          description: >-
+                            Runs in a Job with the container's image, user, environment, Secrets and ConfigMaps, and passes
+                            with exit code 0. The variables POD_NAME and POD_IP are the pod that is asked about.
+                          type: array
+                          minItems: 1
+                          maxItems: 64
+                          items: {type: string, maxLength: 8192}
+                        container:
+                          description: The container for a command. The default is the first.
+                          type: string
+                          maxLength: 63
+                    check:
+                      description: A hook that has to pass on every other member but the leader before a pod is stopped.
+                      type: object
+                      x-kubernetes-validations: *hookRules
+                      properties: *hook
+                    handOver:
+                      description: A hook that is called on the leader until it no longer leads. Only then is that pod stopped.
+                      type: object
+                      x-kubernetes-validations: *hookRules
+                      properties: *hook
+                    window:
+                      description: When a pod may begin to stop. A pod that has failed is replaced at any time.
+                      type: object
+                      required: [schedule, duration]
+                      properties:
+                        schedule:
+                          description: When the window opens, as a cron expression of five fields, such as "0 1 * * 1-4".
+                          type: string
+                          maxLength: 256
+                          pattern: '^ *[-0-9*,/]+( +[-0-9*,/]+){2}( +[-0-9A-Za-z*,/]+){2} *$'
+                        duration:
+                          description: How long it stays open, such as 90m or 4h.
+                          type: string
+                          minLength: 2
+                          pattern: &duration '^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$'
+                        timeZone:
+                          description: Such as Europe/Berlin. The default is UTC.
+                          type: string
+                          maxLength: 64
+                    underOnDelete:
+                      description: If true, the operator also replaces the outdated pods of a set with updateStrategy OnDelete.
+                      type: boolean
                 dataVolume:
                   description: >-
                     A claim template called data, of 1Gi, with its mount. One of that name under
@@ -234,74 +332,31 @@ spec:
                     container: {type: string, description: The container that mounts it. The default is the first.}
                 drain:
                   description: >-
-                    HTTP calls that empty a pod before a scale-down or a deletion stops it. Its claims are
+                    Hooks that empty a pod before a scale-down or a deletion stops it. Its claims are
                     deleted only if that succeeded.
                   type: object
                   required: [check]
                   properties:
                     start:
-                      # The three calls share their fields.
-                      description: Called first, until it answers 2xx. It may be called more than once.
+                      description: Called first, until it passes. It may be called more than once.
                       type: object
-                      required: [port]
-                      properties: &call
-                        port: &port
-                          description: A TCP port that a container declares, by number or name.
-                          x-kubernetes-int-or-string: true
-                        path: &path
-                          description: The path, with a query if any. The default is /.
-                          type: string
-                          maxLength: 2048
-                          pattern: '^/[!-~]*$'
-                        method: &method
-                          description: The default is POST for start, GET for check and DELETE for cancel.
-                          type: string
-                          enum: [GET, POST, PUT, PATCH, DELETE]
-                        scheme: &scheme
-                          description: HTTP by default. As in a probe, the certificate is not verified.
-                          type: string
-                          enum: [HTTP, HTTPS]
-                        httpHeaders: &headers
-                          description: Headers to send.
-                          type: array
-                          maxItems: 16
-                          items:
-                            type: object
-                            required: [name, value]
-                            properties:
-                              name: {type: string, pattern: '^[-A-Za-z0-9_]+$', description: The header's name.}
-                              value: {type: string, pattern: '^([!-~][ -~]*)?$', description: Its value.}
+                      x-kubernetes-validations: *hookRules
+                      properties: *hook
                     cancel:
                       description: Called when the pod is to stay after all.
                       type: object
-                      required: [port]
-                      properties: *call
+                      x-kubernetes-validations: *hookRules
+                      properties: *hook
                     check:
-                      description: Called every two seconds until it passes. Without jsonPointer, any 2xx passes.
+                      description: Called every two seconds until it passes.
                       type: object
-                      required: [port]
-                      x-kubernetes-validations:
-                        - rule: has(self.jsonPointer) == has(self.equals)
-                          message: jsonPointer and equals go together
-                      properties:
-                        port: *port
-                        path: *path
-                        method: *method
-                        scheme: *scheme
-                        httpHeaders: *headers
-                        jsonPointer:
-                          description: Where in the JSON answer the value is, such as /queue/length.
-                          type: string
-                          maxLength: 256
-                          pattern: '^(/.*)?$'
-                        equals:
-                          description: The value that means drained, such as "0".
-                          x-kubernetes-int-or-string: true
+                      x-kubernetes-validations: *hookRules
+                      properties: *hook
                     timeout:
                       description: How long one pod may take, such as 90s or 1h30m. The default is 30m.
                       type: string
                       minLength: 2
-                      pattern: &duration '^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$'
+                      pattern: *duration
                     onTimeout:
                       description: >-
                         Wait, the default, goes on checking as Stalled. KeepVolumes stops the pod and keeps
@@ -466,6 +521,12 @@ spec:
                     startedAt: {type: string, format: date-time, description: When the drain or its cancelling began.}
                     message: {type: string, description: How the last call ended.}
                     cancel: {type: object, x-kubernetes-preserve-unknown-fields: true, description: The call that undoes the start.}
+                stop:
+                  description: What the next stop of a pod waits for, and who leads.
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  x-kubernetes-preserve-unknown-fields: true
+                held: {type: boolean, description: Whether the StatefulSet controller is kept from deleting the pods.}
                 footprint:
                   description: The set's selector, claim templates and past ordinals, by which its claims are found.
                   type: object

@@ -8,6 +8,7 @@ resources:
   - crd-change.yaml
   - crd-migration.yaml
   - crd-autoscaler.yaml
+  - crd-policy.yaml
   - namespace.yaml
   - rbac.yaml
   - user-roles.yaml

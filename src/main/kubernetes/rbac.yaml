@@ -18,10 +18,10 @@ rules:
     resources: [statefulsetchanges]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [steadyset.io]
-    resources: [volumeautoscalers]
+    resources: [volumeautoscalers, statefulsetpolicies]
     verbs: [get, list, watch]
   - apiGroups: [steadyset.io]
-    resources: [steadysets/status, statefulsetchanges/status, volumemigrations/status, volumeautoscalers/status]
+    resources: [steadysets/status, statefulsetchanges/status, volumemigrations/status, volumeautoscalers/status, statefulsetpolicies/status]
     verbs: [patch]
   # Where owner references are enforced, blockOwnerDeletion needs it.
   - apiGroups: [steadyset.io]
@@ -168,7 +168,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyse
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---
-# To move volumes. Without it, VolumeMigrations stall, and a VolumeAutoscaler cannot measure a claim by a Job.
+# To move volumes, and for all Jobs. Without it, VolumeMigrations stall, and so does a stop that needs a command or a pull.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -194,6 +194,33 @@ kind: ClusterRoleBinding
 metadata:
   name: steadyset-migration
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-migration}
+subjects:
+  - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
+---
+# To hold the StatefulSet controller, by admission policies that the operator makes. This role owns them, so they go with it.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: steadyset-hold
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    resourceNames: [steadyset-hold-policy, steadyset-hold-steadyset, steadyset-hold-migration]
+    verbs: [get, create, patch, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [steadyset-hold]
+    verbs: [get]
+  # The API server asks for this of whoever makes a kind the parameter of an admission policy.
+  - apiGroups: [steadyset.io]
+    resources: [statefulsetpolicies, steadysets, volumemigrations]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: steadyset-hold
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steadyset-hold}
 subjects:
   - {kind: ServiceAccount, name: steadyset, namespace: steadyset-system}
 ---

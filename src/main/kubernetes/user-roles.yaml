@@ -8,7 +8,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
   - apiGroups: [steadyset.io]
-    resources: [steadysets, steadysets/status, steadysets/scale, statefulsetchanges, statefulsetchanges/status, volumemigrations, volumemigrations/status, volumeautoscalers, volumeautoscalers/status]
+    resources: [steadysets, steadysets/status, steadysets/scale, statefulsetchanges, statefulsetchanges/status, volumemigrations, volumemigrations/status, volumeautoscalers, volumeautoscalers/status, statefulsetpolicies, statefulsetpolicies/status]
     verbs: [get, list, watch]
 ---
 # The status is the operator's memory, and not for users to write.
@@ -21,5 +21,5 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
   - apiGroups: [steadyset.io]
-    resources: [steadysets, steadysets/scale, statefulsetchanges, volumemigrations, volumeautoscalers]
+    resources: [steadysets, steadysets/scale, statefulsetchanges, volumemigrations, volumeautoscalers, statefulsetpolicies]
     verbs: [create, update, patch, delete, deletecollection]

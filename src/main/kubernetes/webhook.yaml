@@ -47,7 +47,7 @@ webhooks:
     rules:
       - apiGroups: [steadyset.io]
         apiVersions: [v1alpha1]
-        resources: [steadysets, statefulsetchanges]
+        resources: [steadysets, statefulsetchanges, statefulsetpolicies]
         operations: [CREATE, UPDATE]
     matchConditions:
       - name: new-spec
@@ -66,7 +66,7 @@ webhooks:
         app.kubernetes.io/managed-by: Helm
     rules:
       - {apiGroups: [steadyset.io], apiVersions: [v1alpha1], resources: [steadysets], operations: [CREATE]}
-  # These two take the sets that opt in through their namespace: those that are marked so, and those that are not yet.
+  # These two take the sets that opt in through their namespace or a policy: those that are marked so, and those that are not yet.
   # No request may pass through more than one of them and the first.
   - name: marked.steadyset.io
     admissionReviewVersions: [v1]

@@ -41,6 +41,7 @@ spec:
     `status.plan` says which pods a change restarts.
 
     To keep the kind, as in someone else's chart, label the StatefulSet or its namespace `steadyset.io/enabled: "true"`.
+    A StatefulSetPolicy does that too, and restarts the pods only when the application is ready for it.
 
     Before uninstalling, delete its CRDs while the operator still runs.
     Each StatefulSet is then handed back with its pods running.
@@ -133,6 +134,22 @@ spec:
               - urn:alm:descriptor:com.tectonic.ui:select:Recommend
           - {path: maxSize, displayName: Largest size, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]}
           - {path: usedPercent, displayName: Grow at this percentage, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:number"]}
+        statusDescriptors:
+          - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
+          - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}
+      - name: statefulsetpolicies.steadyset.io
+        version: v1alpha1
+        kind: StatefulSetPolicy
+        displayName: StatefulSet policy
+        resources:
+          - {kind: StatefulSet, version: v1, name: ""}
+        specDescriptors:
+          - {path: selector, displayName: StatefulSets, x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:selector:apps:v1:StatefulSet"]}
+          - path: restarts.policy
+            displayName: Restart policy
+            x-descriptors:
+              - urn:alm:descriptor:com.tectonic.ui:select:IfRequired
+              - urn:alm:descriptor:com.tectonic.ui:select:Manual
         statusDescriptors:
           - {path: phase, displayName: Phase, x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
           - {path: conditions, displayName: Conditions, x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}

@@ -36,3 +36,10 @@ spec:
   selector: {matchLabels: {app: steadyset-sample}}
   maxSize: 10Gi
   mode: Recommend
+---
+apiVersion: steadyset.io/v1alpha1
+kind: StatefulSetPolicy
+metadata: {name: steadyset-sample}
+spec:
+  selector: {matchLabels: {app: steadyset-sample}}
+  restarts: {policy: IfRequired}

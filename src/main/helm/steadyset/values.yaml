@@ -26,6 +26,7 @@ roles:
   checks: true
   recreate: true
   migration: true
+  hold: true
   namespaces: true
   usage: true
   cleanup: true

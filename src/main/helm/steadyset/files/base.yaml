@@ -76,6 +76,11 @@ spec:
                   for approval. One that the operator made for a labelled set goes
                   by that set's annotation steadyset.io/restarts instead.
                 type: boolean
+              followPolicy:
+                description: Brings the pods of a set under a StatefulSetPolicy to
+                  what the set asks for. The operator creates such a change for each
+                  rollout, scale-down and failure.
+                type: boolean
               ownerPaused:
                 description: A StatefulSet that has an owner reference is refused
                   unless this is true, or the set has the label steadyset.io/enabled.
@@ -111,8 +116,9 @@ spec:
             - message: the spec is immutable; create another StatefulSetChange
               rule: self == oldSelf
             - message: give storage, patch or both; or replaceStuckPods alone
-              rule: (has(self.storage) || has(self.patch)) != (has(self.replaceStuckPods)
-                && self.replaceStuckPods)
+              rule: '[has(self.storage) || has(self.patch), has(self.replaceStuckPods)
+                && self.replaceStuckPods, has(self.followPolicy) && self.followPolicy].exists_one(given,
+                given)'
           status:
             default:
               observedGeneration: -1
@@ -183,6 +189,884 @@ spec:
                 description: When it got its turn on the StatefulSet.
                 format: date-time
                 type: string
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    app.kubernetes.io/name: steadyset
+  name: statefulsetpolicies.steadyset.io
+spec:
+  group: steadyset.io
+  names:
+    kind: StatefulSetPolicy
+    listKind: StatefulSetPolicyList
+    plural: statefulsetpolicies
+    shortNames:
+    - stspolicy
+    singular: statefulsetpolicy
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.setCount
+      name: Sets
+      type: integer
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Has the operator restart, drain and heal the pods of someone
+          else's StatefulSets, when the application is ready for that. Their chart
+          does not change.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Which StatefulSets, and how their pods are stopped.
+            properties:
+              drain:
+                description: Hooks that empty a pod before a scale-down stops it.
+                properties:
+                  cancel:
+                    description: Called when the pod is to stay after all.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
+                  check:
+                    description: Called every two seconds until it passes.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
+                  onTimeout:
+                    description: Wait, the default, goes on checking as Stalled. KeepVolumes
+                      stops the pod and keeps its claims.
+                    enum:
+                    - Wait
+                    - KeepVolumes
+                    type: string
+                  start:
+                    description: Called first, until it passes. It may be called more
+                      than once.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
+                  timeout:
+                    description: How long one pod may take, such as 90s or 1h30m.
+                      The default is 30m.
+                    minLength: 2
+                    pattern: ^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$
+                    type: string
+                required:
+                - check
+                type: object
+              health:
+                description: How pods that run but are dead inside are found, and
+                  what is done about a failure.
+                properties:
+                  failureLogLines:
+                    description: Plain substrings. An unready pod whose current log
+                      holds one is a zombie at once.
+                    items:
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    maxItems: 32
+                    type: array
+                  onFailure:
+                    description: Report, the default, only reports. Restart replaces
+                      a zombie, up to five times.
+                    enum:
+                    - Report
+                    - Restart
+                    type: string
+                  unreadyTimeout:
+                    description: A running pod that is unready for longer is a zombie.
+                      The default is 10m.
+                    minLength: 2
+                    pattern: ^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$
+                    type: string
+                type: object
+              restarts:
+                description: When and in which order pods are restarted.
+                properties:
+                  check:
+                    description: A hook that has to pass on every other member but
+                      the leader before a pod is stopped.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
+                  handOver:
+                    description: A hook that is called on the leader until it no longer
+                      leads. Only then is that pod stopped.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
+                  inPlaceAnnotations:
+                    description: Template annotations that change on running pods,
+                      such as prometheus.io/*. Any other annotation restarts them.
+                    items:
+                      maxLength: 317
+                      pattern: ^[^*]*(\*[^*]*){0,3}$
+                      type: string
+                    maxItems: 64
+                    type: array
+                  lastPods:
+                    description: Selects the leader, such as a database's primary,
+                      which is stopped last. The pods' labels are read afresh before
+                      each step.
+                    properties:
+                      matchExpressions:
+                        description: Further requirements, as in any label selector.
+                        items:
+                          properties:
+                            key:
+                              description: The label.
+                              type: string
+                            operator:
+                              description: The test.
+                              enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                              type: string
+                            values:
+                              description: The values for In and NotIn.
+                              items:
+                                type: string
+                              type: array
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: Labels that such a pod has.
+                        type: object
+                    type: object
+                  leader:
+                    description: A hook that passes only on the leader, for an application
+                      that labels no pod.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
+                  policy:
+                    description: With Manual, every restart of a pod that has not
+                      failed waits for approval. The default is IfRequired.
+                    enum:
+                    - IfRequired
+                    - Manual
+                    type: string
+                  underOnDelete:
+                    description: If true, the operator also replaces the outdated
+                      pods of a set with updateStrategy OnDelete.
+                    type: boolean
+                  window:
+                    description: When a pod may begin to stop. A pod that has failed
+                      is replaced at any time.
+                    properties:
+                      duration:
+                        description: How long it stays open, such as 90m or 4h.
+                        minLength: 2
+                        pattern: ^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$
+                        type: string
+                      schedule:
+                        description: When the window opens, as a cron expression of
+                          five fields, such as "0 1 * * 1-4".
+                        maxLength: 256
+                        pattern: ^ *[-0-9*,/]+( +[-0-9*,/]+){2}( +[-0-9A-Za-z*,/]+){2}
+                          *$
+                        type: string
+                      timeZone:
+                        description: Such as Europe/Berlin. The default is UTC.
+                        maxLength: 64
+                        type: string
+                    required:
+                    - schedule
+                    - duration
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - message: handOver needs lastPods or leader, to know which pod leads
+                  rule: '!has(self.handOver) || has(self.lastPods) || has(self.leader)'
+              selector:
+                description: Selects StatefulSets of this namespace by their labels
+                  or their pods'. An empty one selects all.
+                properties:
+                  matchExpressions:
+                    description: Further requirements.
+                    items:
+                      properties:
+                        key:
+                          description: The label.
+                          maxLength: 317
+                          type: string
+                        operator:
+                          description: How it relates to the values.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: For In and NotIn.
+                          items:
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          maxItems: 256
+                          type: array
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    maxItems: 64
+                    type: array
+                  matchLabels:
+                    additionalProperties:
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: Labels that a StatefulSet or its pods must have.
+                    maxProperties: 64
+                    type: object
+                type: object
+                x-kubernetes-map-type: atomic
+            required:
+            - selector
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: The sets that the policy has.
+            properties:
+              conditions:
+                description: Ready, Reconciling and Stalled.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The field, the cause and the way out.
+                      type: string
+                    observedGeneration:
+                      description: The generation that it describes.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: The cause in one word.
+                      type: string
+                    status:
+                      description: True or False.
+                      type: string
+                    type:
+                      description: What the condition is about.
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: The generation that this status describes.
+                format: int64
+                type: integer
+              phase:
+                description: Ready once the policy is in force; else Progressing or
+                  Stalled.
+                type: string
+              setCount:
+                description: How many StatefulSets it has.
+                format: int32
+                type: integer
+              sets:
+                description: Each StatefulSet, and what it waits for.
+                items:
+                  properties:
+                    held:
+                      description: Whether the StatefulSet controller was seen to
+                        be kept from deleting its pods.
+                      type: boolean
+                    message:
+                      description: What it waits for.
+                      type: string
+                    name:
+                      description: The StatefulSet.
+                      type: string
+                    reason:
+                      description: Settled, or in one word what it waits for.
+                      type: string
+                    work:
+                      description: The StatefulSetChange or VolumeMigration that is
+                        at work on it.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
             x-kubernetes-preserve-unknown-fields: true
         required:
@@ -279,66 +1163,37 @@ spec:
                 - Orphan
                 type: string
               drain:
-                description: HTTP calls that empty a pod before a scale-down or a
-                  deletion stops it. Its claims are deleted only if that succeeded.
+                description: Hooks that empty a pod before a scale-down or a deletion
+                  stops it. Its claims are deleted only if that succeeded.
                 properties:
                   cancel:
                     description: Called when the pod is to stay after all.
                     properties:
-                      httpHeaders:
-                        description: Headers to send.
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
                         items:
-                          properties:
-                            name:
-                              description: The header's name.
-                              pattern: ^[-A-Za-z0-9_]+$
-                              type: string
-                            value:
-                              description: Its value.
-                              pattern: ^([!-~][ -~]*)?$
-                              type: string
-                          required:
-                          - name
-                          - value
-                          type: object
-                        maxItems: 16
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
                         type: array
-                      method:
-                        description: The default is POST for start, GET for check
-                          and DELETE for cancel.
-                        enum:
-                        - GET
-                        - POST
-                        - PUT
-                        - PATCH
-                        - DELETE
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
                         type: string
-                      path:
-                        description: The path, with a query if any. The default is
-                          /.
-                        maxLength: 2048
-                        pattern: ^/[!-~]*$
-                        type: string
-                      port:
-                        description: A TCP port that a container declares, by number
-                          or name.
-                        x-kubernetes-int-or-string: true
-                      scheme:
-                        description: HTTP by default. As in a probe, the certificate
-                          is not verified.
-                        enum:
-                        - HTTP
-                        - HTTPS
-                        type: string
-                    required:
-                    - port
-                    type: object
-                  check:
-                    description: Called every two seconds until it passes. Without
-                      jsonPointer, any 2xx passes.
-                    properties:
                       equals:
-                        description: The value that means drained, such as "0".
+                        description: The value with which the hook passes, such as
+                          "0".
                         x-kubernetes-int-or-string: true
                       httpHeaders:
                         description: Headers to send.
@@ -359,14 +1214,14 @@ spec:
                         maxItems: 16
                         type: array
                       jsonPointer:
-                        description: Where in the JSON answer the value is, such as
-                          /queue/length.
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
                         maxLength: 256
                         pattern: ^(/.*)?$
                         type: string
                       method:
-                        description: The default is POST for start, GET for check
-                          and DELETE for cancel.
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
                         enum:
                         - GET
                         - POST
@@ -381,8 +1236,8 @@ spec:
                         pattern: ^/[!-~]*$
                         type: string
                       port:
-                        description: A TCP port that a container declares, by number
-                          or name.
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
                         x-kubernetes-int-or-string: true
                       scheme:
                         description: HTTP by default. As in a probe, the certificate
@@ -391,23 +1246,48 @@ spec:
                         - HTTP
                         - HTTPS
                         type: string
-                    required:
-                    - port
                     type: object
                     x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
                     - message: jsonPointer and equals go together
                       rule: has(self.jsonPointer) == has(self.equals)
-                  onTimeout:
-                    description: Wait, the default, goes on checking as Stalled. KeepVolumes
-                      stops the pod and keeps its claims.
-                    enum:
-                    - Wait
-                    - KeepVolumes
-                    type: string
-                  start:
-                    description: Called first, until it answers 2xx. It may be called
-                      more than once.
+                  check:
+                    description: Called every two seconds until it passes.
                     properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
                       httpHeaders:
                         description: Headers to send.
                         items:
@@ -426,9 +1306,15 @@ spec:
                           type: object
                         maxItems: 16
                         type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
                       method:
-                        description: The default is POST for start, GET for check
-                          and DELETE for cancel.
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
                         enum:
                         - GET
                         - POST
@@ -443,8 +1329,8 @@ spec:
                         pattern: ^/[!-~]*$
                         type: string
                       port:
-                        description: A TCP port that a container declares, by number
-                          or name.
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
                         x-kubernetes-int-or-string: true
                       scheme:
                         description: HTTP by default. As in a probe, the certificate
@@ -453,9 +1339,120 @@ spec:
                         - HTTP
                         - HTTPS
                         type: string
-                    required:
-                    - port
                     type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
+                  onTimeout:
+                    description: Wait, the default, goes on checking as Stalled. KeepVolumes
+                      stops the pod and keeps its claims.
+                    enum:
+                    - Wait
+                    - KeepVolumes
+                    type: string
+                  start:
+                    description: Called first, until it passes. It may be called more
+                      than once.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
                   timeout:
                     description: How long one pod may take, such as 90s or 1h30m.
                       The default is 30m.
@@ -561,6 +1558,194 @@ spec:
               restarts:
                 description: When and in which order pods are restarted.
                 properties:
+                  check:
+                    description: A hook that has to pass on every other member but
+                      the leader before a pod is stopped.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
+                  handOver:
+                    description: A hook that is called on the leader until it no longer
+                      leads. Only then is that pod stopped.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
                   inPlaceAnnotations:
                     description: Template annotations that change on running pods,
                       such as prometheus.io/*. Any other annotation restarts them.
@@ -571,9 +1756,9 @@ spec:
                     maxItems: 64
                     type: array
                   lastPods:
-                    description: Selects the pods that a rolling update takes last,
-                      such as a database's primary. Their labels are read afresh before
-                      each step. Not under a partition.
+                    description: Selects the leader, such as a database's primary,
+                      which is stopped last. The pods' labels are read afresh before
+                      each step.
                     properties:
                       matchExpressions:
                         description: Further requirements, as in any label selector.
@@ -606,6 +1791,100 @@ spec:
                         description: Labels that such a pod has.
                         type: object
                     type: object
+                  leader:
+                    description: A hook that passes only on the leader, for an application
+                      that labels no pod.
+                    properties:
+                      body:
+                        description: The request's body. Here, in the path and in
+                          headers, $(POD_NAME) and $(POD_IP) are the pod that is asked
+                          about.
+                        maxLength: 8192
+                        type: string
+                      command:
+                        description: Runs in a Job with the container's image, user,
+                          environment, Secrets and ConfigMaps, and passes with exit
+                          code 0. The variables POD_NAME and POD_IP are the pod that
+                          is asked about.
+                        items:
+                          maxLength: 8192
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      container:
+                        description: The container for a command. The default is the
+                          first.
+                        maxLength: 63
+                        type: string
+                      equals:
+                        description: The value with which the hook passes, such as
+                          "0".
+                        x-kubernetes-int-or-string: true
+                      httpHeaders:
+                        description: Headers to send.
+                        items:
+                          properties:
+                            name:
+                              description: The header's name.
+                              pattern: ^[-A-Za-z0-9_]+$
+                              type: string
+                            value:
+                              description: Its value.
+                              pattern: ^([!-~][ -~]*)?$
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        maxItems: 16
+                        type: array
+                      jsonPointer:
+                        description: Where in the JSON answer a value is, such as
+                          /queue/length. Without it, any 2xx passes.
+                        maxLength: 256
+                        pattern: ^(/.*)?$
+                        type: string
+                      method:
+                        description: The default is POST for start and handOver, DELETE
+                          for cancel, and else GET.
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        type: string
+                      path:
+                        description: The path, with a query if any. The default is
+                          /.
+                        maxLength: 2048
+                        pattern: ^/[!-~]*$
+                        type: string
+                      port:
+                        description: For an HTTP call, a TCP port that a container
+                          declares, by number or name.
+                        x-kubernetes-int-or-string: true
+                      scheme:
+                        description: HTTP by default. As in a probe, the certificate
+                          is not verified.
+                        enum:
+                        - HTTP
+                        - HTTPS
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give either port, for an HTTP call, or command
+                      rule: has(self.port) != has(self.command)
+                    - message: a command takes only container; the other fields are
+                        for an HTTP call
+                      rule: '!has(self.command) || !(has(self.path) || has(self.method)
+                        || has(self.scheme) || has(self.httpHeaders) || has(self.body)
+                        || has(self.jsonPointer))'
+                    - message: container is for a command
+                      rule: has(self.command) || !has(self.container)
+                    - message: jsonPointer and equals go together
+                      rule: has(self.jsonPointer) == has(self.equals)
                   policy:
                     description: With Manual, the part of a change that restarts pods
                       waits for approval. The default is IfRequired.
@@ -613,7 +1892,38 @@ spec:
                     - IfRequired
                     - Manual
                     type: string
+                  underOnDelete:
+                    description: If true, the operator also replaces the outdated
+                      pods of a set with updateStrategy OnDelete.
+                    type: boolean
+                  window:
+                    description: When a pod may begin to stop. A pod that has failed
+                      is replaced at any time.
+                    properties:
+                      duration:
+                        description: How long it stays open, such as 90m or 4h.
+                        minLength: 2
+                        pattern: ^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$
+                        type: string
+                      schedule:
+                        description: When the window opens, as a cron expression of
+                          five fields, such as "0 1 * * 1-4".
+                        maxLength: 256
+                        pattern: ^ *[-0-9*,/]+( +[-0-9*,/]+){2}( +[-0-9A-Za-z*,/]+){2}
+                          *$
+                        type: string
+                      timeZone:
+                        description: Such as Europe/Berlin. The default is UTC.
+                        maxLength: 64
+                        type: string
+                    required:
+                    - schedule
+                    - duration
+                    type: object
                 type: object
+                x-kubernetes-validations:
+                - message: handOver needs lastPods or leader, to know which pod leads
+                  rule: '!has(self.handOver) || has(self.lastPods) || has(self.leader)'
               revisionHistoryLimit:
                 description: How many earlier revisions of the template are kept.
                 format: int32
@@ -827,6 +2137,10 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
                 x-kubernetes-preserve-unknown-fields: true
+              held:
+                description: Whether the StatefulSet controller is kept from deleting
+                  the pods.
+                type: boolean
               ledger:
                 description: The pods as they were when work on the plan began.
                 type: object
@@ -970,6 +2284,11 @@ spec:
               selector:
                 description: The pods' label selector, for autoscalers.
                 type: string
+              stop:
+                description: What the next stop of a pod waits for, and who leads.
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-preserve-unknown-fields: true
               uid:
                 description: The SteadySet that this status was written for. It differs
                   after a restore.
@@ -1603,6 +2922,7 @@ rules:
   - steadyset.io
   resources:
   - volumeautoscalers
+  - statefulsetpolicies
   verbs:
   - get
   - list
@@ -1614,6 +2934,7 @@ rules:
   - statefulsetchanges/status
   - volumemigrations/status
   - volumeautoscalers/status
+  - statefulsetpolicies/status
   verbs:
   - patch
 - apiGroups:
@@ -1801,6 +3122,7 @@ rules:
   - statefulsetchanges
   - volumemigrations
   - volumeautoscalers
+  - statefulsetpolicies
   verbs:
   - create
   - update
@@ -1824,6 +3146,44 @@ rules:
   - create
   - patch
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: steadyset
+  name: steadyset-hold
+rules:
+- apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - steadyset-hold-policy
+  - steadyset-hold-steadyset
+  - steadyset-hold-migration
+  resources:
+  - validatingadmissionpolicies
+  - validatingadmissionpolicybindings
+  verbs:
+  - get
+  - create
+  - patch
+  - delete
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - steadyset-hold
+  resources:
+  - clusterroles
+  verbs:
+  - get
+- apiGroups:
+  - steadyset.io
+  resources:
+  - statefulsetpolicies
+  - steadysets
+  - volumemigrations
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -1961,6 +3321,8 @@ rules:
   - volumemigrations/status
   - volumeautoscalers
   - volumeautoscalers/status
+  - statefulsetpolicies
+  - statefulsetpolicies/status
   verbs:
   - get
   - list
@@ -2101,6 +3463,21 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
   name: steadyset-endpointslices
+subjects:
+- kind: ServiceAccount
+  name: steadyset
+  namespace: steadyset-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: steadyset
+  name: steadyset-hold
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: steadyset-hold
 subjects:
 - kind: ServiceAccount
   name: steadyset
@@ -2403,6 +3780,7 @@ webhooks:
     resources:
     - steadysets
     - statefulsetchanges
+    - statefulsetpolicies
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:

@@ -8,6 +8,7 @@
 {{- $env := dict "STEADYSET_LEASE" $name "STEADYSET_WEBHOOK_PORT" (int .Values.webhook.port) "STEADYSET_NAMESPACES" (join "," .Values.watchNamespaces) }}
 {{- $_ := set $env "STEADYSET_WEBHOOK_NAME" (printf "%s-webhook" $name) }}
 {{- $_ := set $env "STEADYSET_STATS_ACCOUNT" (printf "%s-stats" $name) }}
+{{- $_ := set $env "STEADYSET_HOLD_NAME" (printf "%s-hold" $name) }}
 {{- /* With watched namespaces, it may not read its own pod. */}}
 {{- $_ := set $env "STEADYSET_COPY_IMAGE" $image }}
 {{- $variables := list }}

@@ -8,7 +8,9 @@
 {{- if and (not $unneeded) (or (not (hasKey $roles $role)) (get $roles $role)) }}
 {{- range .rules }}
   {{- if and .resourceNames (hasPrefix "steadyset" (first .resourceNames)) (not (has "customresourcedefinitions" .resources)) }}
-    {{- $_ := set . "resourceNames" (list (include "steadyset.rename" (list $ (first .resourceNames)))) }}
+    {{- $names := list }}
+    {{- range .resourceNames }}{{ $names = append $names (include "steadyset.rename" (list $ .)) }}{{ end }}
+    {{- $_ := set . "resourceNames" $names }}
   {{- end }}
 {{- end }}
 {{- if .roleRef }}

@@ -52,7 +52,13 @@ class ArchitectureTest {
                 .definedBy("io.steadyset.operator..")
                 .layer("kinds")
                 .definedBy(
-                        "..owned..", "..change", "..labelled", "..migration..", "..autoscaling", "..autoscaling.rule")
+                        "..owned..",
+                        "..policy",
+                        "..change",
+                        "..labelled",
+                        "..migration..",
+                        "..autoscaling",
+                        "..autoscaling.rule")
                 .layer("entry")
                 .definedBy("..webhook", "..cli..")
                 .whereLayer("api")

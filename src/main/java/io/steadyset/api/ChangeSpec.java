@@ -22,7 +22,8 @@ public record ChangeSpec(
         ObjectNode patch,
         boolean allowRestarts,
         boolean ownerPaused,
-        boolean replaceStuckPods) {
+        boolean replaceStuckPods,
+        boolean followPolicy) {
     public ChangeSpec {
         statefulSetName = requireNonNullElse(statefulSetName, "");
         storage = requireNonNullElse(storage, Map.of());

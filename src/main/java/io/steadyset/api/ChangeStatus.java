@@ -22,6 +22,12 @@ public final class ChangeStatus extends SetStatus {
     /** Set once the set has all of the change, and only the pods' rollout is left. The next change then has its turn. */
     public @Nullable Boolean applied;
 
+    /** A digest of the pod template whose restarts someone has allowed with this change. A policy does not ask again. */
+    public @Nullable String allowedTemplate;
+
+    /** With {@code followPolicy}: the set's revision that the plan is for. */
+    public @Nullable String revision;
+
     /** The phases of a change. {@code phase} itself is the summary that every kind has. */
     public enum Stage {
         Queued,

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code spec.drain}. */
@@ -24,5 +26,14 @@ public record DrainOptions(
 
     public Duration patience() {
         return Options.duration(timeout);
+    }
+
+    /** The hooks that are set, by their fields. */
+    public Map<String, Hook> hooks() {
+        Map<String, Hook> hooks = new LinkedHashMap<>();
+        if (start != null) hooks.put("drain.start", start);
+        if (check != null) hooks.put("drain.check", check);
+        if (cancel != null) hooks.put("drain.cancel", cancel);
+        return hooks;
     }
 }

@@ -18,6 +18,9 @@ public final class HealthStatus {
     /** By pod. */
     public Map<String, Restarts> restarts = new TreeMap<>();
 
+    /** By UID, the pods that have been unready since before the latest edit; true for one that is known to have failed. */
+    public Map<String, Boolean> beforeEdit = new TreeMap<>();
+
     public @Nullable Missing missing;
     public @Nullable Blamed blamed;
     public @Nullable Good good;

@@ -10,21 +10,26 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP call to a pod.
+ * A question to the application: an HTTP call to a pod, or a command in the image of one of its containers.
  *
  * @param port a number or a name
  * @param jsonPointer where the answer has to hold {@code expected}
+ * @param container the first if null
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @RegisterForReflection
 public record Hook(
-        JsonNode port,
+        @Nullable JsonNode port,
         @Nullable String path,
         @Nullable Method method,
         @Nullable Scheme scheme,
         @Nullable List<Header> httpHeaders,
+        @Nullable String body,
         @Nullable String jsonPointer,
-        @JsonProperty("equals") @Nullable JsonNode expected) {
+        @JsonProperty("equals") @Nullable JsonNode expected,
+        @Nullable List<String> command,
+        @Nullable String container) {
+
     public enum Method {
         GET,
         POST,
@@ -41,6 +46,20 @@ public record Hook(
     public record Header(String name, String value) {}
 
     public Hook orMethod(Method usual) {
-        return new Hook(port, path, requireNonNullElse(method, usual), scheme, httpHeaders, jsonPointer, expected);
+        return new Hook(
+                port,
+                path,
+                requireNonNullElse(method, usual),
+                scheme,
+                httpHeaders,
+                body,
+                jsonPointer,
+                expected,
+                command,
+                container);
+    }
+
+    public boolean runsCommand() {
+        return command != null;
     }
 }

@@ -41,7 +41,22 @@ public final class Keys {
     /** Annotation on a pod that is on the new revision but could not be given its resources. */
     public static final String RESIZE_REFUSED = GROUP + "/resize-refused";
 
-    /** Annotation on a SteadySet: the pods to stop undrained, with commas, or {@code true} for all. Their claims are kept. */
+    /** Annotation that we keep on a StatefulSet: the StatefulSetPolicy that has it. */
+    public static final String POLICY = GROUP + "/policy";
+
+    /** Annotation on a pod: with {@code true}, its stop waits for no window and no turn. */
+    public static final String NOW = GROUP + "/now";
+
+    /** Annotation on a pod: with {@code true}, it is stopped with no hook asked, and its own check holds up no other pod. */
+    public static final String FORCE = GROUP + "/force";
+
+    /** Label on a Job and its pod that run a hook or pull an image: the UID of the resource that asks. */
+    public static final String HOOK = GROUP + "/hook";
+
+    /** Label on the same Jobs: what they are for. */
+    public static final String PURPOSE = GROUP + "/purpose";
+
+    /** Annotation on a SteadySet, or on a StatefulSet under a policy: the pods to stop undrained, with commas, or {@code true} for all. Their claims are kept. */
     public static final String SKIP_DRAIN = GROUP + "/skip-drain";
     /** Annotation on a claim: whether its pod was drained before it was stopped. */
     public static final String DRAIN = GROUP + "/drain";
@@ -51,7 +66,7 @@ public final class Keys {
 
     /** Label on a StatefulSet: with {@code true}, edits of its immutable fields become StatefulSetChanges. */
     public static final String ENABLED = GROUP + "/enabled";
-    /** Label that we keep on a StatefulSet for which its Namespace has {@link #ENABLED}. */
+    /** Label that we keep on a StatefulSet for which its Namespace has {@link #ENABLED}, or a policy. */
     public static final String ENABLED_BY_NAMESPACE = GROUP + "/enabled-by-namespace";
     /** Annotation that we keep on a set that has opted in either way: its Namespace's {@link #RESTARTS}. */
     public static final String NAMESPACE_RESTARTS = GROUP + "/namespace-restarts";

@@ -19,6 +19,9 @@ public final class MigrationState {
 
     public @Nullable Move move;
 
+    /** Set from the end of a move that had a pod down, until the StatefulSet controller has been woken. */
+    public @Nullable Boolean held;
+
     /** Why it ends, once the pod is back. */
     public @Nullable Failure failure;
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A VolumeMigration's status. */
 @RegisterForReflection
-public final class MigrationStatus extends Status {
+public final class MigrationStatus extends StoppingStatus {
     /** The resource that this status was written for. It differs after a restore from a backup. */
     public @Nullable String uid;
 

@@ -24,6 +24,8 @@ public enum Reason {
     RolledBack,
     SelectorConflict,
     DrainTimedOut,
+    HookFailed,
+    HoldUnavailable,
     RequestRefused,
     StatefulSetNotFound,
     Superseded,

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the engine records of its work on a StatefulSet, for a SteadySet and a StatefulSetChange alike. */
 @RegisterForReflection
-public class SetStatus extends Status implements Cloneable {
+public class SetStatus extends StoppingStatus implements Cloneable {
     /** The resource that this status was written for. It differs after a restore from a backup. */
     public @Nullable String uid;
 
@@ -63,6 +63,7 @@ public class SetStatus extends Status implements Cloneable {
         baseline = null;
         selectorChange = null;
         drain = null;
+        stop = null;
         leftovers = true;
     }
 

@@ -22,6 +22,9 @@ public final class SteadySetStatus extends SetStatus {
 
     public @Nullable Ending ending;
 
+    /** The API server reads this: while it is set, it denies the StatefulSet controller the deletion of the pods. */
+    public @Nullable Boolean held;
+
     public enum Origin {
         Created,
         TakenOver

@@ -6,8 +6,10 @@ import io.steadyset.api.ChangeStatus;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RecreationStatus;
+import io.steadyset.api.RestartOptions;
 import io.steadyset.dependent.Replacement;
 import io.steadyset.labelled.pending.PendingChange;
+import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
@@ -95,6 +97,12 @@ public record Applying(ChangeRun run) {
         ManagedSet set = engine.plan(engine.observe(unread, wanted), wanted, List.of());
         // A change cannot be corrected, so a part that is refused ends all of it.
         List<Problem> refused = set.decided().whole().problems();
+        PlanStatus plan = run.status().plan;
+        if (set.options().restarts().policy() == RestartOptions.Policy.Manual
+                && asked.patch().has("template")
+                && plan != null
+                && plan.restarts() > 0
+                && isWhollyAllowed(plan)) run.status().allowedTemplate = Json.digest(wanted.template());
         if (!refused.isEmpty()) return run.fail(live, refused.get(0));
         return carryOut(recreates && change.automatic() ? timed(set, wanted) : set, differs);
     }

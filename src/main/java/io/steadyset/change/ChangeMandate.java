@@ -31,8 +31,10 @@ import org.jspecify.annotations.Nullable;
  * What a StatefulSetChange asks of a set that stays someone else's: one edit.
  *
  * @param patch what is left to ask for of the change's own patch
+ * @param options those of the set's policy, if it has one
  */
-public record ChangeMandate(StatefulSetChange resource, ChangeSpec spec, ChangeStatus status, ObjectNode patch)
+public record ChangeMandate(
+        StatefulSetChange resource, ChangeSpec spec, ChangeStatus status, ObjectNode patch, Options options)
         implements ResourceMandate {
 
     public static ChangeMandate of(StatefulSetChange change) {
@@ -41,21 +43,20 @@ public record ChangeMandate(StatefulSetChange resource, ChangeSpec spec, ChangeS
 
     public static ChangeMandate of(StatefulSetChange change, ChangeStatus status) {
         ChangeSpec spec = change.readSpec();
-        return new ChangeMandate(change, spec, status, spec.patch());
+        return new ChangeMandate(change, spec, status, spec.patch(), Options.DEFAULT);
     }
 
     ChangeMandate patching(ObjectNode other) {
-        return new ChangeMandate(resource, spec, status, other);
+        return new ChangeMandate(resource, spec, status, other, options);
+    }
+
+    ChangeMandate under(Options policy) {
+        return new ChangeMandate(resource, spec, status, patch, policy);
     }
 
     @Override
     public SetName set() {
         return resource.set();
-    }
-
-    @Override
-    public Options options() {
-        return Options.DEFAULT;
     }
 
     @Override
@@ -74,6 +75,8 @@ public record ChangeMandate(StatefulSetChange resource, ChangeSpec spec, ChangeS
     public Optional<String> approvalGate(@Nullable LiveSet live, boolean beyondStrategy) {
         if (!resource.automatic() || live == null)
             return spec.allowRestarts() ? Optional.empty() : Optional.of("allowRestarts is not set");
+        if (options.restarts().approvalGate().isPresent())
+            return options.restarts().approvalGate();
         if (live.manualRestarts()) return Optional.of(Keys.RESTARTS + " is Manual");
         return beyondStrategy ? Optional.of("updateStrategy would leave pods running") : Optional.empty();
     }
@@ -87,9 +90,13 @@ public record ChangeMandate(StatefulSetChange resource, ChangeSpec spec, ChangeS
 
     /** The plan for a change that may not be stored yet. */
     public Plan preview(Preview preview, LiveSet live) {
+        if (spec.followPolicy()) return Plan.untouched(List.of(), List.of());
+        ChangeMandate mandate = under(preview.observer().options(live));
+
         return obstacle(live)
                 .map(problem -> Plan.untouched(List.of(), List.of(problem)))
-                .orElseGet(() -> preview.of(() -> spec.replaceStuckPods() ? new StuckPodsMandate(this) : this, live));
+                .orElseGet(() ->
+                        preview.of(() -> spec.replaceStuckPods() ? new StuckPodsMandate(mandate) : mandate, live));
     }
 
     /** Why the change may not touch this set. */

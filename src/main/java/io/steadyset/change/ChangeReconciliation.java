@@ -2,9 +2,11 @@ package io.steadyset.change;
 
 import io.steadyset.api.Activity;
 import io.steadyset.api.ChangeStatus;
+import io.steadyset.api.Options;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.StatefulSetChange;
+import io.steadyset.model.StatefulSetPolicy;
 import io.steadyset.model.Write;
 import io.steadyset.oneoff.ChangeBackup;
 import io.steadyset.oneoff.ChangeRecord;
@@ -33,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>Complete or Failed, as a Job ends.
  * </ol>
  *
- * A change that is deleted is {@link Withdrawing}. A change with {@code replaceStuckPods} is {@link Healing} all the way.
+ * A change that is deleted is {@link Withdrawing}. A change with {@code replaceStuckPods} is {@link Healing} all the way,
+ * and one with {@code followPolicy} is {@link FollowingPolicy}.
  */
 public final class ChangeReconciliation implements Reconciliation {
     /** A restore may bring the change back before its set. */
@@ -85,12 +88,19 @@ public final class ChangeReconciliation implements Reconciliation {
             Cure.review(change, report, step.cluster());
             return expire(step);
         }
-        ChangeRun run =
-                new ChangeRun(ChangeMandate.of(change, status), new Engine(step, report, equipment), quietPeriod);
-        LiveSet live = run.engine().observer().set(change.set());
+        Engine engine = new Engine(step, report, equipment);
+        LiveSet live = engine.observer().set(change.set());
+        Optional<StatefulSetPolicy> policy = engine.observer().policy(live);
+        ChangeRun run = new ChangeRun(
+                ChangeMandate.of(change, status)
+                        .under(policy.map(found -> found.readSpec().options()).orElse(Options.DEFAULT)),
+                engine,
+                quietPeriod);
         if (status.uid == null && backup.isRestored()) status.leftovers = true;
         Restores.review(status, change, live);
         Optional<Progress> restored = afterRestore(backup, live, step.now());
+        if (change.followsPolicy())
+            return restored.orElseGet(() -> new FollowingPolicy(run, policy.isPresent()).advance(live));
         if (change.replacesStuckPods()) return restored.orElseGet(() -> new Healing(run).advance(live));
         return restored.or(() -> new Applying(run).resume(live)).orElseGet(() -> advance(run, live));
     }

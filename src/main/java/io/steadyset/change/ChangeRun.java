@@ -56,11 +56,14 @@ record ChangeRun(ChangeMandate mandate, Engine engine, Duration quietPeriod) {
 
     Progress complete(ManagedSet set) {
         engine.finish(set);
+        status().stop = null;
         step().announce(
                         EventReason.Complete,
-                        mandate.spec().replaceStuckPods()
-                                ? "StatefulSet " + set.name().name() + " has no stuck pod left"
-                                : "StatefulSet " + set.name().name() + " is changed");
+                        mandate.spec().followPolicy()
+                                ? "The pods of StatefulSet " + set.name().name() + " are as it asks"
+                                : mandate.spec().replaceStuckPods()
+                                        ? "StatefulSet " + set.name().name() + " has no stuck pod left"
+                                        : "StatefulSet " + set.name().name() + " is changed");
         engine.report().outcome = Report.Outcome.Complete;
         return Progress.SETTLED;
     }

@@ -54,6 +54,7 @@ public record Healing(ChangeRun run) {
                 && (live == null
                         || !live.optedIn()
                         || live.hasSteadySet()
+                        || !live.annotation(Keys.POLICY).isEmpty()
                         || (!mayRunOn(live) && !UpdateStrategy.hasAddedPartition(live)))) return run.giveWay();
         if (live == null && run.changes().stream().noneMatch(StatefulSetChange::underWay))
             return run.failForAbsentSet();

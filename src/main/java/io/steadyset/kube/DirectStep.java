@@ -2,18 +2,19 @@ package io.steadyset.kube;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.EventReason;
-import io.steadyset.api.Hook;
-import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Write;
+import io.steadyset.step.Call;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Reply;
 import io.steadyset.step.Step;
 import io.steadyset.step.Tally;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +38,18 @@ public record DirectStep(LiveCluster cluster, Clock clock, BiConsumer<EventReaso
     }
 
     @Override
-    public Optional<Reply> call(Pod pod, Hook hook) {
+    public Optional<List<Reply>> call(List<Call> calls, Duration pause) {
         return Optional.empty();
+    }
+
+    @Override
+    public Optional<Reply> replyTo(Call call) {
+        return Optional.empty();
+    }
+
+    @Override
+    public boolean turn(boolean begun) {
+        return true;
     }
 
     @Override

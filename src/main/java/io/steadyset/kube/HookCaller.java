@@ -46,32 +46,33 @@ public final class HookCaller {
 
     CompletableFuture<Reply> call(Pod pod, Hook call) {
         OptionalInt port = HookTarget.port(pod.spec(), call);
-        String address = pod.status().path("podIP").asText();
+        String address = pod.address();
         if (port.isEmpty() || address.isEmpty())
-            return CompletableFuture.completedFuture(
-                    new Reply(false, "the pod has no address with that port declared"));
+            return CompletableFuture.completedFuture(Reply.none("the pod has no address with that port declared"));
         RequestOptions options = new RequestOptions()
                 .setServer(SocketAddress.inetSocketAddress(port.getAsInt(), address))
                 .setHost(address.contains(":") ? "[" + address + "]" : address)
                 .setPort(port.getAsInt())
                 .setSsl(call.scheme() == Hook.Scheme.HTTPS)
                 .setMethod(HttpMethod.valueOf(requireNonNull(call.method()).name()))
-                .setURI(requireNonNullElse(call.path(), "/"))
+                .setURI(HookTarget.expanded(requireNonNullElse(call.path(), "/"), pod))
                 .setFollowRedirects(false);
         if (call.httpHeaders() != null)
-            call.httpHeaders().forEach(header -> options.addHeader(header.name(), header.value()));
+            call.httpHeaders()
+                    .forEach(header -> options.addHeader(header.name(), HookTarget.expanded(header.value(), pod)));
 
         Promise<Reply> answer = Promise.promise();
         long timer = vertx.setTimer(
                 LONGEST_CALL.toMillis(),
-                expired -> answer.tryComplete(new Reply(false, "no answer in " + LONGEST_CALL.toSeconds() + "s")));
+                expired -> answer.tryComplete(Reply.none("no answer in " + LONGEST_CALL.toSeconds() + "s")));
         client.request(options)
                 .compose(request -> {
                     answer.future().onComplete(any -> request.connection().close());
-                    return request.send().compose(response -> read(response, call));
+                    return (call.body() == null ? request.send() : request.send(HookTarget.expanded(call.body(), pod)))
+                            .compose(response -> read(response, call));
                 })
                 .onComplete(result -> answer.tryComplete(
-                        result.succeeded() ? result.result() : new Reply(false, "the pod cannot be reached")));
+                        result.succeeded() ? result.result() : Reply.none("the pod cannot be reached")));
         return answer.future()
                 .onComplete(any -> vertx.cancelTimer(timer))
                 .toCompletionStage()
@@ -88,7 +89,7 @@ public final class HookCaller {
         Buffer body = Buffer.buffer();
         response.handler(chunk -> {
             if (body.length() + chunk.length() > LONGEST_ANSWER)
-                answer.tryComplete(new Reply(false, "the answer is longer than 1 MiB"));
+                answer.tryComplete(Reply.none("the answer is longer than 1 MiB"));
             else body.appendBuffer(chunk);
         });
         response.endHandler(end -> answer.tryComplete(judge(
@@ -107,9 +108,9 @@ public final class HookCaller {
                     .readTree(body)
                     .at(pointer);
         } catch (IOException e) {
-            return new Reply(false, "the answer is not JSON");
+            return Reply.none("the answer is not JSON");
         }
-        if (!value.isValueNode() || value.isNull()) return new Reply(false, "the answer has no value at " + pointer);
+        if (!value.isValueNode() || value.isNull()) return Reply.none("the answer has no value at " + pointer);
         boolean equal = value.asText().equals(wanted)
                 || (value.isFloatingPointNumber() && value.asText().equals(wanted + ".0"));
         return new Reply(equal, pointer + (equal ? " is " : " is not yet ") + wanted);

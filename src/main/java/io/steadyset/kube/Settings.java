@@ -47,6 +47,16 @@ public interface Settings {
     @WithDefault("10s")
     Duration longestTurn();
 
+    /** How many sets may be in a migration, or in a rollout that the operator makes, at once. */
+    @WithDefault("10")
+    int concurrentSets();
+
+    /**
+     * Names the ClusterRole that owns the admission policies which hold the StatefulSet controller, and starts their names. If it is
+     * set, those policies cover only the watched namespaces, so that several installs can share a cluster.
+     */
+    Optional<String> holdName();
+
     /** How long an automatic change stays after it has succeeded. */
     @WithDefault("1h")
     Duration keepChanges();

@@ -2,6 +2,8 @@ package io.steadyset.labelled;
 
 import io.steadyset.api.EventReason;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Options;
+import io.steadyset.change.FollowingPolicy;
 import io.steadyset.change.Healing;
 import io.steadyset.labelled.pending.PendingChange;
 import io.steadyset.model.Json;
@@ -12,15 +14,17 @@ import io.steadyset.model.Snapshot;
 import io.steadyset.model.StatefulSetChange;
 import io.steadyset.model.Write;
 import io.steadyset.set.Observer;
+import io.steadyset.set.plan.PodFailure;
 import io.steadyset.set.plan.StuckPods;
 import io.steadyset.step.Step;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /**
  * Watches one StatefulSet that has opted in. It keeps the pods in their Services, and creates an automatic StatefulSetChange for
- * the pending change and for stuck pods. It stops no pod itself.
+ * the pending change, and for stuck pods or whatever its policy has to do. It stops no pod itself.
  *
  * @param handledLabels the keys of the labels by which this instance of the operator selects what it handles
  */
@@ -28,8 +32,12 @@ record OptedInSet(LiveSet set, Snapshot snapshot, Step step, Set<String> handled
     /** No watch shows that a change was deleted, to be tried again. */
     private static final Duration WHILE_CHANGING = Duration.ofSeconds(20);
 
-    /** Returns when to look again if no event comes first. */
-    Optional<Duration> ensureChanges() {
+    /**
+     * Returns when to look again if no event comes first.
+     *
+     * @param policy the options of the set's policy, if it has one
+     */
+    Optional<Duration> ensureChanges(Optional<Options> policy, List<PodFailure> failures) {
         Optional<PendingChange> pending = PendingChange.on(set);
         // The webhook cannot create the change, since a webhook must have no side effects.
         pending.map(held -> held.change(set))
@@ -42,6 +50,15 @@ record OptedInSet(LiveSet set, Snapshot snapshot, Step step, Set<String> handled
             step.announceNow(
                     EventReason.Withdrawn,
                     "The pending change is withdrawn, since a manifest was applied while the webhook did not answer. Apply again what is still wanted.");
+        }
+        if (policy.isPresent()) {
+            boolean needed = FollowingPolicy.isNeeded(set, snapshot, policy.get(), failures);
+            if (needed
+                    && new Observer(step.cluster())
+                            .changesOf(SetName.of(set)).stream()
+                                    .noneMatch(change -> change.followsPolicy() && !change.finished()))
+                create(FollowingPolicy.changeFor(set, step.now()));
+            return needed || pending.isPresent() ? Optional.of(WHILE_CHANGING) : Optional.empty();
         }
         boolean stuck = Healing.mayRunOn(set) && StuckPods.needAttention(set, snapshot);
         if (stuck

@@ -8,9 +8,11 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Options;
 import io.steadyset.autoscaling.usage.WatchedClaims;
 import io.steadyset.kube.DirectStep;
 import io.steadyset.kube.Events;
+import io.steadyset.kube.Writer;
 import io.steadyset.labelled.pending.PendingChange;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
@@ -21,16 +23,20 @@ import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.WatchedClaim;
+import io.steadyset.model.Write;
 import io.steadyset.operator.Facilities;
 import io.steadyset.operator.Triggers;
 import io.steadyset.operator.Watches.Topic;
 import io.steadyset.set.Observer;
+import io.steadyset.set.disruption.ControllerHold;
+import io.steadyset.set.plan.PodFailure;
 import io.steadyset.step.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** Connects the SDK to {@link OptedInSet}. */
@@ -45,6 +51,8 @@ public abstract class PlainSetReconciler {
 
     /** The refusal that each set was last warned of. */
     private final Map<ResourceID, String> warned = new ConcurrentHashMap<>();
+
+    private final Map<ResourceID, SetDiagnosis> diagnoses = new ConcurrentHashMap<>();
 
     PlainSetReconciler(Facilities shared, NamespaceKeeper namespaces, String selector) {
         this.selector = selector;
@@ -67,6 +75,8 @@ public abstract class PlainSetReconciler {
     private void forget(ResourceID set) {
         triggers.forget(set);
         warned.remove(set);
+        diagnoses.remove(set);
+        shared.forgetSet(new SetName(set.getNamespace().orElse(""), set.getName()));
         shared.claims.forget(
                 new WatchedClaims.Watcher(Kind.STATEFUL_SET, set.getNamespace().orElse(""), set.getName()));
     }
@@ -110,10 +120,18 @@ public abstract class PlainSetReconciler {
 
     /** Returns when to look again if no event comes first. */
     private Optional<Duration> follow(LiveSet set) {
+        ResourceID id = new ResourceID(set.name(), set.namespace());
+        boolean marked = !set.annotation(Keys.POLICY).isEmpty();
+        if (marked)
+            Stream.of(Topic.policiesIn(set.namespace()), Topic.workOn(SetName.of(set)))
+                    .forEach(topic -> triggers.follow(id, topic));
+        Optional<Options> policy =
+                observer.policy(set).map(found -> found.readSpec().options());
+        if (marked && policy.isEmpty() && !set.midRecreate()) return Optional.of(leavePolicy(set));
         if (!set.midRecreate() && namespaces.remark(set)) return Optional.of(Duration.ZERO);
         SetSpec wanted = PendingChange.wanted(set);
         if (!wanted.podLabels().equals(set.setSpec().podLabels()))
-            triggers.follow(new ResourceID(set.name(), set.namespace()), Topic.servicesIn(set.namespace()));
+            triggers.follow(id, Topic.servicesIn(set.namespace()));
         Step step = new DirectStep(
                 shared.cluster,
                 shared.clock,
@@ -126,7 +144,29 @@ public abstract class PlainSetReconciler {
             EarlyLabels.sync(step, set, snapshot, wanted);
         }
         shared.slices.publish(set, snapshot.pods());
-        return new OptedInSet(set, snapshot, step, shared.settings.handled().keys()).ensureChanges();
+        SetDiagnosis diagnosis = diagnoses.computeIfAbsent(id, any -> new SetDiagnosis());
+        List<PodFailure> failures =
+                diagnosis.examine(set, snapshot, policy.orElse(Options.DEFAULT).health(), step);
+        // Under a policy, a StatefulSetChange reports them.
+        List<PodFailure> unreported = policy.isPresent() ? List.of() : failures;
+        diagnosis.tell(
+                unreported,
+                problem -> events().toSet(set, true, problem.reason().name(), problem.message()));
+        shared.showSet(SetName.of(set), unreported);
+        Optional<Duration> next =
+                new OptedInSet(set, snapshot, step, shared.settings.handled().keys()).ensureChanges(policy, failures);
+        return SetDiagnosis.revisit(set, snapshot).or(() -> next);
+    }
+
+    /** The write also wakes the StatefulSet controller, so it waits until the API server has let go of the pods. */
+    private Duration leavePolicy(LiveSet set) {
+        if (observer.pods(set)
+                .standingPods()
+                .filter(pod -> !pod.finished())
+                .limit(1)
+                .anyMatch(pod -> ControllerHold.isHeld(shared.cluster, pod))) return Duration.ofSeconds(1);
+        new Writer(shared.cluster.api()).write(Write.annotation(Kind.STATEFUL_SET, set, Keys.POLICY, ""));
+        return Duration.ZERO;
     }
 
     private Events events() {

@@ -9,6 +9,7 @@ import io.steadyset.api.MigratedClaim;
 import io.steadyset.api.MigrationSpec;
 import io.steadyset.api.MigrationStatus;
 import io.steadyset.api.Move;
+import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.api.TargetEvidence;
@@ -19,15 +20,23 @@ import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
+import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.VolumeMigration;
+import io.steadyset.set.disruption.Application;
+import io.steadyset.set.disruption.ControllerHold;
+import io.steadyset.set.disruption.LastMember;
+import io.steadyset.set.disruption.Stop;
+import io.steadyset.set.disruption.StopCondition;
+import io.steadyset.set.disruption.StopOrder;
 import io.steadyset.set.plan.PlanRecord;
 import io.steadyset.step.Lock;
 import io.steadyset.step.Next;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -42,7 +51,10 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
     private static final Duration EDIT_AWAITED = Duration.ofSeconds(5);
 
     static Next run(Migration migration) {
+        if (!releaseController(migration))
+            return Next.polling(Activity.Checking, "waiting for the API server to let go of the other pods", 200);
         if (migration.state().failure != null || migration.request().terminating()) {
+
             migration.tryToDeleteJobs(HelperJob.ofMigration(migration.uid()));
             return Next.IDLE;
         }
@@ -54,15 +66,20 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
         Optional<String> edit = request.hasTarget() ? Optional.empty() : editUnderWay();
         if (edit.isPresent()) return poll("waiting for " + edit.get() + " to change the claim templates");
         Snapshot snapshot = migration.snapshot();
+        Options options = migration.options();
+
         MigrationPlan plan = MigrationPlan.of(
-                request, snapshot, migration.storage(), migration.options().restarts());
+                request, snapshot, migration.storage(), StopOrder.leaders(options.restarts(), status.stop));
         if (!plan.problems().isEmpty()) return migration.fail(plan.problems().get(0));
 
         List<MigrationPlan.Item> left = plan.items().stream()
                 .filter(item -> !isDone(item.claim().name()))
                 .toList();
         list(left);
-        if (left.isEmpty()) return end(plan);
+        if (left.isEmpty())
+            return new LastMember(request, snapshot, options, status, migration.step())
+                    .await()
+                    .then(() -> end(plan));
         List<Change> changes = plan.changes().stream()
                 .filter(change -> !isDone(change.field()))
                 .toList();
@@ -89,7 +106,44 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                 .filter(claim -> snapshot.isGrowing(claim, migration.now()))
                 .findFirst();
         if (growing.isPresent()) return poll("waiting for " + growing.get().name() + " to finish growing");
-        return Measurement.of(migration, snapshot, left).then(() -> begin(snapshot, left));
+        if (!migration.step().turn(snapshot.pods().stream().anyMatch(Pod::hurried)))
+            return Next.polling(Activity.Queued, "waiting for " + StopCondition.TURN, 5000);
+        return Measurement.of(migration, snapshot, left)
+                .then(() -> learnLeaders(snapshot, options, left))
+                .then(() -> begin(snapshot, left, options));
+    }
+
+    /** After a move, wakes a controller that was denied a pod meanwhile. Returns false while the move's hold is still in force. */
+    private static boolean releaseController(Migration migration) {
+        LiveSet set = migration.set();
+        if (set == null || migration.state().held == null) return true;
+        Optional<Pod> due = migration
+                .observer()
+                .pods(set)
+                .standingPods()
+                .filter(pod -> !set.setSpec().hasOrdinal(pod.ordinal())
+                        || (set.setSpec().rolls(pod.ordinal())
+                                && !pod.revision().equals(set.updateRevision())))
+                .findFirst();
+        if (due.isPresent() && ControllerHold.MIGRATION.holds(migration.cluster(), due.get())) return false;
+        due.ifPresent(pod -> ControllerHold.wakeController(migration.step(), pod));
+        migration.state().held = null;
+        return true;
+    }
+
+    /** The leader's volumes move last. Its copy would be in vain if that were found out only at its stop. */
+    private Next learnLeaders(Snapshot snapshot, Options options, List<MigrationPlan.Item> left) {
+        Stop stop = Stop.of(
+                        Stop.Purpose.MOVE,
+                        request,
+                        snapshot,
+                        left.get(0).claim().ordinal(),
+                        migration.step())
+                .under(options, status);
+        return left.stream().map(item -> item.claim().ordinal()).distinct().count() < 2
+                        || new Application(stop).learnLeaders()
+                ? Next.IDLE
+                : Next.polling(Activity.WaitingForApplication, "asking which member is the leader", 250);
     }
 
     private static Next poll(String message) {
@@ -217,8 +271,9 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                         "If an edit of the template was refused, correct that. Else create a VolumeMigration with to.size or to.storageClassName."));
     }
 
-    private Next begin(Snapshot snapshot, List<MigrationPlan.Item> left) {
-        MigrationPlan.Item first = left.get(0);
+    private Next begin(Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
+        MigrationPlan.Item first = Collections.min(
+                left, MigrationPlan.order(snapshot, StopOrder.leaders(options.restarts(), status.stop)));
         Move move = new Move();
         move.ordinal = first.claim().ordinal();
         move.since = migration.now().toString();

@@ -72,6 +72,9 @@ record Migration(
 
     Next runPhase() {
         if (state().move == null) return Checking.run(this);
+        // A move that waits to stop its pod asks for the turn as any stop does.
+        if (move().phase != Move.Phase.Stopping || !move().pod.isEmpty()) step.turn(true);
+
         return switch (move().phase) {
             case Copying -> Copying.run(this);
             case Stopping -> Stopping.run(this);
@@ -198,9 +201,8 @@ record Migration(
         return presentSet().hasSteadySet() ? observer().steadySet(request.set()) : Optional.empty();
     }
 
-    /** The options of the set's SteadySet, or the defaults for a plain set. */
     Options options() {
-        return steadySet().map(owner -> owner.readSpec().options()).orElse(Options.DEFAULT);
+        return observer().options(presentSet());
     }
 
     /** Who else has the move's old and new claims. */
@@ -235,6 +237,7 @@ record Migration(
     }
 
     Next endMove() {
+        if (!move().pod.isEmpty()) state().held = true;
         newAttempt();
         state().move = null;
         return Next.acted(Activity.Checking, "planning what is left");

@@ -8,7 +8,6 @@ import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
 import io.steadyset.api.MigrationSpec;
 import io.steadyset.api.Reason;
-import io.steadyset.api.RestartOptions;
 import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimSpec;
 import io.steadyset.model.ClaimTemplate;
@@ -17,6 +16,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.MovedOut;
 import io.steadyset.model.Ownership;
+import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Size;
@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -59,8 +60,7 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
         Optional<Stored> find(Kind kind, String name);
     }
 
-    public static MigrationPlan of(
-            VolumeMigration request, Snapshot snapshot, Storage storage, RestartOptions restarts) {
+    public static MigrationPlan of(VolumeMigration request, Snapshot snapshot, Storage storage, Predicate<Pod> leader) {
         LiveSet set = requireNonNull(snapshot.set());
         SetSpec spec = set.setSpec();
         List<Problem> problems =
@@ -82,11 +82,7 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                     case Empty -> true;
                     case Previous -> item.previous() != null;
                 })
-                .sorted(StopOrder.of(
-                        (Item item) -> item.claim().ordinal(),
-                        item -> snapshot.podMounting(item.claim()),
-                        pod -> !pod.ready(),
-                        restarts))
+                .sorted(order(snapshot, leader))
                 .toList();
         if (request.source() == MigrationSpec.Source.Previous)
             expected(request, spec)
@@ -102,6 +98,14 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                 items,
                 items.stream().map(item -> change(request, item, snapshot)).toList(),
                 problems);
+    }
+
+    static Comparator<Item> order(Snapshot snapshot, Predicate<Pod> leader) {
+        return StopOrder.of(
+                (Item item) -> item.claim().ordinal(),
+                item -> snapshot.podMounting(item.claim()),
+                pod -> !pod.ready(),
+                leader);
     }
 
     /** The changes, each with what its volume loses or keeps. That takes a read for each. */

@@ -55,6 +55,7 @@ public final class MigrationReconciliation implements Reconciliation {
             status.migration = new MigrationState();
             status.claims = List.of();
             status.plan = null;
+            status.stop = null;
             status.startedAt = null;
         }
         if (status.startedAt == null)
@@ -73,6 +74,7 @@ public final class MigrationReconciliation implements Reconciliation {
     }
 
     private void end(Step step) {
+        status.stop = null;
         MigrationState.Failure failure = status.migration.failure;
         if (failure != null) {
             step.report(new Problem(failure.reason(), failure.field(), failure.cause(), failure.remedy()));

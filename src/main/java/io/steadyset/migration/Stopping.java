@@ -72,11 +72,12 @@ public record Stopping(Migration migration, Move move) {
         if (obstacle.isPresent()) return await(obstacle.get());
         if (migration.overdue(COPY_IS_FRESH) && migration.copies())
             return migration.releaseForNow().then(this::copyAgain);
-        return dryRuns().then(() -> evict(stop, pod));
+        return dryRuns().then(() -> stop.consent().map(this::await).orElseGet(() -> evict(stop, pod)));
     }
 
     private Stop question(Stop.Purpose purpose, Snapshot snapshot) {
         return Stop.of(purpose, migration.request(), snapshot, move.ordinal, migration.step())
+                .under(migration.options(), migration.status())
                 .moving(migration.users().claims());
     }
 
@@ -97,7 +98,7 @@ public record Stopping(Migration migration, Move move) {
                             .keepsName()) return migration.finalizerLifted();
             move.pod = pod.uid();
             step.store();
-            return stop.evict(step)
+            return stop.evict()
                     .map(this::await)
                     .orElseGet(() -> Next.acted(Activity.Stopping, "evicting " + pod.name()));
         } catch (ApiError e) {

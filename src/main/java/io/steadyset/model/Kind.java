@@ -9,6 +9,7 @@ public enum Kind {
     CHANGE("apis/" + Keys.API_VERSION, "statefulsetchanges"),
     MIGRATION("apis/" + Keys.API_VERSION, "volumemigrations"),
     AUTOSCALER("apis/" + Keys.API_VERSION, "volumeautoscalers"),
+    POLICY("apis/" + Keys.API_VERSION, "statefulsetpolicies"),
     NODE("api/v1", "nodes"),
     VOLUME("api/v1", "persistentvolumes"),
     JOB("apis/batch/v1", "jobs"),
@@ -16,6 +17,8 @@ public enum Kind {
     ACCOUNT("api/v1", "serviceaccounts"),
     CSV("apis/operators.coreos.com/v1alpha1", "clusterserviceversions"),
     WEBHOOK("apis/admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations"),
+    ADMISSION_POLICY("apis/admissionregistration.k8s.io/v1", "validatingadmissionpolicies"),
+    ADMISSION_BINDING("apis/admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings"),
     STATEFUL_SET("apis/apps/v1", "statefulsets"),
     REVISION("apis/apps/v1", "controllerrevisions"),
     POD("api/v1", "pods"),
@@ -34,8 +37,8 @@ public enum Kind {
     CLUSTER_ROLE_BINDING("apis/rbac.authorization.k8s.io/v1", "clusterrolebindings"),
     CRD("apis/apiextensions.k8s.io/v1", "customresourcedefinitions");
 
-    /** The kinds that this project defines, with the one-off kinds first. */
-    public static final List<Kind> OURS = List.of(MIGRATION, CHANGE, AUTOSCALER, STEADY_SET);
+    /** The kinds that this project defines, in the order in which an uninstall removes them. */
+    public static final List<Kind> OURS = List.of(MIGRATION, POLICY, CHANGE, AUTOSCALER, STEADY_SET);
 
     private final String root;
     private final String plural;
@@ -60,6 +63,7 @@ public enum Kind {
             case CHANGE -> "StatefulSetChange";
             case MIGRATION -> "VolumeMigration";
             case AUTOSCALER -> "VolumeAutoscaler";
+            case POLICY -> "StatefulSetPolicy";
             case STATEFUL_SET -> "StatefulSet";
             default -> "SteadySet";
         };

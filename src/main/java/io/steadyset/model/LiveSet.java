@@ -35,7 +35,7 @@ public record LiveSet(ObjectNode json) implements Stored {
         return label(Keys.ENABLED).equals("true");
     }
 
-    /** By its own label or its Namespace's. */
+    /** By its own label, its Namespace's, or a policy. */
     public boolean optedIn() {
         return consents() || label(Keys.ENABLED_BY_NAMESPACE).equals("true");
     }

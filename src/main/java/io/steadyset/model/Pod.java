@@ -12,6 +12,10 @@ import java.util.stream.Stream;
 public record Pod(ObjectNode json) implements Stored {
     public static final String REVISION = "controller-revision-hash";
 
+    /** The reasons for which a container waits whose image cannot be had. */
+    public static final Set<String> IMAGE_ERRORS =
+            Set.of("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull");
+
     public int ordinal() {
         return Ordinals.of(name());
     }
@@ -27,6 +31,32 @@ public record Pod(ObjectNode json) implements Stored {
     /** Empty until it is scheduled. */
     public String node() {
         return spec().path("nodeName").asText();
+    }
+
+    /** Empty until it has one. */
+    public String address() {
+        return status().path("podIP").asText();
+    }
+
+    /** Whether it has been unready ever since it started. */
+    public boolean neverReady() {
+        JsonNode since = anyCondition("Ready").path("lastTransitionTime");
+        return !ready()
+                && (!since.isTextual()
+                        || !Instant.parse(since.asText())
+                                .isAfter(
+                                        Instant.parse(status().path("startTime").asText(since.asText()))
+                                                .plusSeconds(2)));
+    }
+
+    /** Whether someone has asked that its stop waits for no window and no turn. */
+    public boolean hurried() {
+        return annotation(Keys.NOW).equals("true");
+    }
+
+    /** Whether someone has asked that its hooks are skipped. */
+    public boolean forced() {
+        return annotation(Keys.FORCE).equals("true");
     }
 
     public boolean running() {

@@ -6,7 +6,7 @@ import io.steadyset.api.Status;
 import java.util.Optional;
 
 /** An object of one of our own kinds. */
-public sealed interface Resource extends Stored permits SteadySet, OneOff, VolumeAutoscaler {
+public sealed interface Resource extends Stored permits SteadySet, OneOff, VolumeAutoscaler, StatefulSetPolicy {
     Kind kind();
 
     /** A new copy of the status, as far as this version understands it. */
@@ -18,6 +18,7 @@ public sealed interface Resource extends Stored permits SteadySet, OneOff, Volum
             case CHANGE -> new StatefulSetChange(json);
             case MIGRATION -> new VolumeMigration(json);
             case AUTOSCALER -> new VolumeAutoscaler(json);
+            case POLICY -> new StatefulSetPolicy(json);
             default -> throw new IllegalArgumentException(kind.name());
         };
     }

@@ -3,6 +3,7 @@ package io.steadyset.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.LastKnownSet;
+import io.steadyset.api.RestartOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +122,11 @@ public record SetSpec(JsonNode json) {
     /** Whether the StatefulSet controller replaces this pod when it is not on the update revision. */
     public boolean rolls(int ordinal) {
         return !onDelete() && hasOrdinal(ordinal) && ordinal - firstOrdinal() >= partition();
+    }
+
+    /** Whether the controller or the operator replaces this pod when it is not on the update revision. */
+    public boolean updates(int ordinal, RestartOptions restarts) {
+        return rolls(ordinal) || (onDelete() && restarts.underOnDelete() && hasOrdinal(ordinal));
     }
 
     public List<ClaimTemplate> claimTemplates() {

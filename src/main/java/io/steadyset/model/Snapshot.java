@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -133,6 +134,17 @@ public record Snapshot(
     /** Pods that are not on their way out. */
     public Stream<Pod> standingPods() {
         return pods.stream().filter(pod -> !pod.terminating());
+    }
+
+    /** The set's own pods that a scale-down is to take or is taking, highest ordinal first. */
+    public List<Pod> surplus() {
+        return pods.stream()
+                .filter(pod -> set != null
+                        && pod.ownedBy(set.uid())
+                        && !set.setSpec().hasOrdinal(pod.ordinal())
+                        && !pod.keepsName())
+                .sorted(Comparator.comparingInt(Pod::ordinal).reversed())
+                .toList();
     }
 
     /** A controller adopts no terminating pod, so those are not waited for. */

@@ -40,12 +40,17 @@ public record StatefulSetChange(ObjectNode json) implements OneOff {
 
     @Override
     public boolean inLine() {
-        return !finished() && !applied() && !replacesStuckPods();
+        return !finished() && !applied() && !replacesStuckPods() && !followsPolicy();
     }
 
     /** Such a change edits nothing, so it needs no turn. */
     public boolean replacesStuckPods() {
         return spec().path("replaceStuckPods").asBoolean();
+    }
+
+    /** Such a change edits nothing either. */
+    public boolean followsPolicy() {
+        return spec().path("followPolicy").asBoolean();
     }
 
     /** Whether the set has all of the change, and only the pods' rollout is left. */

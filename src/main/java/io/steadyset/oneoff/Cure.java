@@ -34,6 +34,7 @@ public final class Cure {
         if (!later.complete()
                 || later.created().isBefore(failed.created())
                 || endOf(later, "Complete").compareTo(endOf(failed, "Failed")) < 0) return false;
+        if (later instanceof StatefulSetChange change && change.followsPolicy()) return false;
         boolean alike = later instanceof VolumeMigration migration
                 ? !migration.readStatus().claims.isEmpty()
                         && (!(failed instanceof VolumeMigration earlier) || earlier.source() == migration.source())

@@ -4,21 +4,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.EventReason;
-import io.steadyset.api.Hook;
 import io.steadyset.kube.LiveCluster;
 import io.steadyset.kube.Writer;
 import io.steadyset.model.ApiError;
-import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Write;
+import io.steadyset.step.Call;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Reply;
 import io.steadyset.step.StatusNotStored;
 import io.steadyset.step.Step;
 import io.steadyset.step.Tally;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +40,19 @@ record LiveStep(LiveCluster cluster, Clock clock, StatusJournal journal, Memory 
     }
 
     @Override
-    public Optional<Reply> call(Pod pod, Hook hook) {
-        return memory.hookLine.ask(pod, hook, now());
+    public Optional<List<Reply>> call(List<Call> calls, Duration pause) {
+        return memory.hookLine.ask(calls, pause);
+    }
+
+    @Override
+    public Optional<Reply> replyTo(Call call) {
+        return memory.hookLine.replyTo(call);
+    }
+
+    @Override
+    public boolean turn(boolean begun) {
+        memory.askedForTurn = true;
+        return memory.turn.test(begun);
     }
 
     @Override

@@ -4,7 +4,9 @@ import io.steadyset.kube.HookCaller;
 import io.steadyset.kube.HookLine;
 import io.steadyset.model.Resource;
 import io.steadyset.set.engine.SetMemory;
+import java.time.Clock;
 import java.time.Instant;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What this process knows of a resource beyond its status. Losing it costs a few dry runs, and at worst the last Events. */
@@ -30,7 +32,14 @@ public final class Memory {
     @Nullable
     Instant behindSince;
 
-    public Memory(HookCaller caller) {
-        hookLine = new HookLine(caller);
+    /** Asks for a turn of the fleet, given whether the work has begun. */
+    Predicate<Boolean> turn = begun -> true;
+
+    /** Whether the present reconcile has asked for a turn. */
+    boolean askedForTurn;
+
+    /** @param wake starts a reconcile */
+    public Memory(HookCaller caller, Clock clock, Runnable wake) {
+        hookLine = new HookLine(caller, clock, wake);
     }
 }

@@ -28,6 +28,8 @@ public final class Permissions {
                     rules(Keys.GROUP, "volumemigrations/status", "patch"),
                     rules(Keys.GROUP, "volumeautoscalers", "get list watch"),
                     rules(Keys.GROUP, "volumeautoscalers/status", "patch"),
+                    rules(Keys.GROUP, "statefulsetpolicies", "get list watch"),
+                    rules(Keys.GROUP, "statefulsetpolicies/status", "patch"),
                     rules("apps", "statefulsets", "get list watch create update patch delete"),
                     rules("apps", "controllerrevisions", "get list watch create patch delete"),
                     rules("", "pods", "get list watch patch delete"),

@@ -8,9 +8,11 @@ import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.steadyset.api.Status;
 import io.steadyset.autoscaling.usage.WatchedClaims;
 import io.steadyset.dependent.FinalizersDependent;
 import io.steadyset.model.ApiError;
+import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.OneOff;
@@ -63,7 +65,18 @@ public abstract class ResourceReconciler<P extends Handle> {
 
     /** Further objects whose events start a reconcile. */
     protected Stream<Topic> topics(Resource resource) {
-        return Stream.empty();
+        return resource instanceof OneOff ? Stream.of(Topic.policiesIn(resource.namespace())) : Stream.empty();
+    }
+
+    /** After each reconcile. The watches do not show what we write to a status, so others are told here. */
+    protected void reconciled(Resource read, Report report) {
+        if (read instanceof OneOff work
+                && (read.terminating()
+                        || !Json.tree(report.status.conditions)
+                                .equals(read.status().path("conditions")))) {
+            shared.watches.tell(Topic.workOn(work.set()));
+            shared.watches.tell(Topic.workOn(new SetName(read.namespace(), "")));
+        }
     }
 
     /** For a resource that has gone, or has left this instance. */
@@ -92,7 +105,9 @@ public abstract class ResourceReconciler<P extends Handle> {
     /** Returns when to look again; empty if only an event needs that. */
     private Optional<Duration> reconcileOnce(P primary, Context<P> context) {
         ResourceID id = ResourceID.fromResource(primary);
-        Memory memory = memories.computeIfAbsent(id, any -> new Memory(shared.caller));
+        Memory memory =
+                memories.computeIfAbsent(id, any -> new Memory(shared.caller, shared.clock, () -> triggers.wake(id)));
+        shared.turns.noteRunning();
         boolean keepsSlot = false;
         try {
             if (!mayRun(id, primary, memory)) {
@@ -155,8 +170,16 @@ public abstract class ResourceReconciler<P extends Handle> {
                 new Equipment(
                         workflow.in(context), memory.set, shared.settings.resizeDeadline(), shared.slices::publish));
         if (!shared.busy.add(subject)) return Optional.of(Duration.ofMillis(100));
+        memory.askedForTurn = false;
+        memory.turn = begun -> shared.turns.take(memory, subject, begun, () -> triggers.wake(id));
         try {
-            return new Attempt(resource, reconciliation, shared.cluster, shared.clock, metrics, memory).run();
+            Optional<Duration> next =
+                    new Attempt(resource, reconciliation, shared.cluster, shared.clock, metrics, memory).run();
+            Report report = reconciliation.report();
+            if (report.status.phase == Status.Phase.Stalled || !(memory.askedForTurn || report.progress.hasActed()))
+                shared.turns.leave(memory);
+            reconciled(resource, report);
+            return next;
         } finally {
             shared.busy.remove(subject);
             memory.outbox.send();
@@ -180,7 +203,10 @@ public abstract class ResourceReconciler<P extends Handle> {
     }
 
     private void forget(ResourceID id) {
-        Optional.ofNullable(memories.remove(id)).ifPresent(shared.limit::leave);
+        Optional.ofNullable(memories.remove(id)).ifPresent(memory -> {
+            shared.limit.leave(memory);
+            shared.turns.leave(memory);
+        });
         triggers.forget(id);
         shared.claims.forget(new WatchedClaims.Watcher(kind, id.getNamespace().orElse(""), id.getName()));
         shared.metrics.forget(kind, id.getNamespace().orElse(""), id.getName());

@@ -30,7 +30,7 @@ public final class StandaloneReconciler {
                         cluster,
                         clock,
                         metrics.of(resource.kind(), resource.namespace(), resource.name()),
-                        new Memory(caller))
+                        new Memory(caller, clock, () -> {}))
                 .finish();
     }
 }

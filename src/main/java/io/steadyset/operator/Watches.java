@@ -24,6 +24,7 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -57,6 +58,16 @@ public final class Watches implements Directory {
             return new Topic(Kind.STATEFUL_SET, namespace, "");
         }
 
+        /** Any StatefulSetPolicy of a namespace that comes, goes, is edited or lists other sets. */
+        public static Topic policiesIn(String namespace) {
+            return new Topic(Kind.POLICY, namespace, "");
+        }
+
+        /** The conditions of the StatefulSetChanges and VolumeMigrations of a set, or with an empty name of any set. */
+        public static Topic workOn(SetName set) {
+            return new Topic(Kind.CHANGE, set.namespace(), set.name());
+        }
+
         /** Any of a namespace's Services. */
         public static Topic servicesIn(String namespace) {
             return new Topic(Kind.SERVICE, namespace, "");
@@ -69,7 +80,7 @@ public final class Watches implements Directory {
     private final List<Consumer<Topic>> listeners = new CopyOnWriteArrayList<>();
     private final Map<Topic, Object> postponed = new ConcurrentHashMap<>();
     private final Set<Topic> orphaning = ConcurrentHashMap.newKeySet();
-    /** A hash of each set's labels. */
+    /** A hash of what a policy or an autoscaler selects each set by. */
     private final Map<Topic, Integer> labelled = new ConcurrentHashMap<>();
 
     /** The pods and claims that bear a mark of a migration, each as its name and labels. */
@@ -222,7 +233,10 @@ public final class Watches implements Directory {
                                 else orphaning.remove(topic);
                                 Integer labelsNow = deleted
                                         ? null
-                                        : metadata.getLabels().toString().hashCode();
+                                        : Objects.hash(
+                                                metadata.getLabels(),
+                                                metadata.getAnnotations().get(Keys.POLICY),
+                                                podLabels((StatefulSet) object));
                                 if (!Objects.equals(
                                         labelsNow,
                                         labelsNow == null ? labelled.remove(topic) : labelled.put(topic, labelsNow)))
@@ -236,9 +250,16 @@ public final class Watches implements Directory {
         watches.add(new Watch(kind, namespace, names, informer));
     }
 
-    private void tell(Topic topic) {
+    public void tell(Topic topic) {
         postponed.remove(topic);
         listeners.forEach(listener -> listener.accept(topic));
+    }
+
+    private static Map<String, String> podLabels(StatefulSet set) {
+        return Optional.ofNullable(set.getSpec())
+                .map(spec -> spec.getTemplate().getMetadata())
+                .map(ObjectMeta::getLabels)
+                .orElse(Map.of());
     }
 
     /** One notice for all events in the meantime. An urgent event cancels it. */

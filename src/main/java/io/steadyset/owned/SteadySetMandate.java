@@ -4,7 +4,6 @@ import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Options;
 import io.steadyset.api.Reason;
-import io.steadyset.api.RestartOptions;
 import io.steadyset.api.SteadySetStatus;
 import io.steadyset.dependent.ServicesDependent;
 import io.steadyset.model.LiveSet;
@@ -69,9 +68,7 @@ public record SteadySetMandate(Owner steadySet) implements ResourceMandate {
 
     @Override
     public Optional<String> approvalGate(@Nullable LiveSet live, boolean beyondStrategy) {
-        return steadySet.spec().restarts().policy() == RestartOptions.Policy.Manual
-                ? Optional.of("restarts.policy is Manual")
-                : Optional.empty();
+        return steadySet.spec().restarts().approvalGate();
     }
 
     @Override

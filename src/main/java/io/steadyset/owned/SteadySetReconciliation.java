@@ -101,6 +101,9 @@ public final class SteadySetReconciliation implements Reconciliation {
         List<PodFailure> failures =
                 observed.isOursToRepair() ? new PodHealth(observed, engine.step()).run() : List.of();
         report.failures = failures;
+        boolean holds =
+                observed.isOursToRepair() && observed.options().restarts().guardsStops() && wanted.knownStrategy();
+        status.held = holds ? true : null;
         ManagedSet set = engine.plan(observed, wanted, failures);
         if (set.plan().target() == null) return Progress.SETTLED;
         if (set.options().paused()) return pause(engine, set);

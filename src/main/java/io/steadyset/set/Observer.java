@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Options;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimSpec;
@@ -20,6 +21,7 @@ import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Snapshot.StorageClass;
 import io.steadyset.model.StatefulSetChange;
+import io.steadyset.model.StatefulSetPolicy;
 import io.steadyset.model.SteadySet;
 import io.steadyset.model.Stored;
 import io.steadyset.set.plan.Mandate;
@@ -276,5 +278,28 @@ public record Observer(Cluster cluster) {
 
     public Optional<SteadySet> steadySet(SetName set) {
         return cluster.get(Kind.STEADY_SET, set.namespace(), set.name()).map(SteadySet::new);
+    }
+
+    /** All of a namespace's. */
+    public List<StatefulSetPolicy> policies(String namespace) {
+        return cluster.list(Kind.POLICY, namespace, "").stream()
+                .map(StatefulSetPolicy::new)
+                .toList();
+    }
+
+    /** The policy that has this set. Only a set with a policy's mark costs a request. */
+    public Optional<StatefulSetPolicy> policy(@Nullable LiveSet set) {
+        return set == null || set.annotation(Keys.POLICY).isEmpty()
+                ? Optional.empty()
+                : StatefulSetPolicy.of(set, policies(set.namespace()));
+    }
+
+    /** The options of the set's SteadySet or policy, or else the defaults. */
+    public Options options(LiveSet set) {
+        return (set.hasSteadySet()
+                        ? steadySet(SetName.of(set))
+                                .map(owner -> owner.readSpec().options())
+                        : policy(set).map(policy -> policy.readSpec().options()))
+                .orElse(Options.DEFAULT);
     }
 }

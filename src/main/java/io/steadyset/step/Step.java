@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.EventReason;
 import io.steadyset.api.Hook;
 import io.steadyset.model.ApiError;
-import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Write;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -41,12 +41,24 @@ public interface Step {
     ObjectNode write(Write write);
 
     /**
-     * Places an HTTP call, or picks up its reply. It never waits, so end with {@link Next#polling} while the reply is empty. A
-     * reply is given once, and asking again places the call again. A call ends after 10 s, and a resource has one at a time.
+     * Places these HTTP calls together, or picks up their replies. It never waits, so end with {@link Next#polling} while it is
+     * empty. Replies are given once, and asking again places the calls again. A call ends after 10 s.
      *
-     * @param hook must have a method; see {@link Hook#orMethod}
+     * @param calls each hook must have a method; see {@link Hook#orMethod}
+     * @param pause the least time between two rounds of the same calls
      */
-    Optional<Reply> call(Pod pod, Hook hook);
+    Optional<List<Reply>> call(List<Call> calls, Duration pause);
+
+    /** The reply to a call that was placed alone, without placing it again. Empty while the call is under way. */
+    Optional<Reply> replyTo(Call call);
+
+    /**
+     * Whether the set has one of the fleet's turns. The set keeps the turn for as long as each reconcile asks for it or acts, and
+     * none is stalled.
+     *
+     * @param begun for work that cannot wait any more, and gets a turn past the limit
+     */
+    boolean turn(boolean begun);
 
     /**
      * Stores the status, provided that the resource has not changed since it was read. Throws {@link StatusNotStored}.

@@ -67,8 +67,10 @@ record Caller(
         Stored sent = new Stored.Any(Json.copy(request.path("object")));
         if (request.path("operation").asText().equals("CREATE"))
             return old.json().isEmpty();
-        Kind kind =
-                request.at("/kind/kind").asText().equals(Kind.STEADY_SET.title()) ? Kind.STEADY_SET : Kind.STATEFUL_SET;
+        Kind kind = Stream.of(Kind.STEADY_SET, Kind.POLICY)
+                .filter(ours -> ours.title().equals(request.at("/kind/kind").asText()))
+                .findFirst()
+                .orElse(Kind.STATEFUL_SET);
         if (old.name().isEmpty()
                 || !(sent.json().isEmpty()
                         || (sent.name().equals(old.name()) && sent.namespace().equals(old.namespace())))) return false;

@@ -4,23 +4,29 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.api.Reason;
 import io.steadyset.change.ChangeMandate;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
+import io.steadyset.model.RestartWindow;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.StatefulSetChange;
+import io.steadyset.model.StatefulSetPolicy;
 import io.steadyset.model.SteadySet;
 import io.steadyset.model.Stored;
 import io.steadyset.owned.SteadySetMandate;
+import io.steadyset.policy.PolicyFit;
 import io.steadyset.set.Preview;
 import io.steadyset.set.dryrun.Deselected;
 import io.steadyset.set.plan.Mandate;
 import io.steadyset.set.plan.Plan;
 import io.steadyset.set.plan.Pruning;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges a SteadySet or a StatefulSetChange at apply time. Only a new spec is looked at, so no deletion is ever in the way. */
+/** Judges a SteadySet, a StatefulSetPolicy or a StatefulSetChange at apply time. Only a new spec is looked at, so no deletion is ever in the way. */
 record ResourceReview(Preview preview, Caller caller) {
 
     private static final Plan NOTHING = Plan.untouched(List.of(), List.of());
@@ -37,6 +43,8 @@ record ResourceReview(Preview preview, Caller caller) {
                         SteadySetMandate.of(new SteadySet(resource.json())),
                         new SteadySet(old.json()),
                         request.path("dryRun").asBoolean());
+            if (request.at("/kind/kind").asText().equals(Kind.POLICY.title()))
+                return of(new StatefulSetPolicy(resource.json()));
             return old.json().isEmpty() && caller.isApiServer()
                     ? of(ChangeMandate.of(new StatefulSetChange(resource.json())))
                     : Verdict.PASS;
@@ -81,6 +89,17 @@ record ResourceReview(Preview preview, Caller caller) {
                 .map(problem -> Verdict.refuse(problem.message()))
                 .orElseGet(() -> Verdict.on(mandate.preview(preview, set), Reason::isFinal, () -> NOTHING, caller)
                         .and(deselected(set, new SetSpec(change.appliedTo(set.setSpec())))));
+    }
+
+    private Verdict of(StatefulSetPolicy policy) {
+        Optional<Problem> invalid = RestartWindow.problem(policy.readSpec().restarts(), preview.now());
+        if (invalid.isPresent()) return Verdict.refuse(invalid.get().message());
+        if (!caller.mayList(Kind.STATEFUL_SET)) return Verdict.PASS;
+        PolicyFit fit = PolicyFit.of(
+                policy,
+                preview.cluster().findAll(Kind.STATEFUL_SET, policy.namespace(), ""),
+                preview.observer().policies(policy.namespace()));
+        return fit.refusal().map(Verdict::refuse).orElseGet(() -> Verdict.warn(fit.warnings()));
     }
 
     private List<String> deselected(@Nullable LiveSet set, SetSpec wanted) {

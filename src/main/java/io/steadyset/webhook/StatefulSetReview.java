@@ -48,7 +48,7 @@ record StatefulSetReview(Preview preview, Checks checks, Selector handled, Calle
                     ? Verdict.PASS
                     : own(live, set, creates);
         if (!live.label(Keys.OWNER).isEmpty()) return Verdict.PASS;
-        LiveSet marked = marked(live, set);
+        LiveSet marked = marked(live, NamespaceMarks.withPolicyOf(live, set));
         // Under OLM, every set comes here.
         if (!marked.optedIn() && !live.optedIn() && !set.optedIn()) return Verdict.PASS;
         if (!creates) return update(live, marked, manager).after(set, marked);

@@ -37,10 +37,18 @@ class CrdTest {
             "ordinals");
 
     private final List<String> differences = new ArrayList<>();
+    private String kind;
 
     @ParameterizedTest
-    @CsvSource({"crd, SteadySet", "crd-change, Change", "crd-migration, Migration", "crd-autoscaler, Autoscaler"})
+    @CsvSource({
+        "crd, SteadySet",
+        "crd-change, Change",
+        "crd-migration, Migration",
+        "crd-autoscaler, Autoscaler",
+        "crd-policy, Policy"
+    })
     void theSchemaAndTheTypesAgree(String file, String kind) throws Exception {
+        this.kind = kind;
         JsonNode schema = Json.tree(new org.yaml.snakeyaml.Yaml()
                         .load(Files.readString(Path.of("src/main/kubernetes/" + file + ".yaml"))))
                 .at("/spec/versions/0/schema/openAPIV3Schema/properties");
@@ -80,6 +88,7 @@ class CrdTest {
     private void compareValues(String path, JsonNode schema, JavaType type) {
         Set<String> values = Stream.of(type.getRawClass().getEnumConstants())
                 .map(Object::toString)
+                .filter(value -> !(value.equals("Rollback") && kind.equals("Policy")))
                 .collect(Collectors.toSet());
         if ((path.startsWith("spec") || schema.has("enum"))
                 && !values.equals(Set.copyOf(Json.texts(schema.path("enum")))))
@@ -96,8 +105,7 @@ class CrdTest {
             String name = path + "." + field.getName();
             if (declared.remove(field.getName()))
                 compare(name, schema.path("properties").path(field.getName()), field.getPrimaryType());
-            else if (!open && !name.matches("spec.drain.(start|cancel).(jsonPointer|equals)"))
-                differences.add(name + " is not in the CRD");
+            else if (!open) differences.add(name + " is not in the CRD");
         }
         declared.forEach(name -> differences.add(path + "." + name + " is only in the CRD"));
     }

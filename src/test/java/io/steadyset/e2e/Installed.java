@@ -33,6 +33,7 @@ abstract class Installed {
     static final String CHANGE_CRD = "statefulsetchanges.steadyset.io";
     static final String MIGRATION_CRD = "volumemigrations.steadyset.io";
     static final String AUTOSCALER_CRD = "volumeautoscalers.steadyset.io";
+    static final String POLICY_CRD = "statefulsetpolicies.steadyset.io";
     static final String BUSYBOX = System.getenv().getOrDefault("STEADYSET_E2E_BUSYBOX", "busybox:1.36");
 
     /** The tests end by uninstalling, which must not hit anyone's real SteadySets. */

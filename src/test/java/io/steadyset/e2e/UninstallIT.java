@@ -34,6 +34,7 @@ class UninstallIT extends KustomizeInstall {
                         CHANGE_CRD,
                         MIGRATION_CRD,
                         AUTOSCALER_CRD,
+                        POLICY_CRD,
                         "--ignore-not-found",
                         Wait.TIMEOUT)
                 .orThrow();

@@ -1,6 +1,8 @@
 package io.steadyset.labelled;
 
+import io.steadyset.set.Observer;
 import io.steadyset.tables.Transcript;
+import java.util.List;
 import java.util.Set;
 
 /** Runs a plain set's own reconcile for the tables. */
@@ -9,7 +11,11 @@ public final class OptedInRows {
 
     public static String run(Transcript transcript) {
         return new OptedInSet(transcript.given.set(), transcript.given.snapshot(), transcript, Set.of())
-                        .ensureChanges()
+                        .ensureChanges(
+                                new Observer(transcript.given)
+                                        .policy(transcript.given.set())
+                                        .map(policy -> policy.readSpec().options()),
+                                List.of())
                         .isPresent()
                 ? "looks again"
                 : "idle";

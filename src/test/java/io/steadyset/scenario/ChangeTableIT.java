@@ -251,6 +251,7 @@ class ChangeTableIT extends Scenario {
                         new Connection(CLUSTER.api, db.namespace()),
                         new ManifestFile.Document(edited, row.name()),
                         true,
+                        Optional.empty(),
                         Optional.empty())
                 .plan();
         // If the nodes answer far apart, each pod gets a plan of its own.

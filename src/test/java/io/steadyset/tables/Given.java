@@ -202,6 +202,7 @@ public final class Given implements Cluster {
             case "cm" -> Kind.CONFIG_MAP;
             case "change" -> Kind.CHANGE;
             case "autoscaler" -> Kind.AUTOSCALER;
+            case "policy" -> Kind.POLICY;
             case "crd" -> Kind.CRD;
             case "class" -> Kind.STORAGE_CLASS;
             case "namespace" -> Kind.NAMESPACE;

@@ -5,15 +5,14 @@ import static io.steadyset.testing.Manifests.yaml;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.EventReason;
-import io.steadyset.api.Hook;
 import io.steadyset.api.Status;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
-import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Write;
+import io.steadyset.step.Call;
 import io.steadyset.step.Cluster;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Reconciliation;
@@ -22,6 +21,7 @@ import io.steadyset.step.Report;
 import io.steadyset.step.StatusNotStored;
 import io.steadyset.step.Step;
 import io.steadyset.step.Tally;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +40,7 @@ public final class Transcript implements Step {
             outage: {code: 500, message: "internal error"}
             quota: {code: 403, message: "exceeded quota"}
             exists: {code: 409, reason: AlreadyExists, message: "already exists"}
+            held: {code: 422, message: "denied request: SteadySet stops this pod itself, once the application is ready for that"}
             budget: {code: 429, message: "it would violate the pod's disruption budget"}
             no-such-path: {code: 404, message: "could not find the requested resource"}
             fixed-class: {code: 403, message: "the storageclass must support resize"}
@@ -229,9 +230,29 @@ public final class Transcript implements Step {
     }
 
     @Override
-    public Optional<Reply> call(Pod pod, Hook hook) {
-        lines.add("call " + pod.name() + " " + hook.path());
-        return Optional.ofNullable(row.get("reply")).map(reply -> new Reply(reply.asBoolean(), "as the row says"));
+    public Optional<List<Reply>> call(List<Call> calls, Duration pause) {
+        calls.forEach(call ->
+                lines.add("call " + call.pod().name() + " " + call.hook().path()));
+        return Optional.of(
+                        calls.stream().flatMap(call -> replyTo(call).stream()).toList())
+                .filter(replies -> replies.size() == calls.size());
+    }
+
+    /** {@code reply} is one answer for all calls, or has one for each pod and path. A text stands for no answer. */
+    @Override
+    public Optional<Reply> replyTo(Call call) {
+        JsonNode reply = row.path("reply").isObject()
+                ? row.path("reply").get(call.pod().name() + call.hook().path())
+                : row.get("reply");
+        return Optional.ofNullable(reply)
+                .map(given -> given.isTextual()
+                        ? Reply.none(given.asText())
+                        : new Reply(given.asBoolean(), "as the row says"));
+    }
+
+    @Override
+    public boolean turn(boolean begun) {
+        return begun || row.path("turn").asBoolean(true);
     }
 
     void joinLastLines() {

@@ -148,7 +148,10 @@ public final class ControlPlane implements AutoCloseable {
 
     private Path configure(int port, boolean auditsReads) throws Exception {
         String token = UUID.randomUUID().toString();
-        Files.writeString(folder.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
+        Files.writeString(
+                folder.resolve("tokens.csv"),
+                token + ",admin,admin,system:masters\n" + token
+                        + "-controllers,system:kube-controller-manager,controllers,system:masters\n");
         KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
         keys.initialize(2048);
         Files.writeString(
@@ -162,7 +165,7 @@ public final class ControlPlane implements AutoCloseable {
                   - {level: Metadata, userGroups: ["system:serviceaccounts"], verbs: [create, update, patch, delete%s]}
                   - {level: Metadata, userGroups: ["system:serviceaccounts"], verbs: [get], resources: [{group: steadyset.io, resources: [steadysets]}]}
                 """.formatted(auditsReads ? ", get, list" : ""));
-        return Files.writeString(
+        Path kubeconfig = Files.writeString(
                 folder.resolve("kubeconfig"), """
                 apiVersion: v1
                 kind: Config
@@ -171,6 +174,9 @@ public final class ControlPlane implements AutoCloseable {
                 contexts: [{name: local, context: {cluster: local, user: admin}}]
                 current-context: local
                 """.formatted(port, folder.resolve("certs/apiserver.crt"), token));
+        return Files.writeString(
+                folder.resolve("controllers.kubeconfig"),
+                Files.readString(kubeconfig).replace(token, token + "-controllers"));
     }
 
     private void start(String program, String... arguments) {
@@ -187,7 +193,7 @@ public final class ControlPlane implements AutoCloseable {
                 Stream.concat(
                                 Stream.of(
                                         Kubernetes.program(program),
-                                        "--kubeconfig=kubeconfig",
+                                        "--kubeconfig=controllers.kubeconfig",
                                         "--leader-elect=false",
                                         "--secure-port=0",
                                         "--kube-api-qps=1000",

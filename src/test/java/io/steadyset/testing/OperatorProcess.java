@@ -25,6 +25,8 @@ public final class OperatorProcess implements AutoCloseable {
         environment.putAll(Map.of(
                 "KUBECONFIG", kubeconfig.toString(), "QUARKUS_HTTP_HOST", "127.0.0.1", "QUARKUS_HTTP_PORT", "" + port));
         environment.put("STEADYSET_COPY_IMAGE", "copy:1");
+        // Hundreds of tests share one operator, and some hold a move still on purpose.
+        environment.put("STEADYSET_CONCURRENT_SETS", "1000");
         // An overloaded machine would make Vert.x warn of a blocked thread.
         environment.put(
                 "QUARKUS_VERTX_MAX_EVENT_LOOP_EXECUTE_TIME", Wait.limit().toSeconds() + "s");

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,6 +33,9 @@ public final class SimulatedNodes {
     public static final String LOG = "log";
     /** The namespaces in which a log has been read. */
     public static final Set<String> LOGS_READ = ConcurrentHashMap.newKeySet();
+
+    /** By namespace: stands in for the command of a hook's Job, and gives its exit code. With null it goes on running. */
+    public static final Map<String, Function<Pod, Integer>> COMMANDS = new ConcurrentHashMap<>();
 
     private static final int NODES = 4;
     private final Cluster cluster;
@@ -108,10 +112,10 @@ public final class SimulatedNodes {
                 || model.getStatus().getStartTime() == null) {
             Pod pod = new Pod((ObjectNode) Json.tree(model));
             if (!pod.status().has("startTime") && !disks.mount(pod)) return false;
-            if (pod.label(Keys.MIGRATION).isEmpty())
+            if (pod.label(Keys.MIGRATION).isEmpty() && pod.label(Keys.HOOK).isEmpty())
                 started.computeIfAbsent(pod.namespace(), any -> new ConcurrentHashMap<>())
                         .put(pod.uid(), pod.name());
-            cluster.api.replaceStatus(Kind.POD, pod, status(pod));
+            cluster.api.replaceStatus(Kind.POD, pod, pod.label(Keys.HOOK).isEmpty() ? status(pod) : ofHook(pod));
         }
         return true;
     }
@@ -120,6 +124,21 @@ public final class SimulatedNodes {
         return started.getOrDefault(namespace, Map.of()).values().stream()
                 .sorted()
                 .toList();
+    }
+
+    private static ObjectNode ofHook(Pod pod) {
+        ObjectNode status = status(pod);
+        Integer code = pod.label(Keys.PURPOSE).equals("pull")
+                ? null
+                : COMMANDS.getOrDefault(pod.namespace(), any -> null).apply(pod);
+        if (code == null) return status;
+        status.put("phase", code == 0 ? "Succeeded" : "Failed")
+                .withObject("/containerStatuses/0")
+                .put("ready", false)
+                .putObject("state")
+                .putObject("terminated")
+                .put("exitCode", code);
+        return status;
     }
 
     private static ObjectNode status(Pod pod) {

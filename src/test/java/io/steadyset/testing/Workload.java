@@ -18,6 +18,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Ordinals;
+import io.steadyset.model.Ownership;
 import io.steadyset.model.Pod;
 import io.steadyset.model.StatefulSetChange;
 import io.steadyset.model.Stored;
@@ -411,6 +412,67 @@ public record Workload(Cluster cluster, String namespace, String name) {
 
     public void awaitCapacities(String... sizes) {
         Wait.eventually(() -> assertThat(capacities()).as(namespace).containsExactly(sizes));
+    }
+
+    /** @param spec its fields, as YAML; the selector is for all sets unless they say otherwise. It has the set's labels. */
+    public ObjectNode policy(String policyName, String spec) {
+        ObjectNode manifest = Manifests.yaml(
+                "{apiVersion: %s, kind: StatefulSetPolicy, metadata: {name: %s, namespace: %s}, spec: {%s}}"
+                        .formatted(Keys.API_VERSION, policyName, namespace, spec));
+        manifest.withObject("/spec/selector");
+        find(Kind.STATEFUL_SET, name)
+                .ifPresent(set ->
+                        manifest.withObject("/metadata").set("labels", Json.tree(Ownership.inherited(set, "labels"))));
+        return manifest;
+    }
+
+    /** Applies a policy with the set's name, and waits until it is in force. */
+    public void underPolicy(String spec) {
+        apply(policy(name, spec));
+        awaitPolicy(name, "Settled");
+    }
+
+    public Stored awaitPolicy(String policyName, String reason) {
+        Wait.eventually(() -> {
+            Stored policy = find(Kind.POLICY, policyName).orElseThrow();
+            assertThat(policy.anyCondition("Ready").path("observedGeneration").asLong())
+                    .isEqualTo(policy.generation());
+            assertThat(policy.anyCondition("Ready").path("reason").asText())
+                    .as("%s: %s", namespace, policy.status())
+                    .isEqualTo(reason);
+        });
+        return find(Kind.POLICY, policyName).orElseThrow();
+    }
+
+    /** Waits until the change that follows the set's policy has this reason and these words, and returns its message. */
+    public String awaitRollout(String reason, String... words) {
+        AtomicReference<String> message = new AtomicReference<>();
+        Wait.eventually(() -> {
+            JsonNode ready = rollout().anyCondition("Ready");
+            message.set(ready.path("message").asText());
+            assertThat(ready.path("reason").asText() + ": " + message.get())
+                    .as(namespace)
+                    .containsSubsequence(Stream.concat(Stream.of(reason + ":"), Stream.of(words))
+                            .toList());
+        });
+        return message.get();
+    }
+
+    public StatefulSetChange rollout() {
+        return all(Kind.CHANGE).stream()
+                .map(change -> new StatefulSetChange(change.json()))
+                .filter(change -> change.followsPolicy() && change.setName().equals(name) && !change.finished())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Edits a plain set's spec, all in one write. */
+    @SafeVarargs
+    public final Workload editSet(Consumer<ObjectNode>... edits) {
+        modify(Kind.STATEFUL_SET, name, object -> {
+            for (Consumer<ObjectNode> edit : edits) edit.accept(object.withObject("/spec"));
+        });
+        return this;
     }
 
     public Stored migration(String migrationName) {

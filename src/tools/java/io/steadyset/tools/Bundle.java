@@ -68,6 +68,11 @@ public final class Bundle {
                 text(find("CustomResourceDefinition", "volumemigrations.steadyset.io")),
                 "volumeautoscalers.steadyset.io.crd.yaml",
                 text(find("CustomResourceDefinition", "volumeautoscalers.steadyset.io")),
+                "statefulsetpolicies.steadyset.io.crd.yaml",
+                text(find("CustomResourceDefinition", "statefulsetpolicies.steadyset.io")),
+                // It owns the admission policies, and the roles that OLM makes have no names to go by.
+                "steadyset-hold.clusterrole.yaml",
+                text(find("ClusterRole", "steadyset-hold")),
                 "statefulsetchanges.steadyset.io.crd.yaml",
                 text(changes),
                 CSV,
@@ -135,6 +140,7 @@ public final class Bundle {
                 .addAll(find("ClusterRole", "steadyset-usage").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-namespaces").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-cleanup").withArray("/rules"))
+                .addAll(find("ClusterRole", "steadyset-hold").withArray("/rules"))
                 .add(volumes);
         install.withArray("/clusterPermissions")
                 .addObject()

@@ -13,10 +13,7 @@ import io.steadyset.model.Names;
 import io.steadyset.model.Stored;
 import io.steadyset.model.VolumeMigration;
 import io.steadyset.model.Write;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,7 +116,7 @@ final class MigrateCommand extends PluginCommand {
         if (edit != null)
             describe(edit, edits, MoveMarks.of(connection, edit.appliedTo(set), edit.template(), plan.items()), plan);
         if (dryRun || (plan.items().isEmpty() && !edits)) return 0;
-        if (!yes && !confirmed()) throw new Failure("nothing was changed; answer y, or add --yes");
+        if (!yes && !confirms("Go ahead?")) throw new Failure("nothing was changed; answer y, or add --yes");
         if (!plan.items().isEmpty()) {
             request.json()
                     .withObject("/metadata/annotations")
@@ -184,12 +181,5 @@ final class MigrateCommand extends PluginCommand {
             spec.put("keepPrevious", keepPrevious.toString().substring(2).toLowerCase(Locale.ROOT));
         Json.putUnlessEmpty(spec, "ordinals", Json.tree(new TreeSet<>(ordinals)));
         return spec;
-    }
-
-    private boolean confirmed() throws IOException {
-        screen().out().print("Go ahead? [y/N] ");
-        screen().out().flush();
-        String answer = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
-        return answer != null && answer.strip().matches("(?i)y|yes");
     }
 }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.steadyset.api.Change;
 import io.steadyset.api.MigrationSpec;
+import io.steadyset.api.RestartOptions;
 import io.steadyset.cli.kubeconfig.Connection;
 import io.steadyset.cli.kubeconfig.ProxiedUsage;
 import io.steadyset.cli.manifest.Forecast;
+import io.steadyset.cli.manifest.RestartNotes;
 import io.steadyset.cli.output.Failure;
 import io.steadyset.cli.output.Screen;
 import io.steadyset.migration.ClusterStorage;
@@ -91,6 +93,16 @@ public record MigrationPreview(Connection connection, Screen screen) {
                     throw new Failure(problem.message());
                 });
         if (copies) screen.line("Before any pod stops, it also checks the room that is left on the new file system.");
+        RestartOptions restarts = connection.observer().options(set).restarts();
+        if (restarts.guardsStops())
+            RestartNotes.of(
+                            connection,
+                            set,
+                            restarts,
+                            plan.changes().stream()
+                                    .flatMap(change -> change.pods().stream())
+                                    .toList())
+                    .forEach(screen::line);
         long pods = plan.changes().stream()
                 .flatMap(change -> change.pods().stream())
                 .distinct()

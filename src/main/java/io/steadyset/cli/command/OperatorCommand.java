@@ -24,6 +24,7 @@ import picocli.CommandLine.Command;
             "Environment:",
             "  STEADYSET_NAMESPACES       Namespaces to watch, with commas. Default: all.",
             "  STEADYSET_SELECTOR         Label selector for the resources to handle.",
+            "  STEADYSET_CONCURRENT_SETS  Sets that restart or move pods at once. Default: 10.",
             "  STEADYSET_LEASE            Name of the Lease for leader election.",
             "  STEADYSET_WEBHOOK_PORT     Port of the admission webhook. Default: off.",
             "  STEADYSET_PROMETHEUS_URL   Where volume usage comes from. Default: the kubelets.",
@@ -74,7 +75,8 @@ final class OperatorCommand implements Runnable {
                 operator.start();
                 usage.get().start();
                 started = true;
-                LOG.info("Watching SteadySets, StatefulSetChanges, VolumeMigrations and VolumeAutoscalers.");
+                LOG.info(
+                        "Watching SteadySets, StatefulSetPolicies, StatefulSetChanges, VolumeMigrations and VolumeAutoscalers.");
             }
         } catch (RuntimeException e) {
             LOG.error("The operator cannot start", e);

@@ -1,6 +1,7 @@
 package io.steadyset.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Keys;
 import io.steadyset.cli.output.Screen;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -25,6 +26,7 @@ record Overview(List<Stored> sets, List<Stored> resources) {
                 .collect(Collectors.groupingBy(Overview::subject));
         Map<String, List<Stored>> ours = resources.stream()
                 .filter(resource -> !is(resource, Kind.AUTOSCALER)
+                        && !is(resource, Kind.POLICY)
                         && !resource.isTrue("Complete")
                         && !wasMadeGood(resource, completed))
                 .collect(Collectors.groupingBy(resource -> resource.namespace() + "/"
@@ -66,7 +68,9 @@ record Overview(List<Stored> sets, List<Stored> resources) {
                         .thenComparing(Stored::created));
         String through = resources.stream().anyMatch(resource -> is(resource, Kind.STEADY_SET))
                 ? "SteadySet"
-                : set == null || !set.optedIn() ? "-" : set.consents() ? "label" : "namespace";
+                : set == null || !set.optedIn()
+                        ? "-"
+                        : !set.annotation(Keys.POLICY).isEmpty() ? "policy" : set.consents() ? "label" : "namespace";
         return List.of(
                 key.substring(0, key.indexOf('/')),
                 key.substring(key.indexOf('/') + 1),

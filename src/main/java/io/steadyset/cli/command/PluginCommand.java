@@ -10,6 +10,10 @@ import io.steadyset.model.ApiError;
 import io.steadyset.model.Names;
 import io.steadyset.model.Resource;
 import io.steadyset.model.Stored;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +33,13 @@ abstract class PluginCommand implements java.util.concurrent.Callable<Integer> {
     /** On standard error. */
     void warn(String text) {
         requireNonNull(command).commandLine().getErr().println("warning: " + Names.printable(text));
+    }
+
+    /** Asks on standard input. No answer means no. */
+    boolean confirms(String question) throws IOException {
+        screen().text(Names.printable(question) + " [y/N] ");
+        String answer = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
+        return answer != null && answer.strip().matches("(?i)y|yes");
     }
 
     RootCommand root() {

@@ -78,6 +78,7 @@ record Release(Connection connection, LocalFinish finish, Screen screen, boolean
         screen.line("Removed " + title
                 + switch (kind) {
                     case MIGRATION -> "; the old volumes stay.";
+                    case POLICY -> "; Kubernetes replaces the pods of its sets again.";
                     case AUTOSCALER -> "; the claims keep their sizes.";
                     default -> "; its StatefulSet goes on as a plain one.";
                 });

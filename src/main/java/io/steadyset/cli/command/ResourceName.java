@@ -9,7 +9,7 @@ import picocli.CommandLine;
 @RegisterForReflection
 final class ResourceName implements CommandLine.ITypeConverter<String> {
     private static final Pattern KIND = Pattern.compile(
-            "(?i)(sts|sset|stschange|volmig|volscaler|(statefulset|steadyset|statefulsetchange|volumemigration|volumeautoscaler)s?)(\\.[a-z0-9.]+)?/");
+            "(?i)(sts|sset|stschange|volmig|volscaler|stspolicy|statefulsetpolicy|statefulsetpolicies|(statefulset|steadyset|statefulsetchange|volumemigration|volumeautoscaler)s?)(\\.[a-z0-9.]+)?/");
 
     @Override
     public String convert(String text) {

@@ -2,36 +2,135 @@ package io.steadyset.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
+import io.steadyset.api.RestartOptions;
+import io.steadyset.api.SetStatus;
 import io.steadyset.cli.kubeconfig.Connection;
+import io.steadyset.cli.manifest.RestartNotes;
+import io.steadyset.cli.output.Failure;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Snapshot;
+import io.steadyset.model.Write;
+import io.steadyset.set.plan.HeldRollout;
+import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "restart",
-        description = "Restarts the pods of a SteadySet one by one, as kubectl rollout restart does for a StatefulSet.")
+        description =
+                "Restarts the pods of a StatefulSet or a SteadySet one by one. Shows their order, asks on a terminal, and follows.",
+        footer =
+                "%nIf pods are waiting to restart already, --now and --force apply to that restart and begin no other.")
 final class RestartCommand extends PluginCommand {
-    @Parameters(paramLabel = "NAME", converter = ResourceName.class, description = "A SteadySet or a StatefulSet.")
+    @Parameters(paramLabel = "NAME", converter = ResourceName.class, description = "A StatefulSet or a SteadySet.")
     String name = "";
 
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Do not ask.")
+    boolean yes;
+
+    @Option(names = "--now", description = "Wait for no window and no turn.")
+    boolean now;
+
+    @Option(
+            names = "--force",
+            paramLabel = "POD",
+            description = "Skip this pod's hooks, once. A leader is then stopped with no hand-over.")
+    @Nullable
+    String force;
+
+    @Option(
+            names = "--wait",
+            arity = "0..1",
+            fallbackValue = "true",
+            defaultValue = "true",
+            description = "With --wait=false, return once the restart is asked for.")
+    boolean waits;
+
+    @Option(names = "--timeout", defaultValue = "30m", description = "How long to follow. The default is 30m.")
+    Duration timeout = Duration.ZERO;
+
     @Override
-    public Integer call() {
+    @SuppressWarnings("SystemConsoleNull") // The binary is built with a JDK that gives null without a terminal.
+    public Integer call() throws IOException {
         Connection connection = connect();
         LiveSet set = new LiveSet(connection.require(Kind.STATEFUL_SET, name).json());
-        // The annotation is the StatefulSet's, so that the SteadySet stays as its manifest has it.
-        ObjectNode patch = Json.object();
-        patch.withObject("/spec/template/metadata/annotations")
-                .put(Keys.RESTARTED_AT, Instant.now().toString());
-        connection.patch(Kind.STATEFUL_SET, set, patch);
+        RestartOptions options = connection.observer().options(set).restarts();
+        Snapshot snapshot = connection.observer().pods(set);
+        boolean underWay = !HeldRollout.outdated(set, snapshot, options).isEmpty()
+                || !snapshot.surplus().isEmpty()
+                || isStopping(connection);
+        if (force != null && !underWay)
+            throw new Failure("no pod of " + name + " is waiting to stop, so there is nothing to force");
+        List<Pod> forced = force == null
+                ? List.of()
+                : List.of(snapshot.pod(force).orElseThrow(() -> new Failure(name + " has no pod " + force)));
+        boolean begins = !underWay || (force == null && !now);
+        List<String> restarting = snapshot.standingPods()
+                .filter(pod -> set.setSpec().updates(pod.ordinal(), options))
+                .map(Pod::name)
+                .toList();
+        if (begins)
+            RestartNotes.of(connection, set, now ? options.withoutWindow() : options, restarting)
+                    .forEach(screen()::line);
+        if (!yes
+                && System.console() != null
+                && !confirms(
+                        begins
+                                ? "Restart " + name + "?"
+                                : force == null ? "Go on with " + name + " now?" : "Skip the hooks of " + force + "?"))
+            throw new Failure("nothing was changed");
+        forced.forEach(pod -> connection.write(Write.annotation(Kind.POD, pod, Keys.FORCE, "true")));
+        if (now)
+            snapshot.standingPods()
+                    .filter(pod -> underWay || restarting.contains(pod.name()))
+                    .forEach(pod -> connection.write(Write.annotation(Kind.POD, pod, Keys.NOW, "true")));
+        if (begins) {
+            // The annotation is the StatefulSet's, so that a SteadySet stays as its manifest has it.
+            ObjectNode patch = Json.object();
+            patch.withObject("/spec/template/metadata/annotations")
+                    .put(Keys.RESTARTED_AT, Instant.now().toString());
+            connection.patch(Kind.STATEFUL_SET, set, patch);
+        }
         screen().line(
-                        set.setSpec().ordinals().allMatch(set.setSpec()::rolls)
-                                ? "Restarting " + name + ". To wait: kubectl steadyset wait -n " + set.namespace() + " "
-                                        + name
-                                : "Marked " + name
-                                        + " for a restart, but its updateStrategy holds pods back. Those restart when you delete or release them.");
+                        !begins
+                                ? "The restart of " + name + " that was waiting goes on."
+                                : set.setSpec()
+                                                .ordinals()
+                                                .allMatch(
+                                                        ordinal -> set.setSpec().updates(ordinal, options))
+                                        ? "Restarting " + name + "."
+                                        : "Marked " + name
+                                                + " for a restart, but its updateStrategy holds pods back. Those restart when you delete or release them.");
+        if (waits && !(begins && restarting.isEmpty())) follow(connection);
         return 0;
+    }
+
+    /** Whether a drain, a migration or the check of a last member is under way. */
+    private boolean isStopping(Connection connection) {
+        return !StatusCommand.migrationsOf(connection, name).isEmpty()
+                || (statusOf(StatusCommand.find(connection, name)) instanceof SetStatus status
+                        && (status.stop != null || status.drain != null));
+    }
+
+    private void follow(Connection connection) {
+        SetWatch watch = new SetWatch(connection, name, screen());
+        await(
+                name + "; see kubectl steadyset status " + name,
+                timeout,
+                () -> watch.isDone() || (watch.awaitsWindow() && !now));
+        if (watch.awaitsWindow())
+            screen().line("It goes on when the window opens. To go on now: kubectl steadyset restart -n "
+                    + connection.namespace() + " " + name + " --now");
+        else screen().verdict(name + " is as it was asked to be.", true);
     }
 }

@@ -1,6 +1,7 @@
 package io.steadyset.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Activity;
 import io.steadyset.cli.kubeconfig.Connection;
 import io.steadyset.cli.output.Failure;
 import io.steadyset.cli.output.Screen;
@@ -28,7 +29,7 @@ final class StatusCommand extends PluginCommand {
             paramLabel = "NAME",
             converter = ResourceName.class,
             description =
-                    "A SteadySet, StatefulSetChange, VolumeMigration, VolumeAutoscaler or StatefulSet. Without it, a line for each StatefulSet.")
+                    "A SteadySet, StatefulSetPolicy, StatefulSetChange, VolumeMigration, VolumeAutoscaler or StatefulSet. Without it, a line for each StatefulSet.")
     @Nullable
     String name;
 
@@ -64,7 +65,7 @@ final class StatusCommand extends PluginCommand {
     private void show(Connection connection) {
         List<Stored> resources = name != null
                 ? List.of(findAny(connection, name))
-                : Stream.of(Kind.STEADY_SET, Kind.CHANGE, Kind.MIGRATION, Kind.AUTOSCALER)
+                : Stream.of(Kind.STEADY_SET, Kind.CHANGE, Kind.MIGRATION, Kind.AUTOSCALER, Kind.POLICY)
                         .flatMap(kind -> connection.list(kind, everywhere ? "" : connection.namespace()).stream())
                         .toList();
         if (output != null) {
@@ -103,10 +104,11 @@ final class StatusCommand extends PluginCommand {
         return lookUp(connection, name).orElseGet(() -> connection.require(Kind.STATEFUL_SET, name));
     }
 
-    /** An autoscaler is often named after its set, which then comes first. */
+    /** An autoscaler or a policy is often named after its set, which then comes first. */
     private static Stored findAny(Connection connection, String name) {
         return lookUp(connection, name)
                 .or(() -> connection.find(Kind.AUTOSCALER, name))
+                .or(() -> connection.find(Kind.POLICY, name))
                 .orElseGet(() -> connection.require(Kind.STATEFUL_SET, name));
     }
 
@@ -124,7 +126,12 @@ final class StatusCommand extends PluginCommand {
                         .filter(each -> !(each instanceof StatefulSetChange change
                                 && change.automatic()
                                 && change.replacesStuckPods()))
-                        .max(Comparator.comparing((OneOff each) -> each.started() && each.inLine())
+                        .max(Comparator.comparing((OneOff each) -> each instanceof StatefulSetChange change
+                                        && change.followsPolicy()
+                                        && !change.finished()
+                                        && !change.hasReason("Ready", Activity.Queued)
+                                        && !change.hasReason("Ready", Activity.Migrating))
+                                .thenComparing(each -> each.started() && each.inLine())
                                 .thenComparing(ApproveCommand::awaits)
                                 .thenComparing(Stored::created)
                                 .thenComparing(Stored::name)))

@@ -20,6 +20,7 @@ import io.steadyset.model.Pod;
 import io.steadyset.model.Resource;
 import io.steadyset.model.SetName;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.StatefulSetPolicy;
 import io.steadyset.model.SteadySet;
 import io.steadyset.model.Stored;
 import io.steadyset.model.VolumeAutoscaler;
@@ -47,6 +48,8 @@ record StatusView(Connection connection) {
         if (kind.equals(Kind.AUTOSCALER.title()))
             return Stream.concat(lines.stream(), growths(new VolumeAutoscaler(resource.json())).stream())
                     .toList();
+        if (Resource.of(resource).orElse(null) instanceof StatefulSetPolicy policy)
+            return Stream.concat(lines.stream(), sets(policy).stream()).toList();
         SetName subject =
                 Resource.of(resource).orElse(null) instanceof OneOff oneOff ? oneOff.set() : SetName.of(resource);
         if (PluginCommand.statusOf(resource) instanceof MigrationStatus migration)
@@ -63,7 +66,13 @@ record StatusView(Connection connection) {
                     .toList();
 
         Snapshot snapshot = observer.podsAndClaims(set);
-        if (set.optedIn() && set.label(Keys.OWNER).isEmpty()) lines.addAll(stuck(set, snapshot));
+        Optional<StatefulSetPolicy> policy = observer.policy(set);
+        policy.ifPresent(found -> lines.add("Under StatefulSetPolicy " + found.name()
+                + (found.isTrue("Ready")
+                        ? ""
+                        : ", which is not ready: "
+                                + found.anyCondition("Ready").path("message").asText())));
+        if (policy.isEmpty() && set.optedIn() && set.label(Keys.OWNER).isEmpty()) lines.addAll(stuck(set, snapshot));
         List<List<String>> pods = new ArrayList<>(List.of(List.of("POD", "READY", "RESTARTS", "REVISION", "WHY")));
         ProxiedUsage usage = ProxiedUsage.of(
                 connection.api(), snapshot.claims().isEmpty() ? Stream.empty() : snapshot.pods().stream());
@@ -121,6 +130,14 @@ record StatusView(Connection connection) {
                 .orElse(Names.few(pods.stream().map(Pod::name).toList())
                         + " must be replaced. If that lasts, see: kubectl events -n " + set.namespace()
                         + " --for statefulset/" + set.name()));
+    }
+
+    private static List<String> sets(StatefulSetPolicy policy) {
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("STATEFULSET", "REASON", "MESSAGE")));
+        policy.readStatus()
+                .sets
+                .forEach(set -> rows.add(List.of(set.name(), set.reason(), requireNonNullElse(set.message(), ""))));
+        return rows.size() == 1 ? List.of("No StatefulSet is selected.") : Screen.table(rows);
     }
 
     private static List<String> growths(VolumeAutoscaler autoscaler) {

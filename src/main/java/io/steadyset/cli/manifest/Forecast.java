@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
 import io.steadyset.api.RestartOptions;
@@ -28,6 +29,7 @@ import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.StatefulSetChange;
+import io.steadyset.model.StatefulSetPolicy;
 import io.steadyset.model.SteadySet;
 import io.steadyset.model.Stored;
 import io.steadyset.model.VolumeMigration;
@@ -35,6 +37,7 @@ import io.steadyset.model.Write;
 import io.steadyset.owned.SteadySetMandate;
 import io.steadyset.set.Planning;
 import io.steadyset.set.Preview;
+import io.steadyset.set.disruption.StopOrder;
 import io.steadyset.set.dryrun.Deselected;
 import io.steadyset.set.dryrun.Successors;
 import io.steadyset.set.plan.OptionChanges;
@@ -53,7 +56,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What applying one document would do, from the operator's planner. It makes reads and dry runs only. */
 public record Forecast(PlanStatus plan, List<Problem> problems, List<String> notes) {
-    private static final String PLAIN = "only a SteadySet changes this on running pods";
+    private static final String PLAIN = "only a StatefulSetPolicy or a SteadySet changes this on running pods";
 
     /** @param alongside the kind and name of each object that is applied with it, and so may get a new selector too */
     public static Forecast of(
@@ -61,8 +64,9 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
             Document document,
             Set<String> alongside,
             boolean dryRuns,
-            Optional<Stored> namespace) {
-        Forecast forecast = of(connection, document, dryRuns, namespace);
+            Optional<Stored> namespace,
+            Optional<StatefulSetPolicy> policy) {
+        Forecast forecast = of(connection, document, dryRuns, namespace, policy);
         StatefulSetChange change = document.isOurs(Kind.CHANGE) ? new StatefulSetChange(document.json()) : null;
         LiveSet set = connection.observer().set(change == null ? SetName.of(document) : change.set());
         if (set == null) return forecast;
@@ -76,8 +80,20 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
                                 .filter(planned -> !planned.field().equals(SetSpec.RETENTION)),
                         change == null ? optionChanges(connection, document, set).stream() : Stream.empty())
                 .toList();
-        return new Forecast(
-                PlanRecord.status("", 0, "", changes).deselecting(deselected), forecast.problems, forecast.notes);
+        RestartOptions restarts = (document.isOurs(Kind.STEADY_SET)
+                        ? new SteadySet(document.json()).readSpec().options()
+                        : policy.map(found -> found.readSpec().options())
+                                .orElseGet(() -> connection.observer().options(set)))
+                .restarts();
+        List<String> notes = new ArrayList<>(forecast.notes);
+        policy.ifPresent(found -> notes.add("It is under StatefulSetPolicy " + found.name() + "."));
+        if ((policy.isPresent() || restarts.guardsStops()) && forecast.problems.isEmpty())
+            notes.addAll(RestartNotes.of(
+                    connection,
+                    set,
+                    restarts,
+                    changes.stream().flatMap(planned -> planned.pods().stream()).toList()));
+        return new Forecast(PlanRecord.status("", 0, "", changes).deselecting(deselected), forecast.problems, notes);
     }
 
     private static List<Change> optionChanges(Connection connection, Document document, LiveSet set) {
@@ -123,11 +139,28 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
                         .set(SetSpec.CLAIM_TEMPLATES, other.spec().path(SetSpec.CLAIM_TEMPLATES)));
         LiveSet set = new LiveSet(wanted);
         MigrationPlan plan = planOf(connection, request, connection.observer().podsAndClaims(set));
-        return new Forecast(PlanRecord.status("", 0, "", plan.changes()), plan.problems(), List.of());
+        RestartOptions restarts = connection.observer().options(set).restarts();
+        return new Forecast(
+                PlanRecord.status("", 0, "", plan.changes()),
+                plan.problems(),
+                restarts.guardsStops()
+                        ? RestartNotes.of(
+                                connection,
+                                set,
+                                restarts,
+                                plan.changes().stream()
+                                        .flatMap(change -> change.pods().stream())
+                                        .toList())
+                        : List.of());
     }
 
     /** @param dryRuns false for a user who may only read */
-    public static Forecast of(Connection connection, Document document, boolean dryRuns, Optional<Stored> namespace) {
+    public static Forecast of(
+            Connection connection,
+            Document document,
+            boolean dryRuns,
+            Optional<Stored> namespace,
+            Optional<StatefulSetPolicy> policy) {
         Preview preview = new Preview(
                 connection.cluster(),
                 dryRuns ? Planning.Purpose.FORECAST : Planning.Purpose.FORECAST_READ_ONLY,
@@ -154,7 +187,11 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
         Stored wanted = new Stored.Any(resource);
         LiveSet set = preview.observer().set(SetName.of(wanted));
         if (document.isStatefulSet())
-            return ofPlain(preview, wanted, set == null ? null : new Reapplied(set, document).marked(namespace));
+            return ofPlain(
+                    preview,
+                    wanted,
+                    set == null ? null : new Reapplied(set, document).marked(namespace, policy),
+                    policy.map(found -> found.readSpec().options()));
 
         Plan plan = preview.of(() -> SteadySetMandate.of(new SteadySet(resource)), set);
         Forecast forecast = of(plan, any -> true);
@@ -178,12 +215,14 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
     }
 
     /**
-     * Kubernetes rolls a plain set's pods for any change of template and touches no claim. What the webhook would hold back
+     * With no policy, Kubernetes rolls a plain set's pods for any change of template. It touches no claim. What the webhook would hold back
      * is planned as the StatefulSetChange that it becomes.
      */
-    private static Forecast ofPlain(Preview preview, Stored wanted, @Nullable LiveSet set) {
-        Plan applied =
-                preview.of(() -> new PlainManifest(wanted, new SetStatus()), set, Map.of(Cause.PodMetadata, PLAIN));
+    private static Forecast ofPlain(Preview preview, Stored wanted, @Nullable LiveSet set, Optional<Options> policy) {
+        Plan applied = preview.of(
+                () -> new PlainManifest(wanted, new SetStatus(), policy.orElse(Options.DEFAULT)),
+                set,
+                policy.isPresent() ? Map.of() : Map.of(Cause.PodMetadata, PLAIN));
         Predicate<Change> shown =
                 change -> !Set.of("metadata", SetSpec.RETENTION).contains(change.field());
         LiveSet target = applied.target();
@@ -259,12 +298,10 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
 
     /** The operator's plan for a migration, with what each volume loses or keeps. */
     public static MigrationPlan planOf(Connection connection, VolumeMigration request, Snapshot snapshot) {
-        RestartOptions restarts = connection
-                .steadySet(request.setName())
-                .map(owner -> owner.readSpec().restarts())
-                .orElse(RestartOptions.DEFAULT);
+        RestartOptions restarts =
+                connection.observer().options(requireNonNull(snapshot.set())).restarts();
         ClusterStorage storage = new ClusterStorage(connection.cluster(), request.set());
-        MigrationPlan plan = MigrationPlan.of(request, snapshot, storage, restarts);
+        MigrationPlan plan = MigrationPlan.of(request, snapshot, storage, StopOrder.leaders(restarts, null));
         return new MigrationPlan(
                 plan.items(),
                 plan.explained(request, requireNonNull(snapshot.set()).setSpec(), storage),

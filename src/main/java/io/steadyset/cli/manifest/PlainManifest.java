@@ -12,16 +12,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What applying a plain StatefulSet's manifest asks of the set. Only {@code plan} has this mandate, and nothing carries it out. */
-record PlainManifest(Stored manifest, SetStatus status) implements Mandate {
+record PlainManifest(Stored manifest, SetStatus status, Options options) implements Mandate {
 
     @Override
     public SetName set() {
         return SetName.of(manifest);
-    }
-
-    @Override
-    public Options options() {
-        return Options.DEFAULT;
     }
 
     @Override
@@ -41,7 +36,7 @@ record PlainManifest(Stored manifest, SetStatus status) implements Mandate {
 
     @Override
     public Optional<String> approvalGate(@Nullable LiveSet live, boolean beyondStrategy) {
-        return Optional.empty();
+        return options.restarts().approvalGate();
     }
 
     @Override

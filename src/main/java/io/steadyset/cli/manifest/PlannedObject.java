@@ -12,17 +12,22 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
+import io.steadyset.model.RestartWindow;
 import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.StatefulSetPolicy;
 import io.steadyset.model.Stored;
 import io.steadyset.model.VolumeAutoscaler;
 import io.steadyset.operator.Permissions;
+import io.steadyset.policy.PolicyFit;
 import io.steadyset.set.plan.PlanRecord;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +85,7 @@ public record PlannedObject(
             Set<String> alongside,
             boolean dryRuns) {
         try {
+            if (document.isOurs(Kind.POLICY)) return ofPolicy(connection, document, all);
             if (document.isOurs(Kind.AUTOSCALER))
                 return new PlannedObject(
                         document,
@@ -100,9 +106,11 @@ public record PlannedObject(
             if (plain.filter(Reapplied::dropsReplicas).isPresent())
                 document.json().withObject("/spec").put("replicas", 1);
             Optional<Stored> namespace = plain.flatMap(any -> connection.ownNamespace(all));
+            Optional<StatefulSetPolicy> policy = plain.flatMap(applied ->
+                    StatefulSetPolicy.of(applied.marked(namespace, Optional.empty()), policies(connection, all)));
             Forecast forecast = document.isOurs(Kind.MIGRATION)
                     ? Forecast.ofMigration(connection, document, all)
-                    : Forecast.of(connection, document, alongside, dryRuns, namespace);
+                    : Forecast.of(connection, document, alongside, dryRuns, namespace, policy);
 
             boolean unread = set != null
                     && forecast.plan().changes().stream().anyMatch(change -> change.method() == Change.Method.Expand)
@@ -125,7 +133,8 @@ public record PlannedObject(
                     forecast.plan(),
                     forecast.problems().stream().map(Problem::message).toList(),
                     forecast.notes(),
-                    plain.map(applied -> applied.marked(namespace).optedIn()).orElse(null),
+                    plain.map(applied -> applied.marked(namespace, policy).optedIn())
+                            .orElse(null),
                     set == null ? List.of() : removals(set, document),
                     unverified);
         } catch (Refusal refusal) {
@@ -133,6 +142,50 @@ public record PlannedObject(
         } catch (Failure failure) {
             return refused(document, String.valueOf(failure.getMessage()));
         }
+    }
+
+    /** The namespace's, with those that are applied now. */
+    private static List<StatefulSetPolicy> policies(Connection connection, List<ManifestFile.Document> all) {
+        List<StatefulSetPolicy> policies = connection.list(Kind.POLICY, connection.namespace()).stream()
+                .map(found -> new StatefulSetPolicy(found.json()))
+                .toList();
+        for (ManifestFile.Document document : all) {
+            if (document.isOurs(Kind.POLICY) && isIn(connection, document))
+                policies = PolicyFit.with(policies, new StatefulSetPolicy(document.json()));
+        }
+        return policies;
+    }
+
+    private static boolean isIn(Connection connection, Stored document) {
+        return document.namespace().isEmpty() || document.namespace().equals(connection.namespace());
+    }
+
+    private static PlannedObject ofPolicy(
+            Connection connection, ManifestFile.Document document, List<ManifestFile.Document> all) {
+        boolean validated = Forecast.validate(connection, Kind.POLICY, document.json());
+        StatefulSetPolicy policy = new StatefulSetPolicy(document.json());
+        Map<String, Stored> sets = new TreeMap<>();
+        connection.list(Kind.STATEFUL_SET, connection.namespace()).forEach(set -> sets.put(set.name(), set));
+        all.stream()
+                .filter(each -> each.isStatefulSet() && isIn(connection, each))
+                .forEach(set -> sets.put(set.name(), set));
+        PolicyFit fit = PolicyFit.of(policy, List.copyOf(sets.values()), policies(connection, all));
+        Optional<String> refusal = RestartWindow.problem(fit.options().restarts(), Instant.now())
+                .map(Problem::message)
+                .or(fit::refusal);
+        if (refusal.isPresent()) return refused(document, refusal.get());
+        String has = fit.sets().isEmpty()
+                ? "It selects no StatefulSet."
+                : "It applies to "
+                        + Names.few(fit.sets().stream().map(Stored::name).toList()) + ".";
+        return new PlannedObject(
+                document,
+                PlanRecord.status("", 0, "", List.of()),
+                List.of(),
+                Stream.concat(Stream.of(has), fit.warnings().stream()).toList(),
+                null,
+                List.of(),
+                validated ? List.of() : List.of("that the API server accepts it"));
     }
 
     private static boolean namesUnreadClass(Connection connection, @Nullable LiveSet set, Stored document) {

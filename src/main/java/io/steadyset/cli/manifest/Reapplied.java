@@ -6,6 +6,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.labelled.pending.NamespaceMarks;
 import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
+import io.steadyset.model.StatefulSetPolicy;
 import io.steadyset.model.Stored;
 import io.steadyset.set.plan.OptionChanges;
 import java.util.List;
@@ -60,13 +61,22 @@ record Reapplied(LiveSet live, Stored manifest) {
     }
 
     /** The live set, opted in or not as it will be. */
-    LiveSet marked(Optional<Stored> namespace) {
+    LiveSet marked(Optional<Stored> namespace, Optional<StatefulSetPolicy> policy) {
         LiveSet next = new LiveSet(live.json().deepCopy());
         Map.of("labels", Keys.ENABLED, "annotations", Keys.RESTARTS).forEach((map, key) -> {
             JsonNode value = manifest.metadata().path(map).path(key);
             if (!value.isMissingNode() || ofEarlierManifest("/f:metadata/f:" + map, "f:" + key))
                 Json.put(next.json().withObject("/metadata/" + map), key, value);
         });
+        if (policy.isPresent()) {
+            next.json()
+                    .withObject("/metadata/annotations")
+                    .put(Keys.POLICY, policy.get().name());
+            if (!next.consents()) next.json().withObject("/metadata/labels").put(Keys.ENABLED_BY_NAMESPACE, "true");
+            return namespace
+                    .map(found -> new NamespaceMarks(found).appliedTo(next))
+                    .orElse(next);
+        }
         return namespace
                 .map(found -> new NamespaceMarks(found).appliedTo(next))
                 .orElseGet(() -> NamespaceMarks.keptFrom(live, next));

@@ -14,7 +14,8 @@ import io.steadyset.model.Stored;
  */
 public record NamespaceMarks(Stored namespace) {
     public boolean enables(LiveSet set) {
-        return namespace.label(Keys.ENABLED).equals("true")
+        return (namespace.label(Keys.ENABLED).equals("true")
+                        || !set.annotation(Keys.POLICY).isEmpty())
                 && set.label(Keys.ENABLED).isEmpty()
                 && set.label(Keys.OWNER).isEmpty()
                 && !set.controlled();
@@ -48,7 +49,18 @@ public record NamespaceMarks(Stored namespace) {
     }
 
     public static ObjectNode removal(LiveSet set) {
-        return patch(set, "", "");
+        ObjectNode patch = patch(set, "", "");
+        if (!set.annotation(Keys.POLICY).isEmpty())
+            patch.withObjectProperty("annotations").putNull(Keys.POLICY);
+        return patch;
+    }
+
+    /** A manifest that replaces the set lacks its policy's mark, which only the operator removes. */
+    public static LiveSet withPolicyOf(LiveSet live, LiveSet sent) {
+        String policy = live.annotation(Keys.POLICY);
+        return policy.isEmpty()
+                ? sent
+                : with(sent, Json.object().set("annotations", Json.object().put(Keys.POLICY, policy)));
     }
 
     private static ObjectNode patch(LiveSet set, String enabled, String restarts) {

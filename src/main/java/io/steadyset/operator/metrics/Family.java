@@ -74,9 +74,14 @@ record Family(
                     List.of(),
                     (resource, out) -> out.accept(List.of(), resource.zombies)));
 
-    /** An autoscaler has no pods or operations of its own. */
+    /** An autoscaler and a policy have no pods or operations of their own, and a plain set has only a diagnosis. */
     boolean isFor(Kind kind) {
-        return kind != Kind.AUTOSCALER || labels.equals(List.of("phase"));
+        return labels.equals(List.of("phase"))
+                || switch (kind) {
+                    case AUTOSCALER, POLICY -> false;
+                    case STATEFUL_SET -> name.equals("steadyset_zombie_pods");
+                    default -> true;
+                };
     }
 
     static String label(Enum<?> value) {

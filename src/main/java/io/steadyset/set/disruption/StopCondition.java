@@ -7,9 +7,16 @@ import static io.steadyset.set.disruption.Stop.Purpose.MOVE_WITHOUT_POD;
 import static io.steadyset.set.disruption.Stop.Purpose.REPLACE;
 import static io.steadyset.set.disruption.Stop.Purpose.SCALE_DOWN;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Activity;
 import io.steadyset.api.Keys;
+import io.steadyset.api.Reason;
+import io.steadyset.api.RestartOptions;
 import io.steadyset.api.SetStatus;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
 import io.steadyset.model.Resource;
+import io.steadyset.model.RestartWindow;
 import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.SteadySet;
@@ -19,6 +26,9 @@ import io.steadyset.set.disruption.Outages.Outage;
 import io.steadyset.set.disruption.Stop.Obstacle;
 import io.steadyset.set.disruption.Stop.Purpose;
 import io.steadyset.set.dryrun.Successors;
+import io.steadyset.set.hook.ImagePull;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -107,6 +117,68 @@ public enum StopCondition {
         }
     },
 
+    /** The StatefulSet controller is not about to replace a pod too. It is if its strategy rolls the pod and nothing holds it. */
+    ControllerHeld(REPLACE) {
+        @Override
+        Optional<Obstacle> check(Stop stop) {
+            Pod pod = stop.pod();
+            return awaitIf(
+                    pod.ready()
+                            && stop.set().setSpec().rolls(pod.ordinal())
+                            && !pod.revision().equals(stop.set().updateRevision())
+                            && !ControllerHold.isHeld(stop.cluster(), pod),
+                    "the StatefulSet controller, which nothing holds,");
+        }
+    },
+
+    /** {@code restarts.window} is open. */
+    Window(REPLACE, MOVE, EMPTY) {
+        @Override
+        Optional<Obstacle> check(Stop stop) {
+            RestartOptions restarts = stop.options().restarts();
+            if (restarts.window() == null || stop.heals() || stop.pod().hurried() || stop.hasBegun())
+                return Optional.empty();
+            Optional<Problem> invalid = RestartWindow.problem(restarts, stop.now());
+            if (invalid.isPresent()) return Optional.of(new Obstacle(this, "a valid window", ofOptions(invalid.get())));
+            return new RestartWindow(restarts.window())
+                    .opensAfter(stop.now())
+                    .map(opening -> new Obstacle(
+                            this,
+                            "the window that opens at " + RestartWindow.text(opening),
+                            null,
+                            Collections.min(List.of(Duration.between(stop.now(), opening), Duration.ofMinutes(10)))));
+        }
+    },
+
+    /** The set has one of the fleet's turns. A stop that has waited long asks for it only once nothing else is in the way. */
+    Turn(REPLACE, MOVE, EMPTY) {
+        @Override
+        Optional<Obstacle> check(Stop stop) {
+            return stop.lingers() && !stop.awaitsLastMember() ? Optional.empty() : stop.turn();
+        }
+    },
+
+    /** The pod's node has the images of the next pod. This comes before the next condition, so that a pull overlaps with a start. */
+    ImagePulled(REPLACE, MOVE, EMPTY) {
+        @Override
+        Optional<Obstacle> check(Stop stop) {
+            ImagePull pull = new ImagePull(stop.asker(), stop.snapshot(), stop.pod(), stop.step());
+            SetSpec spec = stop.set().setSpec();
+            List<JsonNode> containers =
+                    stop.heals() || stop.pod().forced() || stop.ordinal() - spec.firstOrdinal() < spec.partition()
+                            ? List.of()
+                            : pull.wanted();
+            if (containers.isEmpty()) return Optional.empty();
+            stop.record().jobs = true;
+            return pull.await(containers)
+                    .map(left -> new Obstacle(
+                            this,
+                            "node " + stop.pod().node() + " to pull " + left.image(),
+                            left.problem() == null ? null : left.problem().and(stop.force(stop.podName())),
+                            Duration.ofMillis(stop.lingers() ? 5000 : 250)));
+        }
+    },
+
     /** One member is down at a time. */
     OtherMembersAvailable(REPLACE, MOVE, EMPTY, SCALE_DOWN) {
         @Override
@@ -185,12 +257,40 @@ public enum StopCondition {
         Optional<Obstacle> check(Stop stop) {
             return stop.unlessBudgetRefuses(stop.cluster()::dryRun);
         }
+    },
+
+    /** The hooks consent. {@link Stop#consent} asks this one, after all others. */
+    ApplicationReady {
+        @Override
+        Optional<Obstacle> check(Stop stop) {
+            return new Application(stop).consent();
+        }
     };
+
+    /** What a set waits for that has no turn. */
+    public static final String TURN = "a turn among the sets that restart or move pods (STEADYSET_CONCURRENT_SETS)";
 
     private final Set<Purpose> purposes;
 
     StopCondition(Purpose... purposes) {
         this.purposes = Set.of(purposes);
+    }
+
+    /** What the status calls a wait for this, if it has a word of its own. */
+    Optional<Activity> activity() {
+        return Optional.ofNullable(
+                switch (this) {
+                    case Window -> Activity.WaitingForWindow;
+                    case Turn -> Activity.Queued;
+                    case ImagePulled -> Activity.PullingImage;
+                    case ApplicationReady -> Activity.WaitingForApplication;
+                    default -> null;
+                });
+    }
+
+    /** The options may be a policy's. A StatefulSetChange must then stall until they are corrected, and not fail. */
+    static Problem ofOptions(Problem invalid) {
+        return new Problem(Reason.HookFailed, invalid.field(), invalid.cause(), invalid.remedy());
     }
 
     boolean appliesTo(Purpose purpose) {

@@ -16,9 +16,13 @@ import io.steadyset.model.LiveSet;
 import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
+import io.steadyset.model.SetSpec;
 import io.steadyset.model.Write;
+import io.steadyset.set.Goal;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.set.disruption.Stop;
+import io.steadyset.set.hook.Hooks;
+import io.steadyset.step.Call;
 import io.steadyset.step.Next;
 import io.steadyset.step.OperationKind;
 import io.steadyset.step.Progress;
@@ -36,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 /** The steps of the one {@link Drain} that is under way. */
 record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
     private static final Duration POLL = Duration.ofSeconds(1);
+    private static final Duration BETWEEN_CALLS = Duration.ofSeconds(2);
     private static final Duration CANCEL_PATIENCE = Duration.ofMinutes(1);
 
     Next proceed(DrainOptions options) {
@@ -45,18 +50,42 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
                         .filter(pod -> pod.status().has("startTime"))
                         .isEmpty();
         if (neverRan) {
-            step.write(DrainMark.where(claims(), ""));
+            step.write(marks(""));
             step.write(scaleDown());
             return end(Result.SUCCESS);
         }
+        Optional<Stop.Obstacle> leads = handOver();
+        if (leads.isPresent()) return ScaleDown.await(leads.get(), drain.pod(), step);
         retryRefused();
-        step.write(DrainMark.where(claims(), DrainMark.KEEP));
-        if (!skipped()) return call(options);
+        step.write(marks(DrainMark.KEEP));
+        if (!skipped() || !canKeepClaims()) return call(options);
+        useUpSkip();
         step.write(scaleDown());
         step.announce(
                 EventReason.DrainSkipped,
                 drain.pod() + " is stopped undrained, as " + Keys.SKIP_DRAIN + " asks; its claims are kept");
         return end(Result.FAILURE);
+    }
+
+    /** A leader hands over before it is told to drain, unless no member stays. */
+    private Optional<Stop.Obstacle> handOver() {
+        int staying = set.mandate()
+                .owner()
+                .map(owner -> owner.resource().setSpec())
+                .orElse(live.setSpec())
+                .replicas();
+        if (!drain.instance().isEmpty()
+                || staying == 0
+                || set.goal() != Goal.FOLLOW_PLAN
+                || callable().isEmpty()) return Optional.empty();
+        return Stop.of(Stop.Purpose.DRAIN, set.resource(), set.snapshot(), Ordinals.of(drain.pod()), step)
+                .under(set.options(), set.status())
+                .consent();
+    }
+
+    private Optional<Reply> ask(String name, Pod pod, Hook hook, Hook.Method usual) {
+        return new Hooks(set.resource(), "drain", step)
+                .ask(new Call("drain." + name, pod, hook.orMethod(usual)), BETWEEN_CALLS);
     }
 
     /** Dry-runs the last writes again while one is refused, so that Stalled does not flap between a check's answers. */
@@ -76,11 +105,11 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
             return record(new DrainStatus(
                     Phase.Starting, drain.pod(), pod.instance(), drain.startedAt(), drain.message(), cancelHook()));
         if (drain.phase() != Phase.Starting)
-            return step.call(pod, options.check().orMethod(Hook.Method.GET))
+            return ask("check", pod, options.check(), Hook.Method.GET)
                     .map(reply -> checked(options, pod, reply))
                     .orElseGet(() -> undrained(options, drain.message()));
         if (options.start() == null) return record(drain.in(Phase.Draining, drain.message()));
-        return step.call(pod, options.start().orMethod(Hook.Method.POST))
+        return ask("start", pod, options.start(), Hook.Method.POST)
                 .map(reply -> reply.success()
                         ? record(drain.in(Phase.Draining, "started"))
                         : undrained(options, "start: " + reply.outcome()))
@@ -117,7 +146,7 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
         if (!step.now().isBefore(Instant.parse(drain.startedAt()).plus(options.patience()))) {
             String cause =
                     drain.pod() + " is not drained after " + options.patience().toSeconds() + "s (" + outcome + ")";
-            if (options.onTimeout() == DrainOptions.OnTimeout.KeepVolumes) {
+            if (options.onTimeout() == DrainOptions.OnTimeout.KeepVolumes && canKeepClaims()) {
                 step.write(scaleDown());
                 step.announce(EventReason.DrainTimedOut, cause + ", so it is stopped and its claims are kept");
                 return end(Result.FAILURE);
@@ -126,8 +155,10 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
                     Reason.DrainTimedOut,
                     "drain.timeout",
                     cause,
-                    "The operator keeps checking. To stop the pod and keep its claims, annotate the SteadySet with "
-                            + Keys.SKIP_DRAIN + "=" + drain.pod() + "."));
+                    "The operator keeps checking. To stop the pod and keep its claims, "
+                            + (canKeepClaims() ? "" : "set whenScaled: Retain on the StatefulSet, and ")
+                            + "annotate the " + (isPlain() ? "StatefulSet" : "SteadySet") + " with " + Keys.SKIP_DRAIN
+                            + "=" + drain.pod() + "."));
         }
         return poll("draining " + drain.pod() + ": " + outcome);
     }
@@ -138,7 +169,7 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
         if (drain.phase() != Phase.Cancelling)
             return record(new DrainStatus(
                     Phase.Cancelling, drain.pod(), drain.instance(), step.now().toString(), "not called yet", hook));
-        Optional<Reply> reply = callable().flatMap(pod -> step.call(pod, hook.orMethod(Hook.Method.DELETE)));
+        Optional<Reply> reply = callable().flatMap(pod -> ask("cancel", pod, hook, Hook.Method.DELETE));
         if (reply.filter(Reply::success).isPresent()) {
             step.announce(EventReason.DrainCancelled, drain.pod() + " stays, and has been told so");
             return end(Result.SUPERSEDED);
@@ -167,9 +198,33 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
                 .toList();
     }
 
+    private boolean isPlain() {
+        return set.mandate().owner().isEmpty();
+    }
+
+    /** Kubernetes enforces the retention policy of a plain set, whether or not the pod was drained. */
+    private boolean canKeepClaims() {
+        return !isPlain()
+                || (!live.spec()
+                                .path(SetSpec.RETENTION)
+                                .path("whenScaled")
+                                .asText()
+                                .equals("Delete")
+                        && set.snapshot()
+                                .pod(drain.pod())
+                                .filter(pod -> claims().stream().anyMatch(claim -> claim.ownedBy(pod.uid())))
+                                .isEmpty());
+    }
+
+    /** Only a SteadySet's retention reads the marks. */
+    private List<Write> marks(String value) {
+        return isPlain() ? List.of() : DrainMark.where(claims(), value);
+    }
+
     /** For every claim, since this reconcile may have marked the claims after they were read. */
     private List<Write> drainedMarks(Pod pod) {
         return claims().stream()
+                .filter(claim -> !isPlain())
                 .map(claim -> DrainMark.on(claim, DrainMark.drained(set.resource(), pod)))
                 .toList();
     }
@@ -179,13 +234,43 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
     }
 
     private boolean skipped() {
-        return Stream.of(set.resource().annotation(Keys.SKIP_DRAIN).split(","))
+        return skips().contains("true")
+                || skips().contains(drain.pod())
+                || set.snapshot().pod(drain.pod()).filter(Pod::forced).isPresent();
+    }
+
+    private List<String> skips() {
+        return Stream.of((isPlain() ? live : set.resource())
+                        .annotation(Keys.SKIP_DRAIN)
+                        .split(","))
                 .map(String::strip)
-                .anyMatch(value -> value.equals("true") || value.equals(drain.pod()));
+                .toList();
+    }
+
+    /** A later scale-down must drain again. This goes ahead of the stop, so that a crash between the two errs toward a drain. */
+    private void useUpSkip() {
+        long leaving = isPlain()
+                ? set.snapshot().surplus().size()
+                : set.goal() == Goal.FOLLOW_PLAN
+                        ? set.plan().leaving().size()
+                        : live.setSpec().replicas();
+        List<String> left = skips().stream()
+                .filter(value -> !value.equals(drain.pod()) && !(value.equals("true") && leaving <= 1))
+                .toList();
+        if (left.equals(skips())) return;
+        step.cluster().dryRun(scaleDown());
+        step.write(Write.annotation(
+                isPlain() ? Kind.STATEFUL_SET : Kind.STEADY_SET,
+                isPlain() ? live : set.resource(),
+                Keys.SKIP_DRAIN,
+                String.join(",", left)));
     }
 
     /** The write that takes this pod from the set. */
     List<Write> scaleDown() {
+        if (isPlain())
+            return set.snapshot().pod(drain.pod()).map(pod -> Write.deletion(Kind.POD, pod)).stream()
+                    .toList();
         return StatefulSetDependent.INSTANCE.writes(set.whenIn(status -> status.drain = drain.in(Phase.Stopping, "")));
     }
 

@@ -185,7 +185,12 @@ public record Engine(Step step, SetReport report, Equipment equipment) {
                     .workflow()
                     .run(dependent -> sequence.run(set, requireNonNull(STAGES.get(dependent)))
                             .goesOn());
-        return sequence.run(set, List.of(SetOperation.REPLACE_PODS)).progress();
+        return sequence.run(
+                        set,
+                        set.mandate().isWholeSpec()
+                                ? List.of(SetOperation.SCALE_DOWN, SetOperation.REPLACE_PODS)
+                                : List.of(SetOperation.REPLACE_PODS))
+                .progress();
     }
 
     /** Whether nothing of the plan is left, the StatefulSet controller's own part aside. */
@@ -197,6 +202,7 @@ public record Engine(Step step, SetReport report, Equipment equipment) {
                 && whole.claims().stream().noneMatch(ClaimPlan::awaitsMigration)
                 && status.selectorChange == null
                 && status.leftovers == null
+                && (status.stop == null || set.options().restarts().check() == null)
                 && status.rollout == null;
     }
 

@@ -1,6 +1,7 @@
 package io.steadyset.set.engine;
 
 import io.steadyset.set.ManagedSet;
+import io.steadyset.set.drain.ScaleDown;
 import io.steadyset.set.expansion.Expansion;
 import io.steadyset.set.recreation.Leftovers;
 import io.steadyset.set.recreation.Preparation;
@@ -29,6 +30,7 @@ public enum SetOperation implements Operation<ManagedSet> {
     CHANGE_SELECTOR(SelectorChange::run, Lock.SELECTOR_CHANGE),
     START_RECREATE(Preparation::run, Lock.RECREATE),
     UPDATE(Convergence::update),
+    SCALE_DOWN(ScaleDown::run),
     REPLACE_PODS(PodReplacement::run);
 
     private final Operation<ManagedSet> operation;

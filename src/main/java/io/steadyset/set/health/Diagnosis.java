@@ -16,8 +16,7 @@ import java.util.Set;
 
 /** Says why one unready pod is failing, if it is. Every message stays the same while its cause does. */
 record Diagnosis(Pod pod, HealthOptions options, HealthStatus memory, Instant now) {
-    private static final Set<String> IMAGE_ERRORS =
-            Set.of("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull");
+
     private static final Set<String> START_ERRORS =
             Set.of("CreateContainerConfigError", "CreateContainerError", "RunContainerError");
     private static final Duration MOMENT = Duration.ofSeconds(30);
@@ -35,7 +34,7 @@ record Diagnosis(Pod pod, HealthOptions options, HealthStatus memory, Instant no
     private Optional<Problem> cannotRun(JsonNode container) {
         String waiting = container.at("/state/waiting/reason").asText();
         String which = "container " + container.path("name").asText() + " of pod " + pod.name();
-        if (IMAGE_ERRORS.contains(waiting))
+        if (Pod.IMAGE_ERRORS.contains(waiting))
             return found(Reason.ImageError, "template", which + " cannot get its image", describe());
         if (START_ERRORS.contains(waiting))
             return found(Reason.PodsNotStarting, "template", which + " cannot be started", describe());

@@ -14,6 +14,7 @@ import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.SteadySet;
 import io.steadyset.model.Stored;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.set.plan.PodFailure;
@@ -50,23 +51,85 @@ public final class PodHealth {
     private final LiveSet set;
     private final Snapshot snapshot;
 
+    /** For a set that has no resource of ours. Only {@link #diagnose} may be called. */
+    public PodHealth(LiveSet set, Snapshot snapshot, HealthOptions options, HealthStatus memory, Step step) {
+        this(set, set, snapshot, options, true, memory, step);
+    }
+
     public PodHealth(ManagedSet managed, Step step) {
+        this(
+                managed.resource(),
+                managed.present(),
+                managed.snapshot(),
+                managed.options().health(),
+                managed.options().paused(),
+                managed.status().health,
+                step);
+    }
+
+    private PodHealth(
+            Stored resource,
+            LiveSet set,
+            Snapshot snapshot,
+            HealthOptions options,
+            boolean paused,
+            HealthStatus memory,
+            Step step) {
         this.cluster = step.cluster();
-        this.resource = managed.resource();
+        this.resource = resource;
         this.now = step.now();
         this.report = step::report;
-        this.options = managed.options().health();
-        this.paused = managed.options().paused();
-        this.memory = managed.status().health;
-        this.set = managed.present();
-        this.snapshot = managed.snapshot();
+        this.options = options;
+        this.paused = paused;
+        this.memory = memory;
+        this.set = set;
+        this.snapshot = snapshot;
+    }
+
+    /** Whether a pod is down for more than a moment's failed probe. */
+    public static boolean hasFailed(Pod pod, HealthOptions options, HealthStatus memory, Instant now) {
+        return !pod.ready()
+                && (pod.neverReady()
+                        || memory.beforeEdit.getOrDefault(pod.uid(), false)
+                        || new Diagnosis(pod, options, memory, now).problem().isPresent());
     }
 
     /** Zombies come first, being the failure that nothing else shows. */
     public List<PodFailure> run() {
-        List<Pod> unready = snapshot.standingPods()
+        List<PodFailure> failures = diagnose();
+        contain(failures);
+        failures.sort(Comparator.comparing(failure -> !failure.zombie()));
+        memory.beforeEdit.keySet().retainAll(unready().stream().map(Pod::uid).toList());
+        if (!paused) {
+            if (resource instanceof SteadySet
+                    && !Rollback.writtenOn(set).isEmpty()
+                    && !isLive(Rollback.written(resource))) noteEdit(memory.failed != null);
+            allowRestarts(failures);
+            considerRollback(failures);
+        }
+        return failures;
+    }
+
+    /**
+     * An edit may have mended what a pod read at its start, such as a ConfigMap, and leave that pod's revision as it is.
+     *
+     * @param takesBackAFailure whether a pod that has never been ready need not be diagnosed first
+     */
+    public void noteEdit(boolean takesBackAFailure) {
+        unready()
+                .forEach(pod ->
+                        memory.beforeEdit.merge(pod.uid(), takesBackAFailure && pod.neverReady(), Boolean::logicalOr));
+    }
+
+    private List<Pod> unready() {
+        return snapshot.standingPods()
                 .filter(pod -> !pod.ready() && set.setSpec().hasOrdinal(pod.ordinal()))
                 .toList();
+    }
+
+    /** What is wrong with the pods, with nothing decided about it. */
+    public List<PodFailure> diagnose() {
+        List<Pod> unready = unready();
         memory.lateStarts.keySet().retainAll(unready.stream().map(Pod::instance).toList());
         searchLogs(unready);
         List<PodFailure> failures = new ArrayList<>();
@@ -86,13 +149,6 @@ public final class PodHealth {
                                         + pod.namespace() + " " + pod.name()))));
         snapshot.namesakesIn(set.setSpec()).forEach(pod -> failures.add(nameTaken(pod)));
         failures.removeIf(failure -> snapshot.migrating(Ordinals.of(failure.pod())));
-        contain(failures);
-        failures.sort(Comparator.comparing(failure -> !failure.zombie()));
-
-        if (!paused) {
-            allowRestarts(failures);
-            considerRollback(failures);
-        }
         return failures;
     }
 

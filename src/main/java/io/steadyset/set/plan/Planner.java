@@ -18,6 +18,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Ownership;
+import io.steadyset.model.RestartWindow;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.SteadySet;
@@ -227,8 +228,9 @@ public final class Planner {
 
     private List<Integer> keepUntilDrained(SetSpec from, ObjectNode spec) {
         DrainOptions drain = desired.options().drain();
+        HookTarget.problem(desired.options(), spec.at("/template/spec")).ifPresent(draft.problems::add);
+        RestartWindow.problem(desired.options().restarts(), circumstances.now()).ifPresent(draft.problems::add);
         if (drain == null) return List.of();
-        HookTarget.problem(drain, spec.at("/template/spec")).ifPresent(draft.problems::add);
         List<Integer> leaving = from.ordinals()
                 .filter(ordinal -> !desired.spec().hasOrdinal(ordinal))
                 .boxed()

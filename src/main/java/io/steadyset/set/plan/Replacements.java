@@ -52,6 +52,25 @@ record Replacements(Snapshot snapshot, Wanted desired, Circumstances circumstanc
         });
     }
 
+    /** The pods that have failed since before the latest edit, and that are on its revision all the same. */
+    Change forFailuresBeforeEdit(SetSpec spec) {
+        LiveSet set = snapshot.set();
+        Map<String, Boolean> unready = desired.status().health.beforeEdit;
+        return replace(
+                        "template",
+                        Cause.Template,
+                        pod -> set != null
+                                && set.observed()
+                                && pod.revision().equals(set.updateRevision())
+                                && spec.updates(pod.ordinal(), desired.options().restarts())
+                                && unready.containsKey(pod.uid())
+                                && (unready.getOrDefault(pod.uid(), false)
+                                        || circumstances.failures().stream()
+                                                .anyMatch(
+                                                        failure -> failure.pod().equals(pod.name()))))
+                .explained("it has failed since before the latest edit");
+    }
+
     List<Change> forFailedResizes(SetSpec spec) {
         Map<String, List<String>> podsByCause = new TreeMap<>();
         snapshot.standingPods()

@@ -2,6 +2,7 @@ package io.steadyset.set.plan;
 
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
+import io.steadyset.api.RestartOptions;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.SetSpec;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Pods lack a volume: OnDelete.
  *   <li>A pod fails on the newest revision: a partition above every pod that is still on an older
  *       one, so that even a pod that is evicted comes back as it was.
- *   <li>Pods go in the user's order, or unready ones on a superseded revision go first: OnDelete.
+ *   <li>Stops have an order, hooks or a window, or unready ones on a superseded revision go first: OnDelete.
  *       Never under the user's own partition, below which a pod would come back on the newest template.
  * </ol>
  *
@@ -42,7 +43,15 @@ record RolloutPlanner(Snapshot snapshot, Wanted desired, Circumstances circumsta
                 && to.knownStrategy()
                 && !to.onDelete()
                 && to.partition() == 0
-                && desired.options().restarts().lastPods() != null;
+                && desired.options().restarts().guardsStops();
+    }
+
+    /** Under the user's partition the strategy stays, and only the controller's hold keeps the pods for the operator. */
+    boolean replacesPods() {
+        RestartOptions restarts = desired.options().restarts();
+        return snapshot.set() != null
+                && to.knownStrategy()
+                && (to.onDelete() ? restarts.underOnDelete() : restarts.guardsStops());
     }
 
     /** @param restarting the pods that this reconcile's change of template or strategy restarts */
@@ -52,8 +61,9 @@ record RolloutPlanner(Snapshot snapshot, Wanted desired, Circumstances circumsta
         if (set == null) return Course.under(addedClaims.isEmpty() ? null : onDelete);
         boolean applied = set.observed() && from.template().equals(to.template());
         List<Pod> outdated = snapshot.standingPods()
-                .filter(pod ->
-                        applied && to.rolls(pod.ordinal()) && !pod.revision().equals(set.updateRevision()))
+                .filter(pod -> applied
+                        && to.updates(pod.ordinal(), desired.options().restarts())
+                        && !pod.revision().equals(set.updateRevision()))
                 .toList();
         List<Pod> stuck = outdated.stream().filter(pod -> !pod.ready()).toList();
         List<Change> healing =
@@ -63,7 +73,13 @@ record RolloutPlanner(Snapshot snapshot, Wanted desired, Circumstances circumsta
                     onDelete,
                     Stream.concat(addedClaims.stream(), healing.stream()).toList(),
                     List.of());
-        if (to.onDelete() || !to.knownStrategy() || !desired.mandate().isWholeSpec()) return Course.under(null);
+        if (!to.knownStrategy() || !desired.mandate().isWholeSpec()) return Course.under(null);
+        List<Pod> due = desired.status().health.blamed == null ? outdated : stuck;
+        if (to.onDelete())
+            return new Course(
+                    null,
+                    due.isEmpty() ? List.of() : List.of(replace(due)),
+                    StuckPods.bystanders(set, snapshot, stuck));
 
         UpdateStrategy unchanged = desired.status().rollout != null ? UpdateStrategy.of(set) : null;
         if (!restarting.isEmpty()) {
@@ -74,8 +90,11 @@ record RolloutPlanner(Snapshot snapshot, Wanted desired, Circumstances circumsta
         if (!applied) return Course.under(unchanged);
         if (outdated.isEmpty()) return Course.under(null);
         if (desired.status().health.blamed != null) return Course.under(partition(set, outdated));
-        if (ordersPods() && unchanged != null)
-            return new Course(onDelete, List.of(replace(outdated)), StuckPods.bystanders(set, snapshot, stuck));
+        if (replacesPods())
+            return new Course(
+                    ordersPods() ? onDelete : null,
+                    List.of(replace(outdated)),
+                    StuckPods.bystanders(set, snapshot, stuck));
         if (!stuck.isEmpty())
             return new Course(
                     to.partition() == 0 ? onDelete : null, healing, StuckPods.bystanders(set, snapshot, stuck));

@@ -106,7 +106,7 @@ final class SpecPlanner {
         List<Change> changes = new ArrayList<>(differences.ofTemplate(
                 inPlace,
                 restarting,
-                rollout.ordersPods() || !addedClaims.isEmpty() ? Method.Replace : Method.RollingUpdate,
+                rollout.replacesPods() || !addedClaims.isEmpty() ? Method.Replace : Method.RollingUpdate,
                 gentle || manual));
         changes.addAll(differences.ofTheRest());
 
@@ -125,10 +125,15 @@ final class SpecPlanner {
         List<String> excused = replacing.isEmpty()
                 ? circumstances.failures().stream().map(PodFailure::pod).toList()
                 : course.excused();
-        Change zombies = replacements.forZombies();
-        if (zombies.restarts() > 0) {
-            draft.changes.add(0, zombies);
-            replacing.add(zombies);
+        Change failed = replacements.forFailuresBeforeEdit(to);
+        // An edit that is still on its way may give them another revision.
+        boolean landed = !newTemplate && mayRestart && circumstances.successor() == null;
+        if (landed && failed.restarts() > 0) excused = differences.names(pod -> !pod.ready());
+        for (Change healing :
+                landed ? List.of(failed, replacements.forZombies()) : List.of(replacements.forZombies())) {
+            if (healing.restarts() == 0) continue;
+            draft.changes.add(0, healing);
+            replacing.add(healing);
         }
         List<String> dead = circumstances.failures().stream()
                 .filter(PodFailure::zombie)
@@ -150,7 +155,7 @@ final class SpecPlanner {
     private boolean rolledByTemplate(Pod pod) {
         Predicate<Pod> outdated =
                 each -> !to.template().equals(observed.revisions().get(each.revision()));
-        return to.rolls(pod.ordinal())
+        return to.updates(pod.ordinal(), desired.options().restarts())
                 && (outdated.test(pod)
                         || (!to.knownStrategy() && observed.standingPods().anyMatch(outdated)));
     }

@@ -5,6 +5,7 @@ import io.steadyset.api.EventReason;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.set.ManagedSet;
+import io.steadyset.set.disruption.LastMember;
 import io.steadyset.set.disruption.Stop;
 import io.steadyset.set.disruption.StopOrder;
 import io.steadyset.set.plan.PodPlan;
@@ -12,6 +13,7 @@ import io.steadyset.set.plan.StuckPods;
 import io.steadyset.step.Next;
 import io.steadyset.step.Step;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,23 +27,34 @@ public final class PodReplacement {
     public static Next run(ManagedSet set, Step step) {
         LiveSet live = set.present();
         PodPlan plan = set.plan().pods();
-        if (plan.replace().isEmpty()
-                || !live.observed()
-                || !live.setSpec().sameStructure(set.target().setSpec())) return Next.IDLE;
+        if (!live.observed() || !live.setSpec().sameStructure(set.target().setSpec())) return Next.IDLE;
+        // A scale-down may be handing over a role, and there is one record of that.
+        boolean scalesDown =
+                set.status().drain != null || !set.snapshot().surplus().isEmpty();
+        if (plan.replace().isEmpty())
+            return scalesDown || isWaiting(set)
+                    ? Next.IDLE
+                    : new LastMember(set.resource(), set.snapshot(), set.options(), set.status(), step).await();
         List<Pod> due = set.snapshot().pods().stream()
                 .filter(pod -> plan.replace().contains(pod.name()))
                 .toList();
         // The controller gets no further than the first pod that lacks a volume, so that pod counts as down.
+        // A migration brings its member back on the newest revision, and waits for the others.
         Pod next = Collections.min(
                 due,
-                StopOrder.of(
-                        Pod::ordinal,
-                        Optional::of,
-                        pod -> !pod.ready() || pod.lacksClaimOf(live.setSpec()),
-                        set.options().restarts()));
+                Comparator.comparing((Pod pod) ->
+                                set.snapshot().migrating(pod.ordinal()) && !pod.lacksClaimOf(live.setSpec()))
+                        .thenComparing(StopOrder.of(
+                                Pod::ordinal,
+                                Optional::of,
+                                pod -> !pod.ready() || pod.lacksClaimOf(live.setSpec()),
+                                StopOrder.leaders(set.options().restarts(), set.status().stop))));
         Stop stop = Stop.of(Stop.Purpose.REPLACE, set.resource(), set.snapshot(), next.ordinal(), step)
+                .under(set.options(), set.status())
                 .among(due, plan.excused());
-        Optional<Stop.Obstacle> obstacle = stop.obstacle().or(() -> stop.evict(step));
+        if (scalesDown && set.options().restarts().guardsStops() && !stop.heals())
+            return Next.waiting(Activity.ScalingDown, "waiting for the scale-down before replacing " + next.name());
+        Optional<Stop.Obstacle> obstacle = stop.obstacle().or(stop::consent).or(stop::evict);
         if (obstacle.isPresent()) return obstacle.get().await(Activity.ReplacingPods, "replacing " + next.name());
         step.announceNow(
                 EventReason.ReplacingPod,
@@ -50,5 +63,10 @@ public final class PodReplacement {
                                 ? ""
                                 : ", which was " + StuckPods.WHY));
         return Next.acted(Activity.ReplacingPods, "replacing " + next.name());
+    }
+
+    /** Whether pods are still to be replaced, once someone has approved that. */
+    private static boolean isWaiting(ManagedSet set) {
+        return !set.decided().whole().pods().replace().isEmpty();
     }
 }
