@@ -180,6 +180,62 @@ operations:
     - PATCH statefulsets/db annotations managedFields
     - PATCH statefulsetchanges annotations
     - PATCH statefulsetchanges finalizers
+  policy-apply:
+    - PATCH statefulsets/db annotations labels
+  policy-rollout:
+    - POST statefulsetchanges
+    - PATCH statefulsetchanges finalizers
+    - PATCH statefulsetchanges annotations
+    - PUT statefulsets/db
+    - POST jobs
+    - POST pods/db-0/eviction
+    - POST pods/db-1/eviction
+    - PUT statefulsets/db
+    - DELETE jobs
+    - PATCH statefulsetchanges annotations
+    - PATCH statefulsetchanges finalizers
+  policy-commands:
+    - POST statefulsetchanges
+    - PATCH statefulsetchanges finalizers
+    - PATCH statefulsetchanges annotations
+    - PUT statefulsets/db
+    - POST jobs
+    - DELETE jobs
+    - POST pods/db-0/eviction
+    - POST jobs
+    - POST pods/db-1/eviction
+    - PUT statefulsets/db
+    - PATCH statefulsetchanges annotations
+    - PATCH statefulsetchanges finalizers
+  policy-in-place:
+    - POST statefulsetchanges
+    - PATCH statefulsetchanges finalizers
+    - PATCH statefulsetchanges annotations
+    - PATCH pods/db-0/resize
+    - PATCH pods/db-0 labels
+    - PATCH pods/db-1/resize
+    - PATCH pods/db-1 labels
+    - PATCH statefulsetchanges annotations
+    - PATCH statefulsetchanges finalizers
+  policy-drain:
+    - POST statefulsetchanges
+    - PATCH statefulsetchanges finalizers
+    - PATCH statefulsetchanges annotations
+    - POST jobs
+    - DELETE jobs
+    - DELETE pods/db-1
+    - PATCH statefulsetchanges annotations
+    - PATCH statefulsetchanges finalizers
+  policy-delete:
+    - PATCH statefulsets/db annotations
+    - PATCH statefulsets/db labels
+  hand-over:
+    - PUT statefulsets/db
+    - POST jobs
+    - POST pods/db-0/eviction
+    - POST pods/db-1/eviction
+    - PUT statefulsets/db
+    - DELETE jobs
 # Patterns for writes that depend on whether the operator is ahead of a controller.
 sometimes:
   - PATCH (pods/.*|controllerrevisions|persistentvolumeclaims/.*) ownerReferences

@@ -20,7 +20,9 @@ spec:
             summary: "{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.name }} lost a pod during a change that was planned to keep it."
             runbook_url: https://example.com/steadyset/docs/alerts.md#steadysetunexpectedrestart
         - alert: SteadySetOperationStuck
-          expr: max by (kind, resource_namespace, name) (steadyset_phase{phase=~"Progressing|Terminating"}) == 1
+          expr: |
+            max by (kind, resource_namespace, name) (steadyset_phase{phase=~"Progressing|Terminating"}) == 1
+            unless on (resource_namespace, name) steadyset_waiting_for_window
           for: 1h
           labels: {severity: warning}
           annotations:

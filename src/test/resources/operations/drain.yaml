@@ -79,12 +79,18 @@ DRAIN:
   Draining is skipped on request:
     from: [configured, scaled, starting, draining]
     given: {resource/metadata/annotations: {steadyset.io/skip-drain: db-1}}
-    steps: change set replicas, warning DrainSkipped, count DRAIN FAILURE, acted Draining
+    steps: dry-run change set replicas, change resource annotations, change set replicas, warning DrainSkipped, count DRAIN FAILURE, acted Draining
+    then: {resource/metadata/annotations: {}}
+  Draining stops no pod while the skip cannot be used up:
+    from: [configured, scaled, starting, draining]
+    given: {resource/metadata/annotations: {steadyset.io/skip-drain: db-1}}
+    refuse: {change resource: policy}
+    steps: dry-run change set replicas, change resource annotations!, problem RequestRefused, blocked NOTHING
   Draining announces no stop that is refused:
     from: [configured, scaled, starting, draining]
     given: {resource/metadata/annotations: {steadyset.io/skip-drain: db-1}}
     refuse: {change set: policy}
-    steps: change set replicas!, problem RequestRefused, blocked NOTHING
+    steps: dry-run change set replicas, change resource annotations, change set replicas!, problem RequestRefused, blocked NOTHING
   Draining is cancelled if the pod is to stay:
     from: [configured, starting, draining]
     steps: acted Draining

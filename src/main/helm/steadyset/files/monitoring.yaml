@@ -718,8 +718,9 @@ spec:
         runbook_url: https://example.com/steadyset/docs/alerts.md#steadysetoperationstuck
         summary: '{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.name
           }} has not settled for an hour.'
-      expr: max by (kind, resource_namespace, name) (steadyset_phase{phase=~"Progressing|Terminating"})
-        == 1
+      expr: |
+        max by (kind, resource_namespace, name) (steadyset_phase{phase=~"Progressing|Terminating"}) == 1
+        unless on (resource_namespace, name) steadyset_waiting_for_window
       for: 1h
       labels:
         severity: warning

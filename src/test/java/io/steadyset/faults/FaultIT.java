@@ -3,6 +3,7 @@ package io.steadyset.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.steadyset.testing.FakeDatabase;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.Parallel;
@@ -41,6 +42,7 @@ class FaultIT {
 
     private static Map<Operation, Rig.Undisturbed> expected;
     private static FakeQueue queue;
+    private static FakeDatabase database;
     private static List<Operation> operations;
     private static Rig rig;
     private static int trialsOnPlane;
@@ -48,7 +50,8 @@ class FaultIT {
     @BeforeAll
     static void runEachOperationWithNoFault() {
         queue = new FakeQueue();
-        operations = Rig.chosenOperations(queue);
+        database = new FakeDatabase();
+        operations = Rig.chosenOperations(queue, Operation.withHooks(database));
         rig = new Rig(OperatorProcess.program());
         expected = rig.run(operations);
     }
@@ -64,6 +67,7 @@ class FaultIT {
 
     @AfterAll
     static void stop() {
+        database.close();
         rig.close();
         queue.close();
     }

@@ -28,7 +28,7 @@ class HandoverIT {
     void finishesWhatAReleaseLeftAtAnyWrite() {
         List<String> released = Released.program();
         try (FakeQueue queue = new FakeQueue()) {
-            List<Operation> operations = Rig.chosenOperations(queue);
+            List<Operation> operations = Rig.chosenOperations(queue, List.of());
             Map<Operation, Rig.Undisturbed> expected = undisturbed(OperatorProcess.program(), operations);
             Map<Operation, Rig.Undisturbed> earlier = undisturbed(released, operations);
             List<Trial> trials = operations.stream()

@@ -22,11 +22,13 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Stored;
+import io.steadyset.testing.FakeDatabase;
 import io.steadyset.testing.FakeQueue;
 import io.steadyset.testing.Kubernetes;
 import io.steadyset.testing.SimulatedNodes;
 import io.steadyset.testing.Workload;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -145,6 +147,71 @@ record Operation(
                         2),
                 new Operation(
                         "change-automatic", plain(steadySet("db", ONE)), Operation::note, Operation::complete, 0));
+    }
+
+    /** Those that no earlier release has. Each is done only with the switchovers and stops of a run with no fault. */
+    static List<Operation> withHooks(FakeDatabase database) {
+        ObjectNode manifest = steadySet(
+                "db", database.members(), replicas(2), cpu("100m"), with("/updateStrategy", "{type: RollingUpdate}"));
+        Consumer<Workload> running = plain(manifest).andThen(db -> database.start(db, 1));
+        Consumer<Workload> hooked = running.andThen(
+                db -> db.underPolicy("restarts: {" + database.of(db).hooks() + "}"));
+        BiFunction<Predicate<Workload>, List<String>, Predicate<Workload>> after = (done, history) ->
+                db -> done.test(db) && database.of(db).history.equals(history);
+        List<String> rolled = List.of("db-0", "handed over", "db-1");
+        return !Kubernetes.atLeast(33)
+                ? List.of()
+                : List.of(
+                        new Operation(
+                                "policy-apply",
+                                running,
+                                db -> db.apply(db.policy("db", "")),
+                                db -> db.find(Kind.POLICY, "db").orElseThrow().isTrue("Ready"),
+                                0),
+                        new Operation(
+                                "policy-rollout",
+                                hooked,
+                                db -> db.editSet(image("app:2")),
+                                after.apply(Operation::complete, rolled),
+                                2),
+                        new Operation(
+                                "policy-commands",
+                                running.andThen(db -> db.underPolicy(
+                                        "restarts: {" + database.of(db).commands() + "}")),
+                                db -> db.editSet(with("/template/spec/containers/0/args", "[two]")),
+                                after.apply(Operation::complete, rolled),
+                                2),
+                        new Operation("policy-in-place", hooked, db -> db.editSet(cpu("200m")), Operation::complete, 0),
+                        new Operation(
+                                "policy-drain",
+                                running.andThen(
+                                        db -> db.underPolicy("restarts: {%s}, drain: {check: {command: [remove]}}"
+                                                .formatted(database.of(db).hooks()))),
+                                db -> db.editSet(ONE),
+                                db -> complete(db)
+                                        && database.of(db).history.stream()
+                                                .distinct()
+                                                .toList()
+                                                .equals(List.of("handed over", "removed 1", "db-1")),
+                                0),
+                        new Operation(
+                                "policy-delete",
+                                hooked,
+                                db -> db.delete(Kind.POLICY, "db", "Background"),
+                                db -> !db.set().optedIn(),
+                                0),
+                        new Operation(
+                                "hand-over",
+                                db -> {
+                                    db.create(manifest).awaitReady();
+                                    db.edit(with(
+                                                    "/restarts",
+                                                    "{" + database.start(db, 1).hooks() + "}"))
+                                            .awaitReady();
+                                },
+                                db -> db.edit(image("app:2")),
+                                after.apply(Operation::ready, rolled),
+                                2));
     }
 
     private static Operation edit(String name, Consumer<ObjectNode> start, Consumer<ObjectNode> edit, int newPods) {

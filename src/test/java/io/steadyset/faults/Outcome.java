@@ -21,7 +21,15 @@ final class Outcome {
     /** @param before the pods and claims that were there at the start */
     static Map<String, String> of(Workload db, Set<String> before) {
         Map<String, String> facts = new TreeMap<>();
-        for (Kind kind : List.of(Kind.STEADY_SET, Kind.CHANGE, Kind.STATEFUL_SET, Kind.POD, Kind.CLAIM, Kind.SERVICE)) {
+        for (Kind kind : List.of(
+                Kind.STEADY_SET,
+                Kind.POLICY,
+                Kind.JOB,
+                Kind.CHANGE,
+                Kind.STATEFUL_SET,
+                Kind.POD,
+                Kind.CLAIM,
+                Kind.SERVICE)) {
             for (Stored object : db.all(kind)) {
                 ObjectNode described = describe(kind, object);
                 if (kind == Kind.POD || kind == Kind.CLAIM) described.put("kept", before.contains(object.uid()));
@@ -38,8 +46,9 @@ final class Outcome {
                                 // The binder adds this only if it sees the claim before its volume.
                                 .filter(key -> !key.endsWith("/storage-provisioner"))
                                 .toList()));
-                described.forEachEntry((field, value) ->
-                        facts.put(kind.plural() + "/" + object.name() + " " + field, Json.text(value)));
+                described.forEachEntry((field, value) -> facts.put(
+                        kind.plural() + "/" + object.name().replaceFirst("-pods-.*", "-pods") + " " + field,
+                        Json.text(value)));
             }
         }
         return facts;
@@ -71,6 +80,8 @@ final class Outcome {
                                 "rollout",
                                 "bridge",
                                 "drain",
+                                "stop",
+                                "sets",
                                 "ledger")
                         .put("generation", object.generation())
                         .<ObjectNode>set("plannedRestarts", object.status().at("/plan/restarts"))

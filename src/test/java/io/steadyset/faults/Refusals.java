@@ -54,7 +54,8 @@ final class Refusals {
     /** The operation has ended without that write, or says why it has not. */
     void awaitReported() {
         Wait.eventually(() -> {
-            if (trial.struck().path().endsWith("/statefulsetchanges"))
+            if (trial.struck().path().endsWith("/statefulsetchanges")
+                    || trial.operation.name().equals("policy-delete"))
                 assertThat(db.all(Kind.EVENT))
                         .filteredOn(Refusals::isOurs)
                         .anyMatch(event -> event.json().path("message").asText().contains("not here"));
@@ -130,7 +131,7 @@ final class Refusals {
     }
 
     private Stream<Stored> resources() {
-        return Stream.of(Kind.STEADY_SET, Kind.CHANGE).flatMap(kind -> db.all(kind).stream());
+        return Stream.of(Kind.STEADY_SET, Kind.POLICY, Kind.CHANGE).flatMap(kind -> db.all(kind).stream());
     }
 
     @Override

@@ -28,8 +28,8 @@ final class Rig implements AutoCloseable {
                 new OperatorProcess(program, proxy.kubeconfig, Map.of("STEADYSET_QUIET_PERIOD", "1s")).awaitHealthy();
     }
 
-    static List<Operation> chosenOperations(FakeQueue queue) {
-        return Operation.all(queue).stream()
+    static List<Operation> chosenOperations(FakeQueue queue, List<Operation> further) {
+        return Stream.concat(Operation.all(queue).stream(), further.stream())
                 .filter(operation -> operation.name().matches(System.getProperty("faults.operations", ".*")))
                 .toList();
     }

@@ -42,7 +42,7 @@ final class WriteOrder {
     private static String describe(ApiProxy.Request request) {
         String object = request.path()
                 .replaceFirst(".*/namespaces/[^/]+/", "")
-                .replaceFirst("(controllerrevisions|statefulsetchanges)/.*", "$1");
+                .replaceFirst("(controllerrevisions|statefulsetchanges|jobs)/.*", "$1");
         JsonNode metadata = Json.parseOrEmpty(request.body()).path("metadata");
         Set<String> fields = request.method().equals("PATCH")
                 ? Json.keys(Json.copy(metadata).without(List.of("uid", "resourceVersion")))

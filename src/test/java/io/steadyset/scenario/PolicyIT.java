@@ -110,7 +110,8 @@ class PolicyIT extends PolicyScenario {
         db.awaitCapacities("2Gi", "2Gi", "2Gi");
         assertKept(db, pods);
         send(Writer.APPLY, chart(size("2Gi"), serviceName("peers"), volume("queue")));
-        assertOneSwitchover();
+        // The controller creates no pod above one that lacks a volume.
+        assertHistory("db-0", "db-1", "handed over", "db-2");
         send(Writer.APPLY, chart(size("3Gi"), serviceName("peers"), volume("queue"), image("app:2")));
         awaitDone();
         assertThat(members.history)

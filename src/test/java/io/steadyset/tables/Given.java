@@ -223,7 +223,7 @@ public final class Given implements Cluster {
             case CONFIG_MAP -> "cm-" + name;
             case JOB -> "job";
             case POD ->
-                Stream.of(Keys.MIGRATION, Keys.USAGE_PROBE)
+                Stream.of(Keys.MIGRATION, Keys.USAGE_PROBE, Keys.HOOK)
                                 .allMatch(key -> target.object().label(key).isEmpty())
                         ? name
                         : "copier";

@@ -6,6 +6,7 @@ import io.steadyset.benchmark.Migrations;
 import io.steadyset.benchmark.Operations;
 import io.steadyset.benchmark.Requests;
 import io.steadyset.benchmark.Responses;
+import io.steadyset.benchmark.Restarts;
 import io.steadyset.benchmark.Scale;
 import io.steadyset.benchmark.Table;
 import java.util.List;
@@ -27,6 +28,8 @@ public final class Benchmark {
                 Scale::measure,
                 "migration",
                 Migrations::measure,
+                "restarts",
+                Restarts::measure,
                 "volumes",
                 FleetVolumes::measure,
                 "bystanders",
@@ -35,7 +38,7 @@ public final class Benchmark {
                 arguments.length > 0 ? List.of(arguments) : List.of("responses", "operations", "requests", "scale");
         if (!parts.keySet().containsAll(wanted)) {
             System.err.println(
-                    "The parts are responses, operations, requests, scale, volumes, bystanders and migration.");
+                    "The parts are responses, operations, requests, scale, volumes, bystanders, migration and restarts.");
             System.exit(2);
         }
         Table.head();

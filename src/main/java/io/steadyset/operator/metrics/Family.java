@@ -69,6 +69,13 @@ record Family(
                     (resource, out) -> Stream.ofNullable(resource.secondsDown)
                             .forEach(seconds -> out.accept(List.of(), seconds.getAsLong()))),
             new Family(
+                    "steadyset_waiting_for_window",
+                    "1 while a restart waits for its window; else absent",
+                    List.of(),
+                    (resource, out) -> {
+                        if (resource.awaitsWindow) out.accept(List.of(), 1);
+                    }),
+            new Family(
                     "steadyset_zombie_pods",
                     "Pods that run but are dead inside",
                     List.of(),

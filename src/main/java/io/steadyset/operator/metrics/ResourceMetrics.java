@@ -1,5 +1,6 @@
 package io.steadyset.operator.metrics;
 
+import io.steadyset.api.Activity;
 import io.steadyset.api.Cause;
 import io.steadyset.api.MigrationStatus;
 import io.steadyset.api.Move;
@@ -26,6 +27,7 @@ public final class ResourceMetrics {
     final AtomicLong unexpected = new AtomicLong();
     volatile Status.@Nullable Phase phase;
     volatile long zombies;
+    volatile boolean awaitsWindow;
 
     /** Only a migration has it. */
     volatile @Nullable LongSupplier secondsDown;
@@ -63,6 +65,9 @@ public final class ResourceMetrics {
     /** For a status that is stored. */
     public void show(Status status) {
         phase = status.phase;
+        awaitsWindow = status.condition("Ready")
+                .filter(ready -> ready.reason().equals(Activity.WaitingForWindow.name()))
+                .isPresent();
         if (!(status instanceof MigrationStatus migration)) return;
         Move move = migration.migration.move;
         Instant since = move == null || move.stoppedAt == null ? null : Instant.parse(move.stoppedAt);
