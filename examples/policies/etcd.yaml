@@ -26,12 +26,14 @@ spec:
           next=$(etcdctl member list | grep -v ", $POD_NAME," | sort -t, -k3,3 | head -n 1 | cut -d, -f1)
           etcdctl move-leader "$next"
   drain:
-    # Both ask the first member, since a member exits once it is removed.
+    # Both ask the first member, since a member exits once it is removed. A scale-down to zero removes none.
+    # A removed member can come back only by etcdctl member add, and with an empty volume.
     start:
       command:
         - sh
         - -ec
         - |
+          [ $(TARGET_REPLICAS) != 0 ] || exit 0
           export ETCDCTL_ENDPOINTS="${POD_NAME%-*}-0.${POD_NAME%-*}:2379"
           members=$(etcdctl member list)
           id=$(echo "$members" | grep ", $POD_NAME," | cut -d, -f1)
@@ -41,5 +43,6 @@ spec:
         - sh
         - -ec
         - |
+          [ $(TARGET_REPLICAS) != 0 ] || exit 0
           members=$(etcdctl --endpoints="${POD_NAME%-*}-0.${POD_NAME%-*}:2379" member list)
           ! echo "$members" | grep -q ", $POD_NAME,"

@@ -21,6 +21,12 @@ states:
     spec/template/spec/containers/0/image: app:2
     set/spec/template/spec/containers/0/image: app:2
     db-1/spec/nodeName: node
+  cordoned:
+    node/spec/unschedulable: true
+    node/metadata/labels: {kubernetes.io/hostname: node}
+    db-1/spec/nodeName: node
+    data-db-1/spec/volumeName: pv-local
+    pv-local/spec/nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topolvm.io/node, operator: In, values: [node]}]}]}}
   done:
     db-1/metadata/labels: {controller-revision-hash: db-r2, role: null}
     db-0/metadata/labels/role: primary
@@ -45,7 +51,7 @@ REPLACE_PODS:
     from: [replacing]
     reply: {db-0/check: true}
     steps: dry-run create db-1-dry-run, call db-0 /check, dry-run evict db-1, event HandingOver, store, call db-1 /handOver, wait WaitingForApplication
-    then: {status/stop/handOver: {firstCall: $now, lastCall: $now}}
+    then: {status/stop/handOver: {firstCall: $now, lastCall: $now, outcome: ""}}
   hands over no role for an eviction that a budget would refuse:
     from: [replacing]
     reply: true
@@ -61,25 +67,25 @@ REPLACE_PODS:
     reply: true
     steps: dry-run create db-1-dry-run, call db-0 /check, wait WaitingForApplication
     then: {status/stop/hook: restarts.lastPods}
-  evicts once another leads:
+  evicts once another leads, and has stored which member is to pass its check:
     from: [replacing, called, switched]
-    steps: dry-run create db-1-dry-run, evict db-1, event ReplacingPod, acted ReplacingPods
+    steps: dry-run create db-1-dry-run, store, evict db-1, event ReplacingPod, acted ReplacingPods
     then: {status/stop: {leaders: [db-0], stopped: db-1}}
   skips the hooks of a pod that is forced:
     from: [replacing]
     given: {db-1/metadata/annotations: {steadyset.io/force: "true"}}
-    steps: dry-run create db-1-dry-run, evict db-1, warning HooksSkipped, event ReplacingPod, acted ReplacingPods
+    steps: dry-run create db-1-dry-run, store, evict db-1, warning HooksSkipped, event ReplacingPod, acted ReplacingPods
   waits for the window:
     from: [replacing, shut]
     steps: wait WaitingForWindow
-  which in summer would be open:
+  goes on while it is open in its own zone:
     from: [replacing, shut, switched]
     given: {spec/restarts/window: {schedule: "0 12 * * *", timeZone: Australia/Sydney}}
-    steps: dry-run create db-1-dry-run, evict db-1, event ReplacingPod, acted ReplacingPods
+    steps: dry-run create db-1-dry-run, store, evict db-1, event ReplacingPod, acted ReplacingPods
   finishes a member that has begun, past the window and with no turn:
     from: [replacing, shut, called, switched]
     turn: false
-    steps: dry-run create db-1-dry-run, evict db-1, event ReplacingPod, acted ReplacingPods
+    steps: dry-run create db-1-dry-run, store, evict db-1, event ReplacingPod, acted ReplacingPods
   does not carry a failing hand-over past the window:
     from: [replacing, shut, called]
     given: {status/stop/handOver/firstCall: $now-600}
@@ -98,12 +104,27 @@ REPLACE_PODS:
     from: [replacing, shut, switched]
     given: {db-1/metadata/annotations: {steadyset.io/now: "true"}}
     turn: false
-    steps: dry-run create db-1-dry-run, evict db-1, event ReplacingPod, acted ReplacingPods
+    steps: dry-run create db-1-dry-run, store, evict db-1, event ReplacingPod, acted ReplacingPods
   heals a failed leader with none of this:
     from: [replacing, shut, new-image]
     given: {db-1/status/conditions: []}
     turn: false
     steps: dry-run create db-1-dry-run, evict db-1, event ReplacingPod, acted ReplacingPods
+  but pulls first for one that has failed only in part:
+    from: [replacing, shut, new-image]
+    given: {db-1/status: {conditions: [], containerStatuses: [{name: app, ready: true}]}}
+    steps: dry-run create copier, create job, wait PullingImage
+  stops no pod that could not come back to its cordoned node:
+    from: [replacing, switched, cordoned]
+    steps: abort Unschedulable
+  but one whose volume is not bound to that node:
+    from: [replacing, switched, cordoned]
+    given: {pv-local/spec/nodeAffinity: null}
+    steps: dry-run create db-1-dry-run, store, evict db-1, event ReplacingPod, acted ReplacingPods
+  stops no ready pod while one that a migration has is unready:
+    from: [replacing, switched]
+    given: {db-0: {metadata: {labels: {controller-revision-hash: db-r1}}, status: {conditions: []}}, data-db-0/metadata/annotations: {steadyset.io/migrating: move}}
+    steps: wait ReplacingPods
   pulls a new image first:
     from: [replacing, new-image]
     steps: dry-run create copier, create job, wait PullingImage

@@ -52,9 +52,15 @@ START_RECREATE:
     steps: wait Recreating
     then: {status/recreation/phase: Preparing}
   waits for a quiet period:
-    from: [wanted]
+    kind: StatefulSetChange
+    given: {spec/patch/podManagementPolicy: OrderedReady}
     notYet: QuietPeriod
     steps: wait QuietPeriod
+    then: {status/recreation: null}
+  lets a SteadySet scale while it waits for a window:
+    from: [wanted]
+    notYet: WaitingForWindow
+    steps: wait WaitingForWindow RECREATE
     then: {status/recreation: null}
   reports a foreign finalizer:
     from: [wanted]

@@ -62,4 +62,23 @@ public record Hook(
     public boolean runsCommand() {
         return command != null;
     }
+
+    /** With a variable filled in, in the path, the body and the command. */
+    public Hook replacing(String variable, String value) {
+        return new Hook(
+                port,
+                path == null ? null : path.replace(variable, value),
+                method,
+                scheme,
+                httpHeaders,
+                body == null ? null : body.replace(variable, value),
+                jsonPointer,
+                expected,
+                command == null
+                        ? null
+                        : command.stream()
+                                .map(word -> word.replace(variable, value))
+                                .toList(),
+                container);
+    }
 }

@@ -21,6 +21,7 @@ import io.steadyset.set.Goal;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.set.Settling;
 import io.steadyset.set.engine.Engine;
+import io.steadyset.set.plan.HeldRollout;
 import io.steadyset.set.plan.PlanRecord;
 import io.steadyset.set.recreation.Recreation;
 import io.steadyset.step.Progress;
@@ -102,9 +103,18 @@ public record Applying(ChangeRun run) {
                 && asked.patch().has("template")
                 && plan != null
                 && plan.restarts() > 0
-                && isWhollyAllowed(plan)) run.status().allowedTemplate = Json.digest(wanted.template());
+                && isWhollyAllowed(plan)
+                && showsAll(set)) run.status().allowedTemplate = Json.digest(wanted.template());
         if (!refused.isEmpty()) return run.fail(live, refused.get(0));
         return carryOut(recreates && change.automatic() ? timed(set, wanted) : set, differs);
+    }
+
+    /** The plan compares with the live template. It does not show what the pods still lack of that one. */
+    private static boolean showsAll(ManagedSet set) {
+        return set.present().observed()
+                && HeldRollout.outdated(
+                                set.present(), set.snapshot(), set.options().restarts())
+                        .isEmpty();
     }
 
     /** Nobody chose the moment of an automatic change, so its recreate waits for a quiet one. */

@@ -10,7 +10,9 @@ import io.steadyset.model.StatefulSetChange;
 import io.steadyset.model.Write;
 import io.steadyset.set.Goal;
 import io.steadyset.set.ManagedSet;
+import io.steadyset.set.disruption.LastMember;
 import io.steadyset.set.engine.Engine;
+import io.steadyset.set.hook.Hooks;
 import io.steadyset.set.strategy.UpdateStrategy;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Report;
@@ -56,7 +58,7 @@ record ChangeRun(ChangeMandate mandate, Engine engine, Duration quietPeriod) {
 
     Progress complete(ManagedSet set) {
         engine.finish(set);
-        status().stop = null;
+        if (status().stop != null) LastMember.of(set, step()).end();
         step().announce(
                         EventReason.Complete,
                         mandate.spec().followPolicy()
@@ -73,6 +75,8 @@ record ChangeRun(ChangeMandate mandate, Engine engine, Duration quietPeriod) {
         status().recreation = null;
         status().rollout = null;
         status().baseline = null;
+        if (status().stop != null && status().stop.jobs != null) Hooks.deleteAll(change(), step());
+        status().stop = null;
         Report report = engine.report();
         report.problems.remove(problem);
         report.problems.add(0, problem);

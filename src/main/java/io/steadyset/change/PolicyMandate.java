@@ -2,23 +2,16 @@ package io.steadyset.change;
 
 import static java.util.Objects.requireNonNull;
 
-import io.steadyset.api.Options;
-import io.steadyset.api.SetStatus;
 import io.steadyset.model.LiveSet;
-import io.steadyset.model.Resource;
-import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.set.health.PodHealth;
 import io.steadyset.set.plan.Circumstances;
 import io.steadyset.set.plan.HeldRollout;
 import io.steadyset.set.plan.InPlace;
-import io.steadyset.set.plan.Mandate;
 import io.steadyset.set.plan.Plan;
 import io.steadyset.set.plan.PodPlan;
-import io.steadyset.set.plan.ResourceMandate;
 import io.steadyset.set.plan.Wanted;
-import io.steadyset.set.plan.WrittenSet;
 import io.steadyset.set.strategy.UpdateStrategy;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param leavesPods whether the pods are another change's to replace for now, or this change is being deleted
  */
 record PolicyMandate(ChangeMandate change, Map<String, InPlace> patched, boolean allowed, boolean leavesPods)
-        implements ResourceMandate {
+        implements PodsMandate {
 
     @Override
     public Plan plan(Snapshot snapshot, SetSpec wanted, Circumstances circumstances, boolean approved) {
@@ -55,42 +48,7 @@ record PolicyMandate(ChangeMandate change, Map<String, InPlace> patched, boolean
     }
 
     @Override
-    public SetName set() {
-        return change.set();
-    }
-
-    @Override
-    public Resource resource() {
-        return change.resource();
-    }
-
-    @Override
-    public SetStatus status() {
-        return change.status();
-    }
-
-    @Override
-    public Options options() {
-        return change.options();
-    }
-
-    @Override
-    public WrittenSet written(@Nullable LiveSet live) {
-        return change.written(live);
-    }
-
-    @Override
-    public boolean isWholeSpec() {
-        return false;
-    }
-
-    @Override
     public Optional<String> approvalGate(@Nullable LiveSet live, boolean beyondStrategy) {
         return options().restarts().approvalGate().filter(any -> !allowed);
-    }
-
-    @Override
-    public Mandate.ClaimScope claims(String claimTemplate) {
-        return Mandate.ClaimScope.UNTOUCHED;
     }
 }

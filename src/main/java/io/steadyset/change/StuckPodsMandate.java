@@ -4,27 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import io.steadyset.api.Cause;
 import io.steadyset.api.Change;
-import io.steadyset.api.Options;
-import io.steadyset.api.SetStatus;
 import io.steadyset.model.LiveSet;
-import io.steadyset.model.Resource;
-import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.Snapshot;
 import io.steadyset.set.plan.Circumstances;
-import io.steadyset.set.plan.Mandate;
 import io.steadyset.set.plan.Plan;
 import io.steadyset.set.plan.PodPlan;
-import io.steadyset.set.plan.ResourceMandate;
 import io.steadyset.set.plan.StuckPods;
-import io.steadyset.set.plan.WrittenSet;
 import io.steadyset.set.strategy.UpdateStrategy;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a StatefulSetChange with {@code replaceStuckPods} asks of a set: no edit, and a new pod for each of the {@link StuckPods}. */
-record StuckPodsMandate(ChangeMandate change) implements ResourceMandate {
+record StuckPodsMandate(ChangeMandate change) implements PodsMandate {
 
     /** A change that is being deleted replaces no further pod, and takes its partition back. */
     @Override
@@ -42,44 +35,9 @@ record StuckPodsMandate(ChangeMandate change) implements ResourceMandate {
         return new Plan(changes, List.of(), target, null, List.of(), live.setSpec(), pods, List.of());
     }
 
-    @Override
-    public SetName set() {
-        return change.set();
-    }
-
-    @Override
-    public Resource resource() {
-        return change.resource();
-    }
-
-    @Override
-    public SetStatus status() {
-        return change.status();
-    }
-
-    @Override
-    public Options options() {
-        return change.options();
-    }
-
-    @Override
-    public WrittenSet written(@Nullable LiveSet live) {
-        return change.written(live);
-    }
-
-    @Override
-    public boolean isWholeSpec() {
-        return false;
-    }
-
     /** A stuck pod is down already. */
     @Override
     public Optional<String> approvalGate(@Nullable LiveSet live, boolean beyondStrategy) {
         return Optional.empty();
-    }
-
-    @Override
-    public Mandate.ClaimScope claims(String claimTemplate) {
-        return Mandate.ClaimScope.UNTOUCHED;
     }
 }

@@ -56,6 +56,14 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
         if (migration.state().failure != null || migration.request().terminating()) {
 
             migration.tryToDeleteJobs(HelperJob.ofMigration(migration.uid()));
+            if (migration.set() != null && migration.status().stop != null)
+                new LastMember(
+                                migration.request(),
+                                migration.observer().pods(migration.presentSet()),
+                                migration.options(),
+                                migration.status(),
+                                migration.step())
+                        .end();
             return Next.IDLE;
         }
         if (migration.set() == null || migration.presentSet().terminating()) return Interruption.ofAbsentSet(migration);
@@ -106,8 +114,9 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                 .filter(claim -> snapshot.isGrowing(claim, migration.now()))
                 .findFirst();
         if (growing.isPresent()) return poll("waiting for " + growing.get().name() + " to finish growing");
-        if (!migration.step().turn(snapshot.pods().stream().anyMatch(Pod::hurried)))
-            return Next.polling(Activity.Queued, "waiting for " + StopCondition.TURN, 5000);
+        Optional<Stop.Obstacle> queued =
+                StopCondition.noTurn(migration.step(), snapshot.pods().stream().anyMatch(Pod::hurried));
+        if (queued.isPresent()) return queued.get().await(Activity.Queued, "copying");
         return Measurement.of(migration, snapshot, left)
                 .then(() -> learnLeaders(snapshot, options, left))
                 .then(() -> begin(snapshot, left, options));
@@ -117,14 +126,7 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
     private static boolean releaseController(Migration migration) {
         LiveSet set = migration.set();
         if (set == null || migration.state().held == null) return true;
-        Optional<Pod> due = migration
-                .observer()
-                .pods(set)
-                .standingPods()
-                .filter(pod -> !set.setSpec().hasOrdinal(pod.ordinal())
-                        || (set.setSpec().rolls(pod.ordinal())
-                                && !pod.revision().equals(set.updateRevision())))
-                .findFirst();
+        Optional<Pod> due = ControllerHold.denied(migration.observer().pods(set));
         if (due.isPresent() && ControllerHold.MIGRATION.holds(migration.cluster(), due.get())) return false;
         due.ifPresent(pod -> ControllerHold.wakeController(migration.step(), pod));
         migration.state().held = null;

@@ -30,7 +30,7 @@ public final class Turns {
                         Duration.ofSeconds(2)));
     }
 
-    static Stream<OneOff> ofKind(Kind kind, SetName set, Cluster cluster) {
+    public static Stream<OneOff> ofKind(Kind kind, SetName set, Cluster cluster) {
         return cluster.list(kind, set.namespace(), "").stream()
                 .map(json -> (OneOff) Resource.of(kind, json))
                 .filter(each -> each.setName().equals(set.name()));

@@ -176,7 +176,8 @@ public abstract class ResourceReconciler<P extends Handle> {
             Optional<Duration> next =
                     new Attempt(resource, reconciliation, shared.cluster, shared.clock, metrics, memory).run();
             Report report = reconciliation.report();
-            if (report.status.phase == Status.Phase.Stalled || !(memory.askedForTurn || report.progress.hasActed()))
+            if (report.status.phase == Status.Phase.Stalled
+                    || !(memory.askedForTurn || report.progress.hasActed() || report.status.committed()))
                 shared.turns.leave(memory);
             reconciled(resource, report);
             return next;

@@ -8,6 +8,7 @@ import io.steadyset.model.SteadySet;
 import io.steadyset.set.Goal;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.set.Settling;
+import io.steadyset.set.disruption.ControllerHold;
 import io.steadyset.set.engine.Engine;
 import io.steadyset.set.engine.Equipment;
 import io.steadyset.set.engine.Restores;
@@ -101,9 +102,7 @@ public final class SteadySetReconciliation implements Reconciliation {
         List<PodFailure> failures =
                 observed.isOursToRepair() ? new PodHealth(observed, engine.step()).run() : List.of();
         report.failures = failures;
-        boolean holds =
-                observed.isOursToRepair() && observed.options().restarts().guardsStops() && wanted.knownStrategy();
-        status.held = holds ? true : null;
+        hold(observed, wanted, engine.step());
         ManagedSet set = engine.plan(observed, wanted, failures);
         if (set.plan().target() == null) return Progress.SETTLED;
         if (set.options().paused()) return pause(engine, set);
@@ -115,6 +114,21 @@ public final class SteadySetReconciliation implements Reconciliation {
         return set.decided().whole().claims().stream().anyMatch(ClaimPlan::awaitsMigration)
                 ? Progress.waiting(Activity.Migrating, "a claim grows once its VolumeMigration has let go of it")
                 : Settling.of(set.present(), set.snapshot());
+    }
+
+    /** See {@link ControllerHold}. */
+    private void hold(ManagedSet set, SetSpec wanted, Step step) {
+        boolean holds = set.isOursToRepair()
+                && set.options().restarts().guardsStops()
+                && wanted.knownStrategy()
+                && !set.options().paused();
+        boolean ends = status.held != null && !holds;
+        status.held = holds ? true : null;
+        if (ends && set.live() != null)
+            ControllerHold.denied(set.snapshot()).ifPresent(pod -> {
+                step.store();
+                ControllerHold.wakeController(step, pod);
+            });
     }
 
     private static Progress pause(Engine engine, ManagedSet set) {

@@ -217,7 +217,9 @@ public final class PolicyReconciliation implements Reconciliation {
     /** Under OnDelete, the controller stops a pod only for a scale-down. */
     private Progress verify(List<LiveSet> own, Step step) {
         Set<String> names = own.stream()
-                .filter(set -> !set.setSpec().onDelete() || policy.readSpec().drain() != null)
+                .filter(set -> !set.setSpec().onDelete()
+                        || policy.readSpec().drain() != null
+                        || policy.readSpec().restarts().handOver() != null)
                 .map(LiveSet::name)
                 .collect(Collectors.toSet());
         status.sets = status.sets.stream()

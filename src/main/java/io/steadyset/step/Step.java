@@ -53,8 +53,8 @@ public interface Step {
     Optional<Reply> replyTo(Call call);
 
     /**
-     * Whether the set has one of the fleet's turns. The set keeps the turn for as long as each reconcile asks for it or acts, and
-     * none is stalled.
+     * Whether the set has one of the fleet's turns. The set keeps the turn for as long as each reconcile asks for it, acts or
+     * is committed, and none is stalled.
      *
      * @param begun for work that cannot wait any more, and gets a turn past the limit
      */

@@ -40,9 +40,10 @@ class ReplicatedDatabaseIT extends KustomizeInstall {
                 .createMigration("move", "allowRestarts: true, to: {size: 900Mi}")
                 .awaitMigrated("move")));
 
-        // A replica whose replay is paused passes its probe.
+        // A replica whose replay stands still passes its probe.
         assertOneChange(database.effectOf(() -> {
-            patroni.sql("pg-0", "select pg_wal_replay_pause()");
+            String replay = patroni.sql("pg-0", "select pid from pg_stat_activity where backend_type = 'startup'");
+            patroni.exec("pg-0", "kill", "-STOP", replay);
             patroni.sql("pg-2", "create table filler as select generate_series(1, 200000)");
             Wait.until("Patroni knows of the lag", () -> !patroni.follows("pg-0"));
             var pods = database.db.identities();
@@ -51,7 +52,7 @@ class ReplicatedDatabaseIT extends KustomizeInstall {
             Wait.throughout(
                     Duration.ofSeconds(3),
                     () -> assertThat(database.db.identities()).isEqualTo(pods));
-            patroni.sql("pg-0", "select pg_wal_replay_resume()");
+            patroni.exec("pg-0", "kill", "-CONT", replay);
             database.db.kubectl("rollout", "status", "sts/pg", Wait.TIMEOUT);
         }));
 
@@ -73,6 +74,13 @@ class ReplicatedDatabaseIT extends KustomizeInstall {
         assertThat(database.exec("etcd-0", "etcdctl", "member", "list").lines())
                 .hasSize(2)
                 .noneMatch(line -> line.contains("etcd-2"));
+
+        // A scale-down to zero only parks the cluster.
+        database.db.kubectl("scale", "sts/etcd", "--replicas=0");
+        Wait.until("all have stopped", () -> database.db.pods().isEmpty());
+        database.db.kubectl("scale", "sts/etcd", "--replicas=2");
+        database.db.awaitSetSettled();
+        assertThat(database.exec("etcd-0", "etcdctl", "member", "list").lines()).hasSize(2);
     }
 
     /** The operator dies just as it has asked the leader to hand over, or has stopped the first pod. */

@@ -2,24 +2,30 @@ package io.steadyset.scenario;
 
 import static io.steadyset.testing.Manifests.cpu;
 import static io.steadyset.testing.Manifests.image;
+import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.retention;
 import static io.steadyset.testing.Manifests.serviceName;
 import static io.steadyset.testing.Manifests.size;
+import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Activity;
 import io.steadyset.api.Keys;
 import io.steadyset.kube.Writer;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.Pod;
 import io.steadyset.testing.Helm;
 import io.steadyset.testing.Kubernetes;
+import io.steadyset.testing.Manifests;
 import io.steadyset.testing.MovedVolumes;
 import io.steadyset.testing.Tools;
 import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -117,6 +123,77 @@ class PolicyIT extends PolicyScenario {
         assertThat(members.history)
                 .endsWith("db-2", "db-1", "handed over", "db-0")
                 .hasSize(8);
+    }
+
+    @Test
+    void aVolumeIsNotAddedAheadOfTheWindowSoThatALostPodComesBack() {
+        start(chart());
+        members.lead(1);
+        db.underPolicy("restarts: {" + NEVER + "}");
+        send(Writer.APPLY, chart(volume("queue")));
+        Wait.eventually(() -> assertThat(db.all(Kind.CHANGE))
+                .anyMatch(change -> change.hasReason("Ready", Activity.WaitingForWindow)));
+        db.kubectl("delete", "pod", "db-2");
+        db.awaitSetSettled();
+        assertThat(db.set().setSpec().claimNames()).containsExactly("data");
+        assertThat(plugin("restart", "db", "--now")).contains("that was waiting goes on");
+        assertThat(db.pods()).hasSize(3).allMatch(pod -> pod.mounts("queue-" + pod.name()));
+        assertThat(members.history).hasSize(4);
+    }
+
+    @Test
+    void healingStopsAtTheFirstPodOnWhichTheFixFailsToo() {
+        send(Writer.APPLY, chart(image("zombie")));
+        Wait.eventually(() -> assertThat(db.pods()).hasSize(3).allMatch(Pod::running));
+        var pods = db.identities();
+        db.underPolicy("");
+        db.editSet(image("crashing")).awaitRollout("CrashLoop", "db-0");
+        Wait.throughout(
+                Duration.ofSeconds(3), () -> assertThat(db.replacedSince(pods)).containsExactly("db-0"));
+        db.editSet(image("app:2"));
+        awaitDone();
+    }
+
+    @Test
+    void aHookThatDoesNotFitOneSetHoldsUpNoGrowth() {
+        start(chart());
+        Workload other = db.sibling("other");
+        ObjectNode manifest = Manifests.asStatefulSet(steadySet("other", replicas(1)));
+        manifest.withObject("/metadata/labels").put(OWN_OPERATOR, NAME);
+        other.apply(manifest);
+        other.awaitSetSettled();
+        db.underPolicy("restarts: {" + members.hooks() + "}");
+        size("2Gi").accept(manifest.withObject("/spec"));
+        other.apply(manifest);
+        db.awaitCapacities("1Gi", "1Gi", "1Gi", "2Gi");
+        db.awaitCarriedOut();
+    }
+
+    @Test
+    void aMemberThatBecomesTheLeaderDuringItsDrainHandsOverAgain() {
+        start(chart());
+        members.broken.put("removed", 503);
+        db.underPolicy("restarts: {" + members.hooks() + "}, drain: {start: " + members.http("remove") + ", check: "
+                + members.http("removed") + "}");
+        db.kubectl("scale", "sts/db", "--replicas=2");
+        db.awaitRollout("Draining", "check: it answers 503");
+        members.lead(2);
+        members.broken.clear();
+        assertHistory("handed over", "removed 2", "handed over", "db-2");
+    }
+
+    @Test
+    void whatWasAllowedForAMigrationEndsWithIt() {
+        try (MovedVolumes ignored = new MovedVolumes(db)) {
+            start(chart());
+            db.underPolicy("restarts: {" + NEVER + "}");
+            db.createMigration("move", "allowRestarts: true, to: {storageClassName: fixed}")
+                    .awaitMigrationAt("move", "WaitingForWindow", "");
+            plugin("restart", "db", "--force", "db-0", "--wait=false");
+            assertThat(db.pods()).anyMatch(Pod::forced);
+            db.kubectl("delete", "volmig", "move");
+            assertThat(db.pods()).noneMatch(Pod::forced);
+        }
     }
 
     @Test

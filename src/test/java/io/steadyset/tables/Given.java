@@ -203,6 +203,7 @@ public final class Given implements Cluster {
             case "change" -> Kind.CHANGE;
             case "autoscaler" -> Kind.AUTOSCALER;
             case "policy" -> Kind.POLICY;
+            case "node" -> Kind.NODE;
             case "crd" -> Kind.CRD;
             case "class" -> Kind.STORAGE_CLASS;
             case "namespace" -> Kind.NAMESPACE;

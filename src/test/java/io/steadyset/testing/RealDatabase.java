@@ -93,22 +93,25 @@ public abstract class RealDatabase {
         if (!leader().orElseThrow().equals(pod(2))) switchTo(pod(2));
         awaitHealthy();
         long epoch = epoch();
+        long lostBefore = lost();
         int first = acknowledged().size() - 1;
         long start = System.nanoTime();
         action.run();
         long millis = (System.nanoTime() - start) / 1_000_000;
         awaitHealthy();
         List<String[]> writes = acknowledged();
-        Set<String> stored = storedIds();
+
         double paused = IntStream.range(first + 1, writes.size())
                 .mapToDouble(at -> Double.parseDouble(writes.get(at)[0]) - Double.parseDouble(writes.get(at - 1)[0]))
                 .filter(gap -> gap > 0.3)
                 .sum();
-        return new Effect(
-                millis,
-                Math.round(paused * 1000),
-                epoch() - epoch,
-                writes.stream().filter(write -> !stored.contains(write[1])).count());
+        return new Effect(millis, Math.round(paused * 1000), epoch() - epoch, lost() - lostBefore);
+    }
+
+    private long lost() {
+        List<String[]> writes = acknowledged();
+        Set<String> stored = storedIds();
+        return writes.stream().filter(write -> !stored.contains(write[1])).count();
     }
 
     private void awaitHealthy() {

@@ -58,7 +58,12 @@ public final class Restarts {
                 each(plain, RealDatabase.Effect::changesOfLeader),
                 "",
                 "1");
-        Table.row(name + ", acknowledged writes lost", each(ours, RealDatabase.Effect::lostWrites), "", "", "0");
+        Table.row(
+                name + ", acknowledged writes lost, the same",
+                each(ours, RealDatabase.Effect::lostWrites),
+                each(plain, RealDatabase.Effect::lostWrites),
+                "",
+                "0");
         Table.ratio(
                 name + ", the whole rollout, beside the same steps by hand",
                 median(ours, RealDatabase.Effect::millis),
@@ -96,7 +101,6 @@ public final class Restarts {
     private List<RealDatabase.Effect> runs(Runnable action) {
         return IntStream.range(0, RUNS)
                 .mapToObj(run -> database.effectOf(action))
-                .peek(System.err::println)
                 .toList();
     }
 

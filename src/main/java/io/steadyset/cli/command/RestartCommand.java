@@ -1,17 +1,20 @@
 package io.steadyset.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.Activity;
 import io.steadyset.api.Keys;
 import io.steadyset.api.RestartOptions;
 import io.steadyset.api.SetStatus;
 import io.steadyset.cli.kubeconfig.Connection;
 import io.steadyset.cli.manifest.RestartNotes;
 import io.steadyset.cli.output.Failure;
+import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
 import io.steadyset.model.Write;
 import io.steadyset.set.plan.HeldRollout;
 import java.io.IOException;
@@ -44,7 +47,8 @@ final class RestartCommand extends PluginCommand {
     @Option(
             names = "--force",
             paramLabel = "POD",
-            description = "Skip this pod's hooks, once. A leader is then stopped with no hand-over.")
+            description =
+                    "Skip this pod's restart hooks and the pull of its image, once. A leader is then stopped with no hand-over.")
     @Nullable
     String force;
 
@@ -90,10 +94,7 @@ final class RestartCommand extends PluginCommand {
                                 : force == null ? "Go on with " + name + " now?" : "Skip the hooks of " + force + "?"))
             throw new Failure("nothing was changed");
         forced.forEach(pod -> connection.write(Write.annotation(Kind.POD, pod, Keys.FORCE, "true")));
-        if (now)
-            snapshot.standingPods()
-                    .filter(pod -> underWay || restarting.contains(pod.name()))
-                    .forEach(pod -> connection.write(Write.annotation(Kind.POD, pod, Keys.NOW, "true")));
+
         if (begins) {
             // The annotation is the StatefulSet's, so that a SteadySet stays as its manifest has it.
             ObjectNode patch = Json.object();
@@ -101,6 +102,11 @@ final class RestartCommand extends PluginCommand {
                     .put(Keys.RESTARTED_AT, Instant.now().toString());
             connection.patch(Kind.STATEFUL_SET, set, patch);
         }
+        // After the edit, since the operator takes this mark from the pods of a set that has nothing to restart.
+        if (now)
+            snapshot.standingPods()
+                    .filter(pod -> underWay || restarting.contains(pod.name()))
+                    .forEach(pod -> hurry(connection, pod));
         screen().line(
                         !begins
                                 ? "The restart of " + name + " that was waiting goes on."
@@ -115,11 +121,22 @@ final class RestartCommand extends PluginCommand {
         return 0;
     }
 
-    /** Whether a drain, a migration or the check of a last member is under way. */
+    private static void hurry(Connection connection, Pod pod) {
+        try {
+            connection.write(Write.annotation(Kind.POD, pod, Keys.NOW, "true"));
+        } catch (ApiError e) {
+            // It has been replaced already.
+            if (!e.outdated()) throw e;
+        }
+    }
+
+    /** Whether a drain, a migration, a new volume or the check of a last member is under way. */
     private boolean isStopping(Connection connection) {
+        Stored work = StatusCommand.find(connection, name);
         return !StatusCommand.migrationsOf(connection, name).isEmpty()
-                || (statusOf(StatusCommand.find(connection, name)) instanceof SetStatus status
-                        && (status.stop != null || status.drain != null));
+                || work.hasReason("Ready", Activity.WaitingForWindow)
+                || work.hasReason("Ready", Activity.Queued)
+                || (statusOf(work) instanceof SetStatus status && (status.stop != null || status.drain != null));
     }
 
     private void follow(Connection connection) {

@@ -75,7 +75,9 @@ public record Application(Stop stop) {
 
     /** For the choice of the next member, where a wrong choice is dear. Returns false while the answers are awaited. */
     public boolean learnLeaders() {
-        return options().leader() == null || Round.ask(stop, List.of()).isPresent();
+        if (options().leader() == null) return true;
+        stop.record().leaders = List.of();
+        return Round.ask(stop, List.of()).isPresent();
     }
 
     /** Empty once the member that was stopped passes its check, or leads. */

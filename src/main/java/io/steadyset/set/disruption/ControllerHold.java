@@ -1,16 +1,21 @@
 package io.steadyset.set.disruption;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Write;
 import io.steadyset.step.Cluster;
 import io.steadyset.step.Step;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -75,6 +80,16 @@ public enum ControllerHold {
     /** Whether a policy or a SteadySet holds the pod. */
     public static boolean isHeld(Cluster cluster, Pod pod) {
         return POLICY.holds(cluster, pod);
+    }
+
+    /** A pod that the controller wants to delete. */
+    public static Optional<Pod> denied(Snapshot snapshot) {
+        LiveSet set = requireNonNull(snapshot.set());
+        return snapshot.standingPods()
+                .filter(pod -> !set.setSpec().hasOrdinal(pod.ordinal())
+                        || (set.setSpec().rolls(pod.ordinal())
+                                && !pod.revision().equals(set.updateRevision())))
+                .findFirst();
     }
 
     /** The controller backs off for up to 17 minutes after it has been denied. Any change of one of its pods ends that. */

@@ -37,11 +37,13 @@ record Round(Stop stop, List<Pod> checked, Map<Call, Reply> replies) {
         List<Pod> checked = members.stream()
                 .filter(pod -> options.check() != null && !pod.forced())
                 .toList();
+        // While all goes as expected, it is enough that the known leader confirms its role and the member denies it.
+        boolean asksAll = record.leaders.isEmpty() || record.handOver != null || !record.hook.isEmpty();
+        Stream<Pod> asked = stop.snapshot().pods().stream()
+                .filter(pod -> pod.running()
+                        && (asksAll || pod.ordinal() == stop.ordinal() || record.leaders.contains(pod.name())));
         List<Call> calls = Stream.concat(
-                        calls(
-                                LEADER,
-                                options.leader(),
-                                stop.snapshot().pods().stream().filter(Pod::running)),
+                        calls(LEADER, options.leader(), asked),
                         calls(
                                 CHECK,
                                 options.check(),

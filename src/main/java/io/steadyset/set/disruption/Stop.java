@@ -157,11 +157,22 @@ public record Stop(
 
     /** Empty if the application is ready for the stop. */
     public Optional<Obstacle> consent() {
-        return StopCondition.ApplicationReady.check(this).or(this::turn).map(this::noted);
+        Optional<Obstacle> obstacle =
+                StopCondition.ApplicationReady.check(this).or(this::turn).map(this::noted);
+        if (obstacle.isEmpty()
+                && status.stop != null
+                && status.stop.pod.equals(podName())
+                && !StopCondition.Turn.appliesTo(purpose)) status.stop.condition = "";
+        return obstacle;
     }
 
     /** Evicts the pod, so that the API server has the last word on disruption budgets. Empty if the pod is going. */
     public Optional<Obstacle> evict() {
+        // A new process has to know which member is still to pass its check.
+        if (options.restarts().check() != null && !heals() && !record().stopped.equals(podName())) {
+            record().stopped = podName();
+            step.store();
+        }
         Optional<Obstacle> refusal = unlessBudgetRefuses(step::write).map(this::noted);
         if (refusal.isPresent() || heals()) return refusal;
         if (pod().forced())
@@ -228,13 +239,15 @@ public record Stop(
 
     Optional<Obstacle> turn() {
         if (!StopCondition.Turn.appliesTo(purpose) || heals()) return Optional.empty();
-        return step.turn(pod().hurried() || hasBegun() || awaitsLastMember())
-                ? Optional.empty()
-                : Optional.of(new Obstacle(StopCondition.Turn, StopCondition.TURN, null, Duration.ofSeconds(5)));
+        return StopCondition.noTurn(step, pod().hurried() || hasBegun() || awaitsLastMember());
     }
 
-    /** A member has begun with the call of its hand-over. A hand-over that goes on failing is not carried past the window. */
+    /**
+     * A member has begun with the call of its hand-over, or with an {@link AddedVolume}. A hand-over that goes on failing is not
+     * carried past the window.
+     */
     boolean hasBegun() {
+        if (purpose == Purpose.REPLACE && pod().lacksClaimOf(set().setSpec())) return true;
         StopStatus record = status.stop;
         return record != null
                 && record.pod.equals(podName())

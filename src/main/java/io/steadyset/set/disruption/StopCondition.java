@@ -27,7 +27,9 @@ import io.steadyset.set.disruption.Stop.Obstacle;
 import io.steadyset.set.disruption.Stop.Purpose;
 import io.steadyset.set.dryrun.Successors;
 import io.steadyset.set.hook.ImagePull;
+import io.steadyset.step.Step;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -135,18 +137,9 @@ public enum StopCondition {
     Window(REPLACE, MOVE, EMPTY) {
         @Override
         Optional<Obstacle> check(Stop stop) {
-            RestartOptions restarts = stop.options().restarts();
-            if (restarts.window() == null || stop.heals() || stop.pod().hurried() || stop.hasBegun())
-                return Optional.empty();
-            Optional<Problem> invalid = RestartWindow.problem(restarts, stop.now());
-            if (invalid.isPresent()) return Optional.of(new Obstacle(this, "a valid window", ofOptions(invalid.get())));
-            return new RestartWindow(restarts.window())
-                    .opensAfter(stop.now())
-                    .map(opening -> new Obstacle(
-                            this,
-                            "the window that opens at " + RestartWindow.text(opening),
-                            null,
-                            Collections.min(List.of(Duration.between(stop.now(), opening), Duration.ofMinutes(10)))));
+            return stop.heals() || stop.pod().hurried() || stop.hasBegun()
+                    ? Optional.empty()
+                    : shutWindow(stop.options().restarts(), stop.now());
         }
     },
 
@@ -158,16 +151,43 @@ public enum StopCondition {
         }
     },
 
+    /** The next pod can be scheduled: its volumes do not bind it to a cordoned node. */
+    NodeSchedulable(REPLACE) {
+        @Override
+        Optional<Obstacle> check(Stop stop) {
+            Pod pod = stop.pod();
+            return stop.heals() || pod.forced()
+                    ? Optional.empty()
+                    : Cordon.volumeBehind(stop.cluster(), stop.snapshot(), pod)
+                            .map(claim -> new Obstacle(
+                                    this,
+                                    "node " + pod.node(),
+                                    Problem.of(
+                                            Reason.Unschedulable,
+                                            "template",
+                                            pod.name() + " is left running, since " + claim
+                                                    + " binds it to the cordoned node " + pod.node(),
+                                            "Uncordon the node.")));
+        }
+    },
+
     /** The pod's node has the images of the next pod. This comes before the next condition, so that a pull overlaps with a start. */
     ImagePulled(REPLACE, MOVE, EMPTY) {
         @Override
         Optional<Obstacle> check(Stop stop) {
             ImagePull pull = new ImagePull(stop.asker(), stop.snapshot(), stop.pod(), stop.step());
             SetSpec spec = stop.set().setSpec();
-            List<JsonNode> containers =
-                    stop.heals() || stop.pod().forced() || stop.ordinal() - spec.firstOrdinal() < spec.partition()
-                            ? List.of()
-                            : pull.wanted();
+            List<JsonNode> containers = (stop.heals()
+                                    && stop.pod()
+                                            .containerStatuses()
+                                            .noneMatch(container -> container
+                                                            .path("ready")
+                                                            .asBoolean()
+                                                    && !container.path("state").has("terminated")))
+                            || stop.pod().forced()
+                            || stop.ordinal() - spec.firstOrdinal() < spec.partition()
+                    ? List.of()
+                    : pull.wanted();
             if (containers.isEmpty()) return Optional.empty();
             stop.record().jobs = true;
             return pull.await(containers)
@@ -209,7 +229,8 @@ public enum StopCondition {
                 case Stopping -> false;
                 case Unready, Starting ->
                     stop.excused().contains(outage.pod())
-                            || stop.due().stream().anyMatch(pod -> pod.name().equals(outage.pod()));
+                            || (stop.due().stream().anyMatch(pod -> pod.name().equals(outage.pod()))
+                                    && !(stop.pod().ready() && stop.snapshot().migrating(outage.ordinal())));
             };
         }
     },
@@ -267,9 +288,6 @@ public enum StopCondition {
         }
     };
 
-    /** What a set waits for that has no turn. */
-    public static final String TURN = "a turn among the sets that restart or move pods (STEADYSET_CONCURRENT_SETS)";
-
     private final Set<Purpose> purposes;
 
     StopCondition(Purpose... purposes) {
@@ -286,6 +304,27 @@ public enum StopCondition {
                     case ApplicationReady -> Activity.WaitingForApplication;
                     default -> null;
                 });
+    }
+
+    static Optional<Obstacle> shutWindow(RestartOptions restarts, Instant now) {
+        if (restarts.window() == null) return Optional.empty();
+        Optional<Problem> invalid = RestartWindow.problem(restarts, now);
+        if (invalid.isPresent()) return Optional.of(new Obstacle(Window, "a valid window", ofOptions(invalid.get())));
+        return new RestartWindow(restarts.window())
+                .opensAfter(now)
+                .map(opening -> new Obstacle(
+                        Window,
+                        "the window that opens at " + RestartWindow.text(opening),
+                        null,
+                        Collections.min(List.of(Duration.between(now, opening), Duration.ofMinutes(10)))));
+    }
+
+    /** @param begun whether the work can no longer wait for a turn */
+    public static Optional<Obstacle> noTurn(Step step, boolean begun) {
+        return step.turn(begun)
+                ? Optional.empty()
+                : Optional.of(new Obstacle(
+                        Turn, "a turn among the sets that restart or move pods", null, Duration.ofSeconds(5)));
     }
 
     /** The options may be a policy's. A StatefulSetChange must then stall until they are corrected, and not fail. */

@@ -54,11 +54,12 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
             step.write(scaleDown());
             return end(Result.SUCCESS);
         }
-        Optional<Stop.Obstacle> leads = handOver();
-        if (leads.isPresent()) return ScaleDown.await(leads.get(), drain.pod(), step);
+        boolean skips = skipped() && canKeepClaims();
+        Next leads = drain.instance().isEmpty() || skips ? handOver() : Next.IDLE;
+        if (!leads.idle()) return leads;
         retryRefused();
         step.write(marks(DrainMark.KEEP));
-        if (!skipped() || !canKeepClaims()) return call(options);
+        if (!skips) return call(options);
         useUpSkip();
         step.write(scaleDown());
         step.announce(
@@ -67,25 +68,35 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
         return end(Result.FAILURE);
     }
 
-    /** A leader hands over before it is told to drain, unless no member stays. */
-    private Optional<Stop.Obstacle> handOver() {
-        int staying = set.mandate()
-                .owner()
-                .map(owner -> owner.resource().setSpec())
-                .orElse(live.setSpec())
-                .replicas();
-        if (!drain.instance().isEmpty()
-                || staying == 0
-                || set.goal() != Goal.FOLLOW_PLAN
-                || callable().isEmpty()) return Optional.empty();
+    /** How many members the set is to keep. */
+    private int staying() {
+        return set.goal() == Goal.DELETE
+                ? 0
+                : set.mandate()
+                        .owner()
+                        .map(owner -> owner.resource().setSpec())
+                        .orElse(live.setSpec())
+                        .replicas();
+    }
+
+    /** A leader hands over before it is told to drain, unless no member stays. It may lead again by the time that it stops. */
+    private Next handOver() {
+        if (staying() == 0 || callable().isEmpty()) return Next.IDLE;
         return Stop.of(Stop.Purpose.DRAIN, set.resource(), set.snapshot(), Ordinals.of(drain.pod()), step)
                 .under(set.options(), set.status())
-                .consent();
+                .consent()
+                .map(obstacle -> ScaleDown.await(obstacle, drain.pod(), step))
+                .orElse(Next.IDLE);
     }
 
     private Optional<Reply> ask(String name, Pod pod, Hook hook, Hook.Method usual) {
         return new Hooks(set.resource(), "drain", step)
-                .ask(new Call("drain." + name, pod, hook.orMethod(usual)), BETWEEN_CALLS);
+                .ask(
+                        new Call(
+                                "drain." + name,
+                                pod,
+                                hook.orMethod(usual).replacing("$(TARGET_REPLICAS)", "" + staying())),
+                        BETWEEN_CALLS);
     }
 
     /** Dry-runs the last writes again while one is refused, so that Stalled does not flap between a check's answers. */
@@ -129,6 +140,8 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
                     obstacle.get()
                             .named("check: it passes, but the set stops no pod while "
                                     + obstacle.get().awaited() + " is unready"));
+        Next leads = handOver();
+        if (!leads.idle()) return leads;
         // The snapshot may be older than the reply.
         if (step.cluster()
                 .get(Kind.POD, pod.namespace(), pod.name())
@@ -147,6 +160,8 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
             String cause =
                     drain.pod() + " is not drained after " + options.patience().toSeconds() + "s (" + outcome + ")";
             if (options.onTimeout() == DrainOptions.OnTimeout.KeepVolumes && canKeepClaims()) {
+                Next leads = handOver();
+                if (!leads.idle()) return leads;
                 step.write(scaleDown());
                 step.announce(EventReason.DrainTimedOut, cause + ", so it is stopped and its claims are kept");
                 return end(Result.FAILURE);
@@ -234,9 +249,7 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
     }
 
     private boolean skipped() {
-        return skips().contains("true")
-                || skips().contains(drain.pod())
-                || set.snapshot().pod(drain.pod()).filter(Pod::forced).isPresent();
+        return skips().contains("true") || skips().contains(drain.pod());
     }
 
     private List<String> skips() {

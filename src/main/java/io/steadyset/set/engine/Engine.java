@@ -18,6 +18,7 @@ import io.steadyset.model.SetSpec;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.set.Observer;
 import io.steadyset.set.Planning;
+import io.steadyset.set.disruption.AddedVolume;
 import io.steadyset.set.dryrun.Deselected;
 import io.steadyset.set.expansion.Expansion;
 import io.steadyset.set.plan.Circumstances;
@@ -178,7 +179,10 @@ public record Engine(Step step, SetReport report, Equipment equipment) {
      *
      * @param first must include NOTE_INTENT and YIELD_TO_MIGRATION
      */
-    public Progress follow(ManagedSet set, List<? extends Operation<ManagedSet>> first) {
+    public Progress follow(ManagedSet planned, List<? extends Operation<ManagedSet>> first) {
+        ManagedSet set = planned.recreateAwaits() != null
+                ? planned
+                : planned.recreatedAfter(AddedVolume.await(planned, step).orElse(null));
         Sequence sequence = new Sequence(step).run(set, first);
         if (sequence.goesOn())
             equipment

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One resource's Jobs for one purpose. The Job controller ends them, and the garbage collector deletes them, if the operator does not.
@@ -61,10 +62,23 @@ record HookJobs(Resource asker, String purpose, Step step) {
      * Returns what keeps the Job or its pod from being created, if anything. Where a LimitRange or a quota refuses our small resources,
      * the namespace's defaults are tried, and then the workload's own.
      */
-    Optional<ApiError> create(String name, ObjectNode podSpec, JsonNode workloadsResources, Duration deadline) {
+    Optional<ApiError> create(
+            String name, ObjectNode podSpec, JsonNode workloadsResources, boolean runsCommand, Duration deadline) {
         List<ApiError> refusals = new ArrayList<>();
-        for (JsonNode resources :
-                List.of(RESOURCES, Json.object(), Json.copy(workloadsResources).<ObjectNode>without("claims"))) {
+        // A command may be a tool that takes the server's own settings for its memory.
+        JsonNode first = runsCommand
+                ? Json.copy(RESOURCES)
+                        .set(
+                                "limits",
+                                Json.copy(workloadsResources.path("limits")).retain("cpu", "memory"))
+                : RESOURCES;
+        for (JsonNode resources : Stream.of(
+                        first,
+                        RESOURCES,
+                        Json.object(),
+                        Json.copy(workloadsResources).<ObjectNode>without("claims"))
+                .distinct()
+                .toList()) {
             podSpec.path("containers").forEach(container -> ((ObjectNode) container).set("resources", resources));
             HelperJob job = HelperJob.of(
                     asker.namespace(),
@@ -72,11 +86,9 @@ record HookJobs(Resource asker, String purpose, Step step) {
                     Map.of(Keys.HOOK, asker.uid(), Keys.PURPOSE, purpose),
                     asker.reference(),
                     podSpec);
-            job.json()
-                    .withObject("/spec")
-                    .put("backoffLimit", 0)
-                    .put("activeDeadlineSeconds", deadline.toSeconds())
-                    .put("ttlSecondsAfterFinished", 300);
+            job.json().withObject("/spec").put("backoffLimit", 0).put("activeDeadlineSeconds", deadline.toSeconds());
+            // The Job of a pull is the only record of it.
+            if (runsCommand) job.json().withObject("/spec").put("ttlSecondsAfterFinished", 300);
             try {
                 job.tryPod(step.cluster());
                 step.write(job.creation());

@@ -98,6 +98,7 @@ public record Hooks(Resource asker, String purpose, Step step) {
                         new HookPod(call.pod())
                                 .running(container, requireNonNull(call.hook().command())),
                         container.path("resources"),
+                        true,
                         LONGEST_RUN)
                 .map(refusal ->
                         Reply.none("its Job is refused: " + refusal.brief().replace(jobName(call), "…")));

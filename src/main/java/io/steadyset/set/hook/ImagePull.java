@@ -71,7 +71,7 @@ public record ImagePull(Resource asker, Snapshot snapshot, Pod pod, Step step) {
         if (job == null)
             return Optional.of(new Unpulled(
                     image,
-                    jobs.create(name, spec, containers.get(0).path("resources"), DEADLINE)
+                    jobs.create(name, spec, containers.get(0).path("resources"), false, DEADLINE)
                             .map(refusal -> problem(
                                     refusal.problem("template").reason() == Reason.QuotaExceeded
                                             ? Reason.QuotaExceeded

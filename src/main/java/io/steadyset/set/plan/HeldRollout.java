@@ -78,10 +78,15 @@ public record HeldRollout(LiveSet set, Snapshot snapshot, Wanted wanted, Map<Str
                 .flatMap(change -> change.pods().stream())
                 .distinct()
                 .toList();
-        // Failed pods go first, and wait for no other pod that is down.
-        List<String> excused = healing.isEmpty()
-                ? List.of()
-                : names(snapshot.standingPods().filter(pod -> !pod.ready()).toList());
+        // A new revision has to work on one healed pod before the next goes. After a revert or for a zombie, nothing is
+        // to be proved.
+        List<String> excused = !stuck.isEmpty()
+                ? StuckPods.bystanders(set, snapshot, stuck)
+                : healing.isEmpty()
+                        ? List.of()
+                        : names(snapshot.standingPods()
+                                .filter(pod -> !pod.ready())
+                                .toList());
         List<Change> changes = Stream.of(scaleDown(), healing.stream(), inPlace(outdated), restarts.stream())
                 .flatMap(each -> each)
                 .toList();

@@ -228,8 +228,12 @@ public final class Planner {
 
     private List<Integer> keepUntilDrained(SetSpec from, ObjectNode spec) {
         DrainOptions drain = desired.options().drain();
-        HookTarget.problem(desired.options(), spec.at("/template/spec")).ifPresent(draft.problems::add);
-        RestartWindow.problem(desired.options().restarts(), circumstances.now()).ifPresent(draft.problems::add);
+        // What is wrong with a policy is no fault of an edit.
+        if (owner != null) {
+            HookTarget.problem(desired.options(), spec.at("/template/spec")).ifPresent(draft.problems::add);
+            RestartWindow.problem(desired.options().restarts(), circumstances.now())
+                    .ifPresent(draft.problems::add);
+        }
         if (drain == null) return List.of();
         List<Integer> leaving = from.ordinals()
                 .filter(ordinal -> !desired.spec().hasOrdinal(ordinal))

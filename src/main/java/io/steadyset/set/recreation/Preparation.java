@@ -35,7 +35,9 @@ public record Preparation(ManagedSet set, Step step, LiveSet live, SetSpec targe
             set.status().refusedRecreation = null;
             return Next.IDLE;
         }
-        if (set.recreateAwaits() != null) return new Next.Wait(set.recreateAwaits(), Lock.EVERYTHING);
+        // A whole spec goes on scaling meanwhile.
+        if (set.recreateAwaits() != null)
+            return new Next.Wait(set.recreateAwaits(), set.mandate().isWholeSpec() ? Lock.RECREATE : Lock.EVERYTHING);
         return new Preparation(set, step, set.present(), set.target().setSpec()).start();
     }
 

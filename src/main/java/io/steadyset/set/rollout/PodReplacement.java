@@ -1,12 +1,15 @@
 package io.steadyset.set.rollout;
 
 import io.steadyset.api.Activity;
+import io.steadyset.api.DrainStatus;
 import io.steadyset.api.EventReason;
+import io.steadyset.api.StopStatus;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.set.disruption.LastMember;
 import io.steadyset.set.disruption.Stop;
+import io.steadyset.set.disruption.StopCondition;
 import io.steadyset.set.disruption.StopOrder;
 import io.steadyset.set.plan.PodPlan;
 import io.steadyset.set.plan.StuckPods;
@@ -28,13 +31,11 @@ public final class PodReplacement {
         LiveSet live = set.present();
         PodPlan plan = set.plan().pods();
         if (!live.observed() || !live.setSpec().sameStructure(set.target().setSpec())) return Next.IDLE;
-        // A scale-down may be handing over a role, and there is one record of that.
-        boolean scalesDown =
-                set.status().drain != null || !set.snapshot().surplus().isEmpty();
+        boolean scalesDown = isScalingDown(set, step);
         if (plan.replace().isEmpty())
             return scalesDown || isWaiting(set)
                     ? Next.IDLE
-                    : new LastMember(set.resource(), set.snapshot(), set.options(), set.status(), step).await();
+                    : LastMember.of(set, step).await();
         List<Pod> due = set.snapshot().pods().stream()
                 .filter(pod -> plan.replace().contains(pod.name()))
                 .toList();
@@ -63,6 +64,18 @@ public final class PodReplacement {
                                 ? ""
                                 : ", which was " + StuckPods.WHY));
         return Next.acted(Activity.ReplacingPods, "replacing " + next.name());
+    }
+
+    /** Whether a member that leaves is handing over its role, or is stopping. Its drain holds up no restart, which may be its fix. */
+    private static boolean isScalingDown(ManagedSet set, Step step) {
+        StopStatus record = set.status().stop;
+        DrainStatus drain = set.status().drain;
+        List<Pod> surplus = set.snapshot().surplus();
+        boolean asks = record != null
+                && record.condition.equals(StopCondition.ApplicationReady.name())
+                && ((drain != null && drain.pod().equals(record.pod))
+                        || surplus.stream().anyMatch(pod -> pod.name().equals(record.pod) && !pod.terminating()));
+        return asks || surplus.stream().anyMatch(pod -> pod.terminating() && !pod.failsToStop(step.now()));
     }
 
     /** Whether pods are still to be replaced, once someone has approved that. */
