@@ -12,6 +12,7 @@ rules:
   - "steadyset-hold-policy"
   - "steadyset-hold-steadyset"
   - "steadyset-hold-migration"
+  - "steadyset-hold-startup"
   resources:
   - "validatingadmissionpolicies"
   - "validatingadmissionpolicybindings"
@@ -26,6 +27,14 @@ rules:
   - "steadyset-hold"
   resources:
   - "clusterroles"
+  verbs:
+  - "get"
+- apiGroups:
+  - "apiextensions.k8s.io"
+  resourceNames:
+  - "statefulsetpolicies.steadyset.io"
+  resources:
+  - "customresourcedefinitions"
   verbs:
   - "get"
 - apiGroups:

@@ -669,6 +669,7 @@ spec:
           - "steadyset-hold-policy"
           - "steadyset-hold-steadyset"
           - "steadyset-hold-migration"
+          - "steadyset-hold-startup"
           resources:
           - "validatingadmissionpolicies"
           - "validatingadmissionpolicybindings"
@@ -683,6 +684,14 @@ spec:
           - "steadyset-hold"
           resources:
           - "clusterroles"
+          verbs:
+          - "get"
+        - apiGroups:
+          - "apiextensions.k8s.io"
+          resourceNames:
+          - "statefulsetpolicies.steadyset.io"
+          resources:
+          - "customresourcedefinitions"
           verbs:
           - "get"
         - apiGroups:

@@ -205,11 +205,16 @@ metadata:
 rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
-    resourceNames: [steadyset-hold-policy, steadyset-hold-steadyset, steadyset-hold-migration]
+    resourceNames: [steadyset-hold-policy, steadyset-hold-steadyset, steadyset-hold-migration, steadyset-hold-startup]
     verbs: [get, create, patch, delete]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [steadyset-hold]
+    verbs: [get]
+  # One binding goes with this CRD instead.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [statefulsetpolicies.steadyset.io]
     verbs: [get]
   # The API server asks for this of whoever makes a kind the parameter of an admission policy.
   - apiGroups: [steadyset.io]

@@ -97,9 +97,11 @@ operations:
     - PATCH statefulsets/db annotations managedFields
   primary-last:
     - PUT statefulsets/db
+    - POST jobs
     - POST pods/db-0/eviction
     - POST pods/db-1/eviction
     - PUT statefulsets/db
+    - DELETE jobs
   drain:
     - PATCH persistentvolumeclaims/data-db-1 annotations
     - PUT statefulsets/db
@@ -182,6 +184,9 @@ operations:
     - PATCH statefulsetchanges finalizers
   policy-apply:
     - PATCH statefulsets/db annotations labels
+    - PATCH pods/db-0 labels
+    - PATCH pods/db-1 labels
+  # Each new pod gets the label of the hold.
   policy-rollout:
     - POST statefulsetchanges
     - PATCH statefulsetchanges finalizers
@@ -189,8 +194,9 @@ operations:
     - PUT statefulsets/db
     - POST jobs
     - POST pods/db-0/eviction
+    - PATCH pods/db-0 labels
     - POST pods/db-1/eviction
-    - PUT statefulsets/db
+    - PATCH pods/db-1 labels
     - DELETE jobs
     - PATCH statefulsetchanges annotations
     - PATCH statefulsetchanges finalizers
@@ -202,9 +208,9 @@ operations:
     - POST jobs
     - DELETE jobs
     - POST pods/db-0/eviction
-    - POST jobs
+    - PATCH pods/db-0 labels
     - POST pods/db-1/eviction
-    - PUT statefulsets/db
+    - PATCH pods/db-1 labels
     - PATCH statefulsetchanges annotations
     - PATCH statefulsetchanges finalizers
   policy-in-place:
@@ -227,6 +233,8 @@ operations:
     - PATCH statefulsetchanges annotations
     - PATCH statefulsetchanges finalizers
   policy-delete:
+    - PATCH pods/db-0 labels
+    - PATCH pods/db-1 labels
     - PATCH statefulsets/db annotations
     - PATCH statefulsets/db labels
   hand-over:

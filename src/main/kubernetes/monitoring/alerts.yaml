@@ -22,7 +22,7 @@ spec:
         - alert: SteadySetOperationStuck
           expr: |
             max by (kind, resource_namespace, name) (steadyset_phase{phase=~"Progressing|Terminating"}) == 1
-            unless on (resource_namespace, name) steadyset_waiting_for_window
+            unless on (resource_namespace, name) steadyset_waiting_for_window == 1
           for: 1h
           labels: {severity: warning}
           annotations:

@@ -3160,6 +3160,7 @@ rules:
   - steadyset-hold-policy
   - steadyset-hold-steadyset
   - steadyset-hold-migration
+  - steadyset-hold-startup
   resources:
   - validatingadmissionpolicies
   - validatingadmissionpolicybindings
@@ -3174,6 +3175,14 @@ rules:
   - steadyset-hold
   resources:
   - clusterroles
+  verbs:
+  - get
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - statefulsetpolicies.steadyset.io
+  resources:
+  - customresourcedefinitions
   verbs:
   - get
 - apiGroups:

@@ -720,7 +720,7 @@ spec:
           }} has not settled for an hour.'
       expr: |
         max by (kind, resource_namespace, name) (steadyset_phase{phase=~"Progressing|Terminating"}) == 1
-        unless on (resource_namespace, name) steadyset_waiting_for_window
+        unless on (resource_namespace, name) steadyset_waiting_for_window == 1
       for: 1h
       labels:
         severity: warning

@@ -44,6 +44,9 @@ public final class Keys {
     /** Annotation that we keep on a StatefulSet: the StatefulSetPolicy that has it. */
     public static final String POLICY = GROUP + "/policy";
 
+    /** Label on the pods of a set under a policy, so that they stay held while an API server starts. */
+    public static final String UNDER_POLICY = GROUP + "/under-policy";
+
     /** Annotation on a pod: with {@code true}, its stop waits for no window and no turn. */
     public static final String NOW = GROUP + "/now";
 

@@ -298,9 +298,9 @@ public final class Api {
                 .put("propagationPolicy", write.propagation());
         ObjectNode preconditions = options.putObject("preconditions").put("uid", object.uid());
         if (write.exact()) preconditions.put("resourceVersion", object.resourceVersion());
-        // A delete takes its options from the body alone. In the query, this one would be ignored.
+        // A delete takes its options from the body alone. In the query, this one only shows in the audit log.
         if (dryRun) options.putArray("dryRun").add("All");
-        return send("DELETE", write.kind().path(object), JSON, options);
+        return send("DELETE", write.kind().path(object) + (dryRun ? "?dryRun=All" : ""), JSON, options);
     }
 
     /** @param contentType of the body, or with none of the answer */

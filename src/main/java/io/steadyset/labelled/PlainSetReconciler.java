@@ -12,7 +12,6 @@ import io.steadyset.api.Options;
 import io.steadyset.autoscaling.usage.WatchedClaims;
 import io.steadyset.kube.DirectStep;
 import io.steadyset.kube.Events;
-import io.steadyset.kube.Writer;
 import io.steadyset.labelled.pending.PendingChange;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
@@ -132,16 +131,14 @@ public abstract class PlainSetReconciler {
         SetSpec wanted = PendingChange.wanted(set);
         if (!wanted.podLabels().equals(set.setSpec().podLabels()))
             triggers.follow(id, Topic.servicesIn(set.namespace()));
-        Step step = new DirectStep(
-                shared.cluster,
-                shared.clock,
-                (reason, message) -> events().toSet(set, reason.isWarning(), reason.name(), message));
+        Step step = stepOn(set);
         Snapshot snapshot = set.midRecreate() ? observer.pods(set) : observer.podsAndClaims(set);
         if (!set.midRecreate()) {
             shared.claims.watch(
                     new WatchedClaims.Watcher(Kind.STATEFUL_SET, set.namespace(), set.name()),
                     WatchedClaim.allOf(snapshot));
             EarlyLabels.sync(step, set, snapshot, wanted);
+            ControllerHold.label(step, snapshot, policy.isPresent());
         }
         shared.slices.publish(set, snapshot.pods());
         SetDiagnosis diagnosis = diagnoses.computeIfAbsent(id, any -> new SetDiagnosis());
@@ -160,13 +157,22 @@ public abstract class PlainSetReconciler {
 
     /** The write also wakes the StatefulSet controller, so it waits until the API server has let go of the pods. */
     private Duration leavePolicy(LiveSet set) {
-        if (observer.pods(set)
-                .standingPods()
+        Snapshot pods = observer.pods(set);
+        if (pods.standingPods()
                 .filter(pod -> !pod.finished())
                 .limit(1)
                 .anyMatch(pod -> ControllerHold.isHeld(shared.cluster, pod))) return Duration.ofSeconds(1);
-        new Writer(shared.cluster.api()).write(Write.annotation(Kind.STATEFUL_SET, set, Keys.POLICY, ""));
+        Step step = stepOn(set);
+        ControllerHold.label(step, pods, false);
+        step.write(Write.annotation(Kind.STATEFUL_SET, set, Keys.POLICY, ""));
         return Duration.ZERO;
+    }
+
+    private Step stepOn(LiveSet set) {
+        return new DirectStep(
+                shared.cluster,
+                shared.clock,
+                (reason, message) -> events().toSet(set, reason.isWarning(), reason.name(), message));
     }
 
     private Events events() {

@@ -60,25 +60,45 @@ final class HoldKeeper implements LeaderTask {
     }
 
     private void keep(Stored role) {
-        for (ControllerHold hold : ControllerHold.values()) {
-            String name = role.name() + "-" + hold.name().toLowerCase(Locale.ROOT);
-            keep(Kind.ADMISSION_POLICY, "ValidatingAdmissionPolicy", name, hold.policySpec(), role);
-            keep(
-                    Kind.ADMISSION_BINDING,
-                    "ValidatingAdmissionPolicyBinding",
-                    name,
-                    ControllerHold.bindingSpec(
-                            name,
-                            settings.holdName()
-                                    .flatMap(any -> settings.namespaces())
-                                    .orElse(Set.of())),
-                    role);
-        }
+        ObjectNode owner = reference(Kind.CLUSTER_ROLE, "ClusterRole", role);
+        for (ControllerHold hold : ControllerHold.values())
+            keep(role.name() + "-" + hold.name().toLowerCase(Locale.ROOT), hold.policySpec(), owner, owner);
+        // Without its CRD this one would fail for good, so it goes with either owner.
+        api.get(Kind.CRD, "", Kind.POLICY.plural() + "." + Keys.GROUP)
+                .map(Stored.Any::new)
+                .filter(crd -> !crd.terminating())
+                .ifPresent(crd -> keep(
+                        role.name() + "-startup",
+                        ControllerHold.startupSpec(),
+                        owner,
+                        reference(Kind.CRD, "CustomResourceDefinition", crd)));
+    }
+
+    private void keep(String name, ObjectNode spec, ObjectNode policysOwner, ObjectNode bindingsOwner) {
+        keep(Kind.ADMISSION_POLICY, "ValidatingAdmissionPolicy", name, spec, policysOwner);
+        keep(
+                Kind.ADMISSION_BINDING,
+                "ValidatingAdmissionPolicyBinding",
+                name,
+                ControllerHold.bindingSpec(
+                        name,
+                        settings.holdName()
+                                .flatMap(any -> settings.namespaces())
+                                .orElse(Set.of())),
+                bindingsOwner);
+    }
+
+    private static ObjectNode reference(Kind kind, String title, Stored owner) {
+        return Json.object()
+                .put("apiVersion", kind.group() + "/v1")
+                .put("kind", title)
+                .put("name", owner.name())
+                .put("uid", owner.uid());
     }
 
     /** By an apply, since RBAC can limit that to our names, and a create it cannot. */
-    private void keep(Kind kind, String title, String name, ObjectNode spec, Stored role) {
-        String digest = Json.digest(List.of(spec, role.uid()));
+    private void keep(Kind kind, String title, String name, ObjectNode spec, ObjectNode owner) {
+        String digest = Json.digest(List.of(spec, owner));
         if (api.get(kind, "", name)
                 .filter(found -> new Stored.Any(found).annotation(DIGEST).equals(digest))
                 .isPresent()) return;
@@ -88,12 +108,7 @@ final class HoldKeeper implements LeaderTask {
                 .set("spec", spec);
         ObjectNode metadata = object.putObject("metadata").put("name", name);
         metadata.putObject("annotations").put(DIGEST, digest);
-        metadata.putArray("ownerReferences")
-                .addObject()
-                .put("apiVersion", Kind.CLUSTER_ROLE.group() + "/v1")
-                .put("kind", "ClusterRole")
-                .put("name", role.name())
-                .put("uid", role.uid());
+        metadata.putArray("ownerReferences").add(owner);
         new Writer(api).write(new Write.Applied(kind, new Stored.Any(object)));
     }
 }

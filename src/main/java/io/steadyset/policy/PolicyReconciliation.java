@@ -104,8 +104,10 @@ public final class PolicyReconciliation implements Reconciliation {
         for (LiveSet set : sets) {
             StatefulSetPolicy winner = StatefulSetPolicy.of(set, all).orElse(null);
             if (winner == null) {
-                if (set.hasSteadySet() && set.annotation(Keys.POLICY).equals(policy.name()))
+                if (set.hasSteadySet() && set.annotation(Keys.POLICY).equals(policy.name())) {
+                    ControllerHold.label(step, new Observer(cluster).pods(set), false);
                     step.write(Write.metadata(Kind.STATEFUL_SET, set, NamespaceMarks.removal(set)));
+                }
             } else if (winner.uid().equals(policy.uid())) {
                 own.add(set);
                 listed.add(set.name());

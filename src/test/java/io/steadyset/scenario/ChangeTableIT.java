@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Change.Method;
+import io.steadyset.api.Keys;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Status;
 import io.steadyset.cli.kubeconfig.Connection;
@@ -267,7 +268,10 @@ class ChangeTableIT extends Scenario {
                                     .noneMatch(pod ->
                                             pod.condition("PodResizePending").isMissingNode())));
         PlanStatus plan;
-        try (var watch = db.watchPods(pod -> started.add(pod.getMetadata().getUid()))) {
+        try (var watch = db.watchPods(pod -> {
+            if (!pod.getMetadata().getLabels().containsKey(Keys.HOOK))
+                started.add(pod.getMetadata().getUid());
+        })) {
             db.edit(row.edit());
             if (row.name().endsWith("removed with its mount"))
                 db.approve(db.awaitPhase(Status.Phase.AwaitingApproval).plan.id());

@@ -389,7 +389,8 @@ class PluginIT extends Scenario {
             Programs.Result plain = withInput(Json.text(asStatefulSet(labelled)), "plan", "-f", "-");
             assertThat(plain.exit()).isEqualTo(2);
             assertThat(plain.output())
-                    .contains("only a SteadySet", "Expand", "2 pods restart.", "has not opted in")
+                    .contains(
+                            "only a StatefulSetPolicy or a SteadySet", "Expand", "2 pods restart.", "has not opted in")
                     .doesNotContain("TakeOver");
         }
     }

@@ -19,6 +19,7 @@ import io.steadyset.testing.Parallel;
 import io.steadyset.testing.Programs;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -109,6 +110,7 @@ class PolicyEscapeIT extends PolicyScenario {
                             db.set().metadata().path("annotations")))
                     .noneMatch(key -> key.startsWith(Keys.GROUP));
             assertAsFresh(chart(image("app:2")));
+            assertThat(db.pods()).allMatch(pod -> pod.label(Keys.UNDER_POLICY).isEmpty());
         });
     }
 
@@ -150,17 +152,25 @@ class PolicyEscapeIT extends PolicyScenario {
 
     /** On a control plane of its own, since the hold is the whole cluster's. */
     @Test
-    void removingTheOperatorsRoleEndsTheHoldAndAPolicySaysSo() {
+    void theHoldOutlastsARestartOfTheApiServerAndEndsWithTheOperatorsRole() {
         try (ControlPlane plane = new ControlPlane();
                 OperatorProcess operator =
                         new OperatorProcess(plane.cluster.operatorKubeconfig(), Map.of()).awaitHealthy()) {
             Workload set = Workload.inNewNamespace(plane.cluster, "removed", "db");
             set.create(chart()).awaitSetSettled();
             set.underPolicy("restarts: {" + NEVER + "}");
+            var pods = set.identities();
+            set.editSet(image("app:2")).awaitRollout("WaitingForWindow");
+            plane.restartServer(() -> {});
+            // Each edit has the controller try again, past the half minute in which the server may not know our kinds.
+            Wait.throughout(Duration.ofSeconds(35), () -> {
+                set.tryKubectl("", "annotate", "--overwrite", "sts/db", "example.com/woken=" + UUID.randomUUID());
+                assertThat(set.identities()).isEqualTo(pods);
+            });
             set.kubectl("delete", "clusterrole", "steadyset-hold");
-            Wait.eventually(() -> assertThat(plane.cluster.api.list(Kind.ADMISSION_BINDING, "", ""))
+            Wait.eventually(() -> assertThat(plane.cluster.api.list(Kind.ADMISSION_POLICY, "", ""))
                     .isEmpty());
-            set.editSet(image("app:2")).awaitSetSettled();
+            set.editSet(image("app:3")).awaitSetSettled();
             set.sibling("other")
                     .create(Manifests.asStatefulSet(steadySet("other")))
                     .awaitSetSettled();
@@ -169,7 +179,7 @@ class PolicyEscapeIT extends PolicyScenario {
                             .path("message")
                             .asText())
                     .contains("other", "1.30");
-            assertThat(operator.output()).doesNotContain("ERROR");
+            assertThat(operator.output()).doesNotContain("ERROR removed/");
         }
     }
 }

@@ -1,10 +1,8 @@
 package io.steadyset.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.Activity;
 import io.steadyset.api.Keys;
 import io.steadyset.api.RestartOptions;
-import io.steadyset.api.SetStatus;
 import io.steadyset.cli.kubeconfig.Connection;
 import io.steadyset.cli.manifest.RestartNotes;
 import io.steadyset.cli.output.Failure;
@@ -13,14 +11,17 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
+import io.steadyset.model.SetName;
 import io.steadyset.model.Snapshot;
-import io.steadyset.model.Stored;
+import io.steadyset.model.StatefulSetChange;
+import io.steadyset.model.SteadySet;
 import io.steadyset.model.Write;
 import io.steadyset.set.plan.HeldRollout;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -130,13 +131,17 @@ final class RestartCommand extends PluginCommand {
         }
     }
 
-    /** Whether a drain, a migration, a new volume or the check of a last member is under way. */
+    /** Whether a migration, a drain, a plan that restarts pods or the check of a last member is under way. */
     private boolean isStopping(Connection connection) {
-        Stored work = StatusCommand.find(connection, name);
         return !StatusCommand.migrationsOf(connection, name).isEmpty()
-                || work.hasReason("Ready", Activity.WaitingForWindow)
-                || work.hasReason("Ready", Activity.Queued)
-                || (statusOf(work) instanceof SetStatus status && (status.stop != null || status.drain != null));
+                || Stream.concat(
+                                connection.steadySet(name).map(SteadySet::readStatus).stream(),
+                                connection.observer().changesOf(new SetName(connection.namespace(), name)).stream()
+                                        .filter(change -> !change.finished())
+                                        .map(StatefulSetChange::readStatus))
+                        .anyMatch(status -> status.stop != null
+                                || status.drain != null
+                                || (status.plan != null && !status.plan.done() && status.plan.restarts() > 0));
     }
 
     private void follow(Connection connection) {

@@ -70,11 +70,9 @@ record Family(
                             .forEach(seconds -> out.accept(List.of(), seconds.getAsLong()))),
             new Family(
                     "steadyset_waiting_for_window",
-                    "1 while a restart waits for its window; else absent",
+                    "1 while a restart waits for its window; else 0",
                     List.of(),
-                    (resource, out) -> {
-                        if (resource.awaitsWindow) out.accept(List.of(), 1);
-                    }),
+                    (resource, out) -> out.accept(List.of(), resource.awaitsWindow ? 1 : 0)),
             new Family(
                     "steadyset_zombie_pods",
                     "Pods that run but are dead inside",

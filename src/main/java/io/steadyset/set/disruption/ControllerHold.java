@@ -82,6 +82,18 @@ public enum ControllerHold {
         return POLICY.holds(cluster, pod);
     }
 
+    /** Gives the pods the label for {@link #startupSpec}, or takes it away. A pod that refuses that is held all the same. */
+    public static void label(Step step, Snapshot snapshot, boolean held) {
+        for (Pod pod : snapshot.standingPods()
+                .filter(each -> each.label(Keys.UNDER_POLICY).isEmpty() == held)
+                .toList()) {
+            var ignored = step.tryWrite(Write.metadata(
+                    Kind.POD,
+                    pod,
+                    Json.object().set("labels", Json.object().put(Keys.UNDER_POLICY, held ? "true" : null))));
+        }
+    }
+
     /** A pod that the controller wants to delete. */
     public static Optional<Pod> denied(Snapshot snapshot) {
         LiveSet set = requireNonNull(snapshot.set());
@@ -99,12 +111,28 @@ public enum ControllerHold {
         step.write(Write.annotation(Kind.POD, touched, Keys.TOUCHED, ""));
     }
 
-    /** A policy that fails is ignored. It would otherwise hold every set of the cluster once our CRDs are deleted. */
-    public ObjectNode policySpec() {
-        ObjectNode spec = Json.object().put("failurePolicy", "Ignore");
+    /**
+     * An API server that has just started may not know our kinds for half a minute, and then ignores each {@link #policySpec}. This
+     * policy fails in that time and in no other. It then denies anyone the deletion of a pod with {@link Keys#UNDER_POLICY}.
+     */
+    public static ObjectNode startupSpec() {
+        ObjectNode spec = POLICY.onDeletions("Fail");
+        spec.withObject("/matchConstraints/objectSelector/matchLabels").put(Keys.UNDER_POLICY, "true");
+        spec.putArray("validations").addObject().put("expression", "true");
+        return spec;
+    }
+
+    private ObjectNode onDeletions(String failurePolicy) {
+        ObjectNode spec = Json.object().put("failurePolicy", failurePolicy);
         spec.putObject("paramKind").put("apiVersion", Keys.API_VERSION).put("kind", kind.title());
         spec.set("matchConstraints", Json.parse("""
     {"resourceRules": [{"apiGroups": [""], "apiVersions": ["v1"], "operations": ["DELETE"], "resources": ["pods"]}]}"""));
+        return spec;
+    }
+
+    /** A policy that fails is ignored. It would otherwise keep anyone from deleting any pod of the cluster. */
+    public ObjectNode policySpec() {
+        ObjectNode spec = onDeletions("Ignore");
         ArrayNode conditions = spec.putArray("matchConditions");
         conditions.addObject().put("name", "by-the-controller").put("expression", ASKED);
         conditions.addObject().put("name", "running-member").put("expression", RUNS);

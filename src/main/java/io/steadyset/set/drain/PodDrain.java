@@ -90,7 +90,7 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
     }
 
     private Optional<Reply> ask(String name, Pod pod, Hook hook, Hook.Method usual) {
-        return new Hooks(set.resource(), "drain", step)
+        return new Hooks(set.resource(), Hooks.DRAIN, step)
                 .ask(
                         new Call(
                                 "drain." + name,

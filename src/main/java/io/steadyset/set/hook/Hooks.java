@@ -28,6 +28,8 @@ import java.util.stream.Collectors;
  * @param purpose keeps apart the rounds that one resource has at the same time
  */
 public record Hooks(Resource asker, String purpose, Step step) {
+    public static final String DRAIN = "drain";
+
     /** For a command, from its Job's creation. */
     private static final Duration LONGEST_RUN = Duration.ofSeconds(40);
 
@@ -127,8 +129,8 @@ public record Hooks(Resource asker, String purpose, Step step) {
         return new HookJobs(asker, purpose, step);
     }
 
-    /** Deletes the resource's Jobs of any purpose. */
+    /** Deletes the resource's Jobs for stops. A drain goes on beside those, and keeps its own. */
     public static void deleteAll(Resource asker, Step step) {
-        HelperJob.deleteAll(step, asker.namespace(), Keys.HOOK + "=" + asker.uid());
+        HelperJob.deleteAll(step, asker.namespace(), Keys.HOOK + "=" + asker.uid() + "," + Keys.PURPOSE + "!=" + DRAIN);
     }
 }

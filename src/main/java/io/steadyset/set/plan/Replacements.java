@@ -52,7 +52,10 @@ record Replacements(Snapshot snapshot, Wanted desired, Circumstances circumstanc
         });
     }
 
-    /** The pods that have failed since before the latest edit, and that are on its revision all the same. */
+    /**
+     * The pods that have failed since before the latest edit, and that are on its revision all the same. While that revision is
+     * blamed, a new pod would fail too.
+     */
     Change forFailuresBeforeEdit(SetSpec spec) {
         LiveSet set = snapshot.set();
         Map<String, Boolean> unready = desired.status().health.beforeEdit;
@@ -61,6 +64,7 @@ record Replacements(Snapshot snapshot, Wanted desired, Circumstances circumstanc
                         Cause.Template,
                         pod -> set != null
                                 && set.observed()
+                                && desired.status().health.blamed == null
                                 && pod.revision().equals(set.updateRevision())
                                 && spec.updates(pod.ordinal(), desired.options().restarts())
                                 && unready.containsKey(pod.uid())
