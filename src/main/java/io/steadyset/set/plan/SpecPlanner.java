@@ -107,7 +107,7 @@ final class SpecPlanner {
                 inPlace,
                 restarting,
                 rollout.replacesPods() || !addedClaims.isEmpty() ? Method.Replace : Method.RollingUpdate,
-                gentle || manual));
+                gentle || (manual && desired.mandate() instanceof ResourceMandate)));
         changes.addAll(differences.ofTheRest());
 
         RolloutPlanner.Course course = rollout.course(addedClaims, podsOf(changes));
