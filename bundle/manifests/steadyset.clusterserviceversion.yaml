@@ -545,6 +545,7 @@ spec:
           - ""
           resources:
           - "resourcequotas"
+          - "limitranges"
           verbs:
           - "list"
         - apiGroups:

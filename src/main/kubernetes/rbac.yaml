@@ -134,7 +134,7 @@ rules:
     resources: [networkpolicies]
     verbs: [list]
   - apiGroups: [""]
-    resources: [resourcequotas]
+    resources: [resourcequotas, limitranges]
     verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

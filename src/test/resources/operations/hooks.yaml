@@ -73,7 +73,7 @@ REPLACE_PODS:
     then: {status/stop: {leaders: [db-0], stopped: db-1}}
   skips the hooks of a pod that is forced:
     from: [replacing]
-    given: {db-1/metadata/annotations: {steadyset.io/force: "true"}}
+    given: {db-1/metadata/annotations: {steadyset.io/force: $template}}
     steps: dry-run create db-1-dry-run, store, evict db-1, warning HooksSkipped, event ReplacingPod, acted ReplacingPods
   waits for the window:
     from: [replacing, shut]
@@ -102,7 +102,7 @@ REPLACE_PODS:
     steps: dry-run create db-1-dry-run, call db-0 /check, wait Queued
   waits for neither if it is hurried:
     from: [replacing, shut, switched]
-    given: {db-1/metadata/annotations: {steadyset.io/now: "true"}}
+    given: {db-1/metadata/annotations: {steadyset.io/now: $template}}
     turn: false
     steps: dry-run create db-1-dry-run, store, evict db-1, event ReplacingPod, acted ReplacingPods
   heals a failed leader with none of this:
@@ -138,13 +138,13 @@ REPLACE_PODS:
     steps: call db-1 /check, wait WaitingForApplication
   then ends, and uses up what a person has allowed:
     from: [replacing, done]
-    given: {db-0/metadata/annotations: {steadyset.io/force: "true"}}
+    given: {db-0/metadata/annotations: {steadyset.io/force: $template}}
     reply: true
     steps: call db-1 /check, change db-0 annotations, idle
     then: {status/stop: null}
   does not end while that is refused:
     from: [replacing, done]
-    given: {db-0/metadata/annotations: {steadyset.io/force: "true"}}
+    given: {db-0/metadata/annotations: {steadyset.io/force: $template}}
     reply: true
     refuse: {change db-0: policy}
     steps: call db-1 /check, change db-0 annotations!, abort

@@ -3057,6 +3057,7 @@ rules:
   - ""
   resources:
   - resourcequotas
+  - limitranges
   verbs:
   - list
 ---

@@ -47,10 +47,10 @@ public final class Keys {
     /** Label on the pods of a set under a policy, so that they stay held while an API server starts. */
     public static final String UNDER_POLICY = GROUP + "/under-policy";
 
-    /** Annotation on a pod: with {@code true}, its stop waits for no window and no turn. */
+    /** Annotation on a pod: while the set's template has this digest, its stop waits for no window and no turn. */
     public static final String NOW = GROUP + "/now";
 
-    /** Annotation on a pod: with {@code true}, it is stopped with no hook asked, and its own check holds up no other pod. */
+    /** Annotation on a pod: likewise, it is stopped with no hook asked, and its own check holds up no other pod. */
     public static final String FORCE = GROUP + "/force";
 
     /** Label on a Job and its pod that run a hook or pull an image: the UID of the resource that asks. */

@@ -133,7 +133,7 @@ public record FollowingPolicy(ChangeRun run, boolean hasPolicy) {
         return run.status().plan == null ? run.giveWay() : run.complete(set);
     }
 
-    /** An approval is for one revision, so a later edit gets a plan of its own. */
+    /** An approval is for one revision, so a later edit gets a plan of its own. So does a policy that no longer asks for one. */
     private List<PodFailure> examine(ManagedSet set) {
         ChangeStatus status = run.status();
         LiveSet live = set.present();
@@ -143,6 +143,10 @@ public record FollowingPolicy(ChangeRun run, boolean hasPolicy) {
             health.noteEdit(!live.midRollout());
         }
         status.revision = live.updateRevision();
+        if (status.plan != null
+                && set.options().restarts().approvalGate().isEmpty()
+                && status.plan.changes().stream().anyMatch(change -> change.approval() != null))
+            status.plan = status.plan.finished();
         List<PodFailure> failures = health.run();
         run.engine().report().failures = failures;
         return failures;

@@ -5,6 +5,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,14 @@ public record JobWatch(Stored job, @Nullable Pod pod, JsonNode container) {
     /** Whether no result will come any more. */
     public boolean over() {
         return ended().isObject() || job.isTrue("Failed") || job.isTrue("Complete");
+    }
+
+    /** Why the kubelet has turned the pod away, such as OutOfcpu. */
+    public Optional<String> rejection() {
+        return Optional.ofNullable(pod)
+                .filter(found -> found.finished() && !ended().has("startedAt"))
+                .map(found -> found.status().path("reason").asText())
+                .filter(reason -> !reason.isEmpty());
     }
 
     /** What a Job that neither runs nor is over is waiting for. */

@@ -114,8 +114,8 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                 .filter(claim -> snapshot.isGrowing(claim, migration.now()))
                 .findFirst();
         if (growing.isPresent()) return poll("waiting for " + growing.get().name() + " to finish growing");
-        Optional<Stop.Obstacle> queued =
-                StopCondition.noTurn(migration.step(), snapshot.pods().stream().anyMatch(Pod::hurried));
+        Optional<Stop.Obstacle> queued = StopCondition.noTurn(
+                migration.step(), snapshot.pods().stream().anyMatch(pod -> pod.hurried(migration.presentSet())));
         if (queued.isPresent()) return queued.get().await(Activity.Queued, "copying");
         return Measurement.of(migration, snapshot, left)
                 .then(() -> learnLeaders(snapshot, options, left))

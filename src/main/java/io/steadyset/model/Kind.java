@@ -26,6 +26,7 @@ public enum Kind {
     SERVICE("api/v1", "services"),
     ENDPOINT_SLICE("apis/discovery.k8s.io/v1", "endpointslices"),
     QUOTA("api/v1", "resourcequotas"),
+    LIMIT_RANGE("api/v1", "limitranges"),
     EVENT("api/v1", "events"),
     CONFIG_MAP("api/v1", "configmaps"),
     BUDGET("apis/policy/v1", "poddisruptionbudgets"),

@@ -50,13 +50,13 @@ public record Pod(ObjectNode json) implements Stored {
     }
 
     /** Whether someone has asked that its stop waits for no window and no turn. */
-    public boolean hurried() {
-        return annotation(Keys.NOW).equals("true");
+    public boolean hurried(LiveSet set) {
+        return annotation(Keys.NOW).equals(set.setSpec().templateDigest());
     }
 
     /** Whether someone has asked that its hooks are skipped. */
-    public boolean forced() {
-        return annotation(Keys.FORCE).equals("true");
+    public boolean forced(LiveSet set) {
+        return annotation(Keys.FORCE).equals(set.setSpec().templateDigest());
     }
 
     public boolean running() {

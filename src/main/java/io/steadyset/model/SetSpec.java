@@ -72,6 +72,11 @@ public record SetSpec(JsonNode json) {
         return json.path("template");
     }
 
+    /** Ties what a person has allowed to the template that it was allowed for. */
+    public String templateDigest() {
+        return Json.digest(template());
+    }
+
     public Map<String, String> podLabels() {
         return Json.strings(template().at("/metadata/labels"));
     }

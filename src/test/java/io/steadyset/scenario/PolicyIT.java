@@ -9,9 +9,11 @@ import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.volume;
 import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Activity;
 import io.steadyset.api.Keys;
@@ -29,7 +31,9 @@ import io.steadyset.testing.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,7 +140,7 @@ class PolicyIT extends PolicyScenario {
         db.kubectl("delete", "pod", "db-2");
         db.awaitSetSettled();
         assertThat(db.set().setSpec().claimNames()).containsExactly("data");
-        assertThat(plugin("restart", "db", "--now")).contains("that was waiting goes on");
+        assertThat(plugin("restart", "db", "--now")).contains("that was waiting now needs no window");
         assertThat(db.pods()).hasSize(3).allMatch(pod -> pod.mounts("queue-" + pod.name()));
         assertThat(members.history).hasSize(4);
     }
@@ -190,9 +194,9 @@ class PolicyIT extends PolicyScenario {
             db.createMigration("move", "allowRestarts: true, to: {storageClassName: fixed}")
                     .awaitMigrationAt("move", "WaitingForWindow", "");
             plugin("restart", "db", "--force", "db-0", "--wait=false");
-            assertThat(db.pods()).anyMatch(Pod::forced);
+            assertThat(db.pods()).anyMatch(pod -> pod.forced(db.set()));
             db.kubectl("delete", "volmig", "move");
-            assertThat(db.pods()).noneMatch(Pod::forced);
+            assertThat(db.pods()).noneMatch(pod -> pod.forced(db.set()));
         }
     }
 
@@ -210,6 +214,41 @@ class PolicyIT extends PolicyScenario {
         assertStays(pods);
         plugin("approve", "db");
         assertOneSwitchover();
+    }
+
+    @Test
+    void nowIsForOneTemplateAndAnApprovalThatIsNoLongerNeededIsNotAskedFor() {
+        var pods = start(chart());
+        db.underPolicy("restarts: {policy: Manual, " + NEVER + "}");
+        db.editSet(image("app:2")).awaitRollout("AwaitingApproval");
+        assertThat(runPlugin("", "restart", "db", "--now").exit()).isEqualTo(2);
+        assertThat(runPlugin("", "cancel", "db").output()).contains("kubectl rollout undo");
+        db.editSet(image("app:3"));
+        db.underPolicy("restarts: {" + NEVER + "}");
+        db.awaitRollout("WaitingForWindow");
+        assertStays(pods);
+        assertThat(plugin("status", "db")).doesNotContain("approve");
+        assertThat(runPlugin(Json.text(chart(image("app:3"))), "plan", "-f", "-")
+                        .output())
+                .doesNotContain("updateStrategy");
+    }
+
+    @Test
+    void aJobAsksForTheLeastThatALimitRangeAllows() {
+        db.apply(
+                yaml(
+                        "{apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, min: {cpu: 50m, memory: 128Mi}, max: {cpu: 900m, memory: 200Mi}}]}}"));
+        start(chart());
+        db.underPolicy("restarts: {" + members.commands() + "}");
+        Set<JsonNode> requests = ConcurrentHashMap.newKeySet();
+        try (var watch = db.watchPods(pod -> {
+            if (pod.getMetadata().getLabels().containsKey(Keys.HOOK))
+                requests.add(Json.tree(pod).at("/spec/containers/0/resources/requests"));
+        })) {
+            db.editSet(image("app:2"));
+            assertOneSwitchover();
+        }
+        assertThat(requests).containsExactly(yaml("{cpu: 50m, memory: 128Mi}"));
     }
 
     @Test

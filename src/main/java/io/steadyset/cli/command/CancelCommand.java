@@ -13,6 +13,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
+import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.StatefulSetChange;
 import io.steadyset.model.SteadySet;
@@ -152,6 +153,11 @@ final class CancelCommand extends PluginCommand {
     }
 
     private Failure nothingWaits(Connection connection) {
+        if (connection.observer().changesOf(new SetName(connection.namespace(), name)).stream()
+                .anyMatch(change -> change.followsPolicy() && !change.finished()))
+            return new Failure(name
+                    + " has its new template already, and only its pods wait. To take that back: helm rollback, or kubectl rollout undo -n "
+                    + connection.namespace() + " statefulset/" + name);
         return new Failure(name + " has no change that waits for approval or in line"
                 + unfinished(connection)
                         .map(migration -> ". To stop the migration: kubectl delete volmig -n " + migration.namespace()

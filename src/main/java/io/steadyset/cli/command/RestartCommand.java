@@ -94,23 +94,29 @@ final class RestartCommand extends PluginCommand {
                                 ? "Restart " + name + "?"
                                 : force == null ? "Go on with " + name + " now?" : "Skip the hooks of " + force + "?"))
             throw new Failure("nothing was changed");
-        forced.forEach(pod -> connection.write(Write.annotation(Kind.POD, pod, Keys.FORCE, "true")));
+        forced.forEach(pod -> connection.write(
+                Write.annotation(Kind.POD, pod, Keys.FORCE, set.setSpec().templateDigest())));
 
+        LiveSet marked = set;
         if (begins) {
             // The annotation is the StatefulSet's, so that a SteadySet stays as its manifest has it.
             ObjectNode patch = Json.object();
             patch.withObject("/spec/template/metadata/annotations")
                     .put(Keys.RESTARTED_AT, Instant.now().toString());
-            connection.patch(Kind.STATEFUL_SET, set, patch);
+            marked = new LiveSet(connection.write(new Write.Patched(Kind.STATEFUL_SET, set, patch, false)));
         }
+        String template = marked.setSpec().templateDigest();
         // After the edit, since the operator takes this mark from the pods of a set that has nothing to restart.
         if (now)
             snapshot.standingPods()
                     .filter(pod -> underWay || restarting.contains(pod.name()))
-                    .forEach(pod -> hurry(connection, pod));
+                    .forEach(pod -> hurry(connection, pod, template));
         screen().line(
                         !begins
-                                ? "The restart of " + name + " that was waiting goes on."
+                                ? "The restart of " + name + " that was waiting now "
+                                        + (force == null
+                                                ? "needs no window and no turn."
+                                                : "skips the hooks of " + force + ".")
                                 : set.setSpec()
                                                 .ordinals()
                                                 .allMatch(
@@ -122,9 +128,9 @@ final class RestartCommand extends PluginCommand {
         return 0;
     }
 
-    private static void hurry(Connection connection, Pod pod) {
+    private static void hurry(Connection connection, Pod pod, String template) {
         try {
-            connection.write(Write.annotation(Kind.POD, pod, Keys.NOW, "true"));
+            connection.write(Write.annotation(Kind.POD, pod, Keys.NOW, template));
         } catch (ApiError e) {
             // It has been replaced already.
             if (!e.outdated()) throw e;

@@ -97,6 +97,13 @@ final class SetWatch {
                 .findFirst();
     }
 
+    /** Such a change may still ask for an approval that no longer counts. */
+    private static boolean isForAnEarlierEdit(StatefulSetChange change, LiveSet set) {
+        return change.followsPolicy()
+                && change.hasReason("Ready", Activity.AwaitingApproval)
+                && (!set.observed() || !set.updateRevision().equals(change.readStatus().revision));
+    }
+
     /** The changes are read first, so one that ends in between leaves a set that shows it. */
     private Optional<String> leftOfPlain() {
         List<StatefulSetChange> changes = connection.list(Kind.CHANGE, connection.namespace()).stream()
@@ -111,6 +118,8 @@ final class SetWatch {
                 .orElse(null);
         if (set == null || set.terminating()) return Optional.of("waiting for the StatefulSet to be recreated");
 
+        if (changes.stream().anyMatch(change -> isForAnEarlierEdit(change, set)))
+            return Optional.of("waiting for the operator");
         Optional<String> pending = PendingChange.on(set).map(PendingChange::id);
         Optional<String> left = changes.stream()
                 .filter(change -> !change.terminating())

@@ -44,6 +44,7 @@ import io.steadyset.set.plan.OptionChanges;
 import io.steadyset.set.plan.Plan;
 import io.steadyset.set.plan.PlanRecord;
 import io.steadyset.set.plan.Pruning;
+import io.steadyset.set.strategy.UpdateStrategy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -190,7 +191,10 @@ public record Forecast(PlanStatus plan, List<Problem> problems, List<String> not
             return ofPlain(
                     preview,
                     wanted,
-                    set == null ? null : new Reapplied(set, document).marked(namespace, policy),
+                    set == null
+                            ? null
+                            : UpdateStrategy.withoutAddedPartition(
+                                    new Reapplied(set, document).marked(namespace, policy)),
                     policy.map(found -> found.readSpec().options()));
 
         Plan plan = preview.of(() -> SteadySetMandate.of(new SteadySet(resource)), set);

@@ -1,7 +1,6 @@
 package io.steadyset.set.disruption;
 
 import io.steadyset.api.Activity;
-import io.steadyset.model.Pod;
 import io.steadyset.set.ManagedSet;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Step;
@@ -21,7 +20,7 @@ public final class AddedVolume {
                 || set.snapshot()
                         .standingPods()
                         .noneMatch(pod -> pod.lacksClaimOf(set.target().setSpec()))) return Optional.empty();
-        boolean hurried = set.snapshot().standingPods().anyMatch(Pod::hurried);
+        boolean hurried = set.snapshot().standingPods().anyMatch(pod -> pod.hurried(set.present()));
         return (hurried
                         ? Optional.<Stop.Obstacle>empty()
                         : StopCondition.shutWindow(set.options().restarts(), step.now()))

@@ -44,7 +44,7 @@ public record Application(Stop stop) {
         if (options.hooks().isEmpty()
                 || alone
                 || stop.heals()
-                || pod.forced()
+                || pod.forced(stop.set())
                 || (scalesDown() && (options.handOver() == null || !pod.ready()))) return Optional.empty();
         Optional<Problem> invalid = HookTarget.problem(options.hooks(), pod.spec());
         if (invalid.isPresent())

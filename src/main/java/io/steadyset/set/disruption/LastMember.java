@@ -61,7 +61,7 @@ public record LastMember(Resource asker, Snapshot snapshot, Options options, Sto
     public Next end() {
         if (status.stop != null && status.stop.jobs != null) Hooks.deleteAll(asker, step);
         List<Pod> allowed = snapshot.standingPods()
-                .filter(pod -> pod.hurried() || pod.forced())
+                .filter(pod -> !(pod.annotation(Keys.NOW) + pod.annotation(Keys.FORCE)).isEmpty())
                 .toList();
         if (!allowed.isEmpty() && !othersAreToStop())
             allowed.forEach(pod -> step.write(Write.metadata(

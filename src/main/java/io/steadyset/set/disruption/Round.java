@@ -35,7 +35,7 @@ record Round(Stop stop, List<Pod> checked, Map<Call, Reply> replies) {
         RestartOptions options = stop.options().restarts();
         StopStatus record = stop.record();
         List<Pod> checked = members.stream()
-                .filter(pod -> options.check() != null && !pod.forced())
+                .filter(pod -> options.check() != null && !pod.forced(stop.set()))
                 .toList();
         // While all goes as expected, it is enough that the known leader confirms its role and the member denies it.
         boolean asksAll = record.leaders.isEmpty() || record.handOver != null || !record.hook.isEmpty();
@@ -90,7 +90,9 @@ record Round(Stop stop, List<Pod> checked, Map<Call, Reply> replies) {
         return Optional.of(new Objection(
                 options.leader() == null ? "restarts.lastPods" : LEADER,
                 pod.name(),
-                "a member to be the leader" + outcome));
+                options.leader() == null
+                        ? "a pod to have the labels of restarts.lastPods"
+                        : "a member to be the leader" + outcome));
     }
 
     Optional<Objection> failedCheck() {

@@ -175,7 +175,7 @@ public record Stop(
         }
         Optional<Obstacle> refusal = unlessBudgetRefuses(step::write).map(this::noted);
         if (refusal.isPresent() || heals()) return refusal;
-        if (pod().forced())
+        if (pod().forced(set()))
             step.announceNow(
                     EventReason.HooksSkipped, podName() + " is stopped without its hooks, as " + Keys.FORCE + " asks");
         StopStatus next = new StopStatus();
@@ -239,7 +239,7 @@ public record Stop(
 
     Optional<Obstacle> turn() {
         if (!StopCondition.Turn.appliesTo(purpose) || heals()) return Optional.empty();
-        return StopCondition.noTurn(step, pod().hurried() || hasBegun() || awaitsLastMember());
+        return StopCondition.noTurn(step, pod().hurried(set()) || hasBegun() || awaitsLastMember());
     }
 
     /**

@@ -137,7 +137,7 @@ public enum StopCondition {
     Window(REPLACE, MOVE, EMPTY) {
         @Override
         Optional<Obstacle> check(Stop stop) {
-            return stop.heals() || stop.pod().hurried() || stop.hasBegun()
+            return stop.heals() || stop.pod().hurried(stop.set()) || stop.hasBegun()
                     ? Optional.empty()
                     : shutWindow(stop.options().restarts(), stop.now());
         }
@@ -156,7 +156,7 @@ public enum StopCondition {
         @Override
         Optional<Obstacle> check(Stop stop) {
             Pod pod = stop.pod();
-            return stop.heals() || pod.forced()
+            return stop.heals() || pod.forced(stop.set())
                     ? Optional.empty()
                     : Cordon.volumeBehind(stop.cluster(), stop.snapshot(), pod)
                             .map(claim -> new Obstacle(
@@ -184,7 +184,7 @@ public enum StopCondition {
                                                             .path("ready")
                                                             .asBoolean()
                                                     && !container.path("state").has("terminated")))
-                            || stop.pod().forced()
+                            || stop.pod().forced(stop.set())
                             || stop.ordinal() - spec.firstOrdinal() < spec.partition()
                     ? List.of()
                     : pull.wanted();
@@ -194,7 +194,9 @@ public enum StopCondition {
                     .map(left -> new Obstacle(
                             this,
                             "node " + stop.pod().node() + " to pull " + left.image(),
-                            left.problem() == null ? null : left.problem().and(stop.force(stop.podName())),
+                            left.problem() == null || left.problem().reason() == Reason.ImageError
+                                    ? left.problem()
+                                    : left.problem().and(stop.force(stop.podName())),
                             Duration.ofMillis(stop.lingers() ? 5000 : 250)));
         }
     },

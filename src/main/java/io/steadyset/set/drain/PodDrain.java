@@ -180,6 +180,12 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
 
     Next cancel() {
         Hook hook = cancelHook();
+        DrainOptions options = set.options().drain();
+        if (!drain.instance().isEmpty() && hook == null && options != null && options.start() != null)
+            step.announce(
+                    EventReason.DrainNotCancelled,
+                    "drain.start was called on " + drain.pod()
+                            + ", which now stays, and there is no drain.cancel. Undo that by hand.");
         if (drain.instance().isEmpty() || hook == null) return end(Result.SUPERSEDED);
         if (drain.phase() != Phase.Cancelling)
             return record(new DrainStatus(
@@ -297,6 +303,9 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
     }
 
     Next end(Result result) {
+        DrainOptions options = set.options().drain();
+        if (options != null && options.hooks().values().stream().anyMatch(Hook::runsCommand))
+            new Hooks(set.resource(), Hooks.DRAIN, step).abandon();
         set.status().drain = null;
         step.count(new Tally.Ended(OperationKind.DRAIN, result, drain.startedAt()));
         return Next.acted(Activity.Draining, "done with " + drain.pod());

@@ -1,6 +1,7 @@
 package io.steadyset.set.health;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.DrainStatus;
 import io.steadyset.api.HealthOptions;
 import io.steadyset.api.HealthOptions.OnFailure;
 import io.steadyset.api.HealthStatus;
@@ -97,6 +98,13 @@ public final class PodHealth {
     /** Zombies come first, being the failure that nothing else shows. */
     public List<PodFailure> run() {
         List<PodFailure> failures = diagnose();
+        // A member may exit once it is drained. The drain's own timeout reports one that never is.
+        DrainStatus drain = resource instanceof SteadySet owner ? owner.readStatus().drain : null;
+        failures.removeIf(failure -> drain != null
+                && !drain.instance().isEmpty()
+                && drain.phase() != DrainStatus.Phase.Cancelling
+                && failure.pod().equals(drain.pod())
+                && failure.problem().reason() == Reason.CrashLoop);
         contain(failures);
         failures.sort(Comparator.comparing(failure -> !failure.zombie()));
         memory.beforeEdit.keySet().retainAll(unready().stream().map(Pod::uid).toList());

@@ -6,6 +6,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.job.HelperJob;
 import io.steadyset.job.HookPod;
 import io.steadyset.job.JobWatch;
+import io.steadyset.job.LimitRanges;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -59,12 +60,13 @@ record HookJobs(Resource asker, String purpose, Step step) {
     }
 
     /**
-     * Returns what keeps the Job or its pod from being created, if anything. Where a LimitRange or a quota refuses our small resources,
-     * the namespace's defaults are tried, and then the workload's own.
+     * Returns what keeps the Job or its pod from being created, if anything. Where admission refuses our small resources,
+     * the workload's own are tried, and then the namespace's defaults.
      */
     Optional<ApiError> create(
             String name, ObjectNode podSpec, JsonNode workloadsResources, boolean runsCommand, Duration deadline) {
         List<ApiError> refusals = new ArrayList<>();
+        LimitRanges ranges = LimitRanges.in(step.cluster(), asker.namespace());
         // A command may be a tool that takes the server's own settings for its memory.
         JsonNode first = runsCommand
                 ? Json.copy(RESOURCES)
@@ -73,10 +75,10 @@ record HookJobs(Resource asker, String purpose, Step step) {
                                 Json.copy(workloadsResources.path("limits")).retain("cpu", "memory"))
                 : RESOURCES;
         for (JsonNode resources : Stream.of(
-                        first,
-                        RESOURCES,
-                        Json.object(),
-                        Json.copy(workloadsResources).<ObjectNode>without("claims"))
+                        ranges.fit(first),
+                        ranges.fit(RESOURCES),
+                        Json.copy(workloadsResources).<ObjectNode>without("claims"),
+                        Json.object())
                 .distinct()
                 .toList()) {
             podSpec.path("containers").forEach(container -> ((ObjectNode) container).set("resources", resources));

@@ -75,6 +75,11 @@ public record Hooks(Resource asker, String purpose, Step step) {
         return reply;
     }
 
+    /** Deletes the Jobs of a round whose replies nobody waits for. */
+    public void abandon() {
+        jobs().keepOnly(Set.of());
+    }
+
     /** Starts the Jobs that are missing, and returns the replies of those that have ended. */
     private Map<Call, Reply> run(List<Call> commands, Map<String, JobWatch> jobs) {
         Map<Call, Reply> replies = new HashMap<>();
@@ -107,6 +112,8 @@ public record Hooks(Resource asker, String purpose, Step step) {
     }
 
     private Optional<Reply> result(JobWatch job) {
+        if (job.rejection().isPresent())
+            return job.rejection().map(reason -> Reply.none("the node rejects its Job as " + reason));
         int code = job.ended().path("exitCode").asInt();
         // A shell's codes for a command that is missing or was killed, and the runtime's for one that cannot start.
         if (job.exited()) return Optional.of(new Reply(code == 0, "it exits with " + code, code < 126));

@@ -100,8 +100,9 @@ public record ImagePull(Resource asker, Snapshot snapshot, Pod pod, Step step) {
                     problem(
                             Reason.ImageError,
                             "node " + pod.node() + " cannot pull " + image,
-                            "Correct the image or its pull secret. See: kubectl describe pod -n " + pod.namespace()
-                                    + " -l job-name=" + job.job().name() + " .")));
+                            "Correct the image or its pull secret, or roll back. See: kubectl describe pod -n "
+                                    + pod.namespace() + " -l job-name="
+                                    + job.job().name() + " .")));
         if (!status.path("imageID").asText().isEmpty() || AFTER_THE_PULL.contains(waiting)) return Optional.empty();
         // The next look creates another.
         if (job.job().isTrue("Failed") && step.now().isAfter(job.job().created().plusSeconds(10)))
@@ -112,7 +113,10 @@ public record ImagePull(Resource asker, Snapshot snapshot, Pod pod, Step step) {
                 refused || step.now().isAfter(job.job().created().plus(PATIENCE))
                         ? problem(
                                 Reason.ImageError,
-                                "node " + pod.node() + " has not pulled " + image,
+                                "node " + pod.node()
+                                        + job.rejection()
+                                                .map(reason -> " rejects the Job that pulls " + image + " as " + reason)
+                                                .orElse(" has not pulled " + image),
                                 "See: kubectl describe pod -n " + pod.namespace() + " -l job-name="
                                         + job.job().name() + " .")
                         : null));
