@@ -66,6 +66,14 @@ public class Status {
         return List.of();
     }
 
+    /** Whether the last reconcile has stalled on a write that was refused. */
+    @JsonIgnore
+    public boolean isRefused() {
+        return condition("Stalled")
+                .filter(stalled -> stalled.reason().equals(Reason.RequestRefused.name()))
+                .isPresent();
+    }
+
     public Optional<Condition> condition(String type) {
         return conditions.stream()
                 .filter(condition -> condition.type().equals(type))

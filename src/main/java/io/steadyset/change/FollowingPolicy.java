@@ -2,8 +2,10 @@ package io.steadyset.change;
 
 import io.steadyset.api.Activity;
 import io.steadyset.api.ChangeStatus;
+import io.steadyset.api.EventReason;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Options;
+import io.steadyset.api.PodBaseline;
 import io.steadyset.model.Json;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Snapshot;
@@ -129,6 +131,9 @@ public record FollowingPolicy(ChangeRun run, boolean hasPolicy) {
         if (!engine.report().problems.isEmpty()
                 || isNeeded(live, set.snapshot(), set.options(), failures)
                 || !engine.isCarriedOut(set)) return Progress.waiting(Activity.Updating, "waiting for the pods");
+        PodBaseline baseline = run.status().baseline;
+        if (baseline != null && baseline.spared() != null)
+            step.announce(EventReason.UpdatedInPlace, "Patched the running pods to the new revision");
         // The pods have recovered by themselves, and nothing was done that is worth keeping.
         return run.status().plan == null ? run.giveWay() : run.complete(set);
     }

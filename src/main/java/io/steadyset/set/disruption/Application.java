@@ -52,6 +52,12 @@ public record Application(Stop stop) {
                     StopCondition.ApplicationReady,
                     "a valid hook",
                     StopCondition.ofOptions(invalid.get()).and(stop.force(pod.name()))));
+        // The eviction may be what was refused. Without this, the resource would be stalled only at the end of each
+        // round.
+        Optional<Obstacle> refused = !scalesDown() && stop.status().isRefused()
+                ? stop.unlessBudgetRefuses(stop.cluster()::dryRun)
+                : Optional.empty();
+        if (refused.isPresent()) return refused;
         StopStatus record = stop.record();
         if (record.handOver != null && record.handOver.outcome().isEmpty() && !pickUpHandOver(record, record.handOver))
             return asBefore();

@@ -59,6 +59,8 @@ public record LastMember(Resource asker, Snapshot snapshot, Options options, Sto
 
     /** Leaves no Job behind. What a person has allowed for these stops does not hold for later ones. */
     public Next end() {
+        // The member is done, even if a write below is refused.
+        if (status.stop != null) status.stop.stopped = "";
         if (status.stop != null && status.stop.jobs != null) Hooks.deleteAll(asker, step);
         List<Pod> allowed = snapshot.standingPods()
                 .filter(pod -> !(pod.annotation(Keys.NOW) + pod.annotation(Keys.FORCE)).isEmpty())

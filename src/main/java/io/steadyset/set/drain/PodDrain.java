@@ -101,10 +101,7 @@ record PodDrain(ManagedSet set, Step step, LiveSet live, DrainStatus drain) {
 
     /** Dry-runs the last writes again while one is refused, so that Stalled does not flap between a check's answers. */
     private void retryRefused() {
-        if (set.status()
-                .condition("Stalled")
-                .filter(stalled -> stalled.reason().equals(Reason.RequestRefused.name()))
-                .isEmpty()) return;
+        if (!set.status().isRefused()) return;
         step.cluster().dryRun(callable().map(this::drainedMarks).orElse(List.of()));
         step.cluster().dryRun(scaleDown());
     }

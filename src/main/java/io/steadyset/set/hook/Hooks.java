@@ -8,7 +8,9 @@ import io.steadyset.job.HelperJob;
 import io.steadyset.job.HookPod;
 import io.steadyset.job.JobWatch;
 import io.steadyset.model.HookTarget;
+import io.steadyset.model.Kind;
 import io.steadyset.model.Resource;
+import io.steadyset.model.Write;
 import io.steadyset.step.Call;
 import io.steadyset.step.Reply;
 import io.steadyset.step.Step;
@@ -52,6 +54,8 @@ public record Hooks(Resource asker, String purpose, Step step) {
         }
         Map<Call, Reply> replies = run(commands, jobs);
         if (replies.size() < commands.size()) return Optional.empty();
+        // If only some could be deleted, the others would be run again and again.
+        if (calls.size() > 1) jobs.values().forEach(job -> step.cluster().dryRun(Write.deletion(Kind.JOB, job.job())));
         Optional<List<Reply>> answers = requests.isEmpty() ? Optional.of(List.of()) : step.call(requests, pause);
         if (answers.isEmpty()) return Optional.empty();
         for (int at = 0; at < requests.size(); at++)

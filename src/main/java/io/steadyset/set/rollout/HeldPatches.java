@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Activity;
-import io.steadyset.api.EventReason;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
@@ -84,7 +83,7 @@ public final class HeldPatches {
         }
         // A pod whose dry run is refused too is planned to be replaced, once the others have left its revision.
         if (done == 0) return step.stall(refusal.orElseThrow(), "template", Lock.NOTHING);
-        step.announceNow(EventReason.UpdatedInPlace, "Patched the running pods to the new revision");
+
         return Next.acted(Activity.UpdatingInPlace, "patching the running pods");
     }
 
