@@ -58,8 +58,13 @@ public final class FakeDatabase implements AutoCloseable {
             });
         }
 
+        /** As a real database does, it tries again while the API server is away. */
         public synchronized void lead(int ordinal) {
             leader = ordinal;
+            Wait.eventually(() -> label(ordinal));
+        }
+
+        private void label(int ordinal) {
             db.pods().stream()
                     .filter(pod -> !pod.terminating())
                     .sorted(Comparator.comparing(pod -> pod.ordinal() == ordinal))
