@@ -123,7 +123,7 @@ class RedisIT extends KustomizeInstall {
                 .contains("500m");
 
         // A new process has only what is on the volume.
-        db.kubectl("delete", "pod/db-0");
+        db.deletePod("db-0");
         List<String> written = IntStream.rangeClosed(1, acknowledged.get())
                 .mapToObj(String::valueOf)
                 .toList();

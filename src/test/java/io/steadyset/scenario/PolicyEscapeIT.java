@@ -126,7 +126,7 @@ class PolicyEscapeIT extends PolicyScenario {
         Wait.eventually(() -> assertThat(db.events(Kind.STATEFUL_SET))
                 .anyMatch(event -> event.contains("FailedDelete") && event.contains("kubectl steadyset status")));
         assertStays(pods);
-        db.kubectl("delete", "pod", "db-0");
+        db.deletePod("db-0");
         Wait.eventually(() -> assertThat(db.pods()).hasSize(3).allMatch(Pod::ready));
         assertThat(db.replacedSince(pods)).containsExactly("db-0");
         db.kubectl("delete", "stspolicy", "db");

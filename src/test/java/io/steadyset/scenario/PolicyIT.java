@@ -137,7 +137,7 @@ class PolicyIT extends PolicyScenario {
         send(Writer.APPLY, chart(volume("queue")));
         Wait.eventually(() -> assertThat(db.all(Kind.CHANGE))
                 .anyMatch(change -> change.hasReason("Ready", Activity.WaitingForWindow)));
-        db.kubectl("delete", "pod", "db-2");
+        db.deletePod("db-2");
         db.awaitSetSettled();
         assertThat(db.set().setSpec().claimNames()).containsExactly("data");
         assertThat(plugin("restart", "db", "--now")).contains("that was waiting now needs no window");

@@ -132,7 +132,7 @@ class VolumesCommandIT extends Scenario {
         running(replicas(1));
         db.orphanByHand();
         assertThat(runPlugin("", "volumes").orThrow()).contains("InUse").doesNotContain("delete");
-        db.kubectl("delete", "pod", "db-0");
+        db.deletePod("db-0");
         assertThat(runPlugin("", "volumes").orThrow()).contains("InUse").doesNotContain("delete");
     }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** Finds and runs programs. */
@@ -48,6 +49,10 @@ public final class Programs {
         return unchecked(() -> {
             Process process =
                     new ProcessBuilder(command).redirectErrorStream(true).start();
+            // A program that hangs fails its test, and does not hold up all others.
+            var unused = process.onExit()
+                    .orTimeout(3 * Wait.limit().toSeconds(), TimeUnit.SECONDS)
+                    .exceptionally(late -> process.destroyForcibly());
             try (var stdin = process.getOutputStream()) {
                 stdin.write(input.getBytes(StandardCharsets.UTF_8));
             } catch (IOException closed) {

@@ -176,6 +176,15 @@ public record Workload(Cluster cluster, String namespace, String name) {
                 Json.object().put("propagationPolicy", propagation)));
     }
 
+    /** Returns once that pod has gone. kubectl's own wait goes by name, and never ends if the successor comes before it looks. */
+    public void deletePod(String pod) {
+        String uid = find(Kind.POD, pod).orElseThrow().uid();
+        kubectl("delete", "pod", pod, "--wait=false");
+        Wait.until(
+                pod + " has gone",
+                () -> pods().stream().noneMatch(left -> left.uid().equals(uid)));
+    }
+
     public void deleteAndWait(String propagation) {
         delete(Kind.STEADY_SET, name, propagation);
         awaitGone();

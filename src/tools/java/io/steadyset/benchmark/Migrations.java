@@ -81,7 +81,7 @@ public final class Migrations {
         small.end();
 
         Migrations large = new Migrations(cluster, 2048, 1024);
-        long deleted = large.timeDown(() -> large.db.kubectl("delete", "pod/db-0"));
+        long deleted = large.timeDown(() -> large.db.deletePod("db-0"));
         long bare = large.bareCopy();
         long largeDown = large.migrate();
         Table.row(
