@@ -112,7 +112,7 @@ class BundleInstallIT extends Installed {
                     "crd/" + CHANGE_CRD,
                     "crd/" + MIGRATION_CRD,
                     "crd/" + AUTOSCALER_CRD,
-                    POLICY_CRD,
+                    "crd/" + POLICY_CRD,
                     "clusterrole/" + operator.namespace(),
                     "clusterrole/steadyset-view",
                     "clusterrole/steadyset-edit",
