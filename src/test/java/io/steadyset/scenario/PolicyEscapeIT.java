@@ -11,6 +11,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Write;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.FakeDatabase;
 import io.steadyset.testing.Manifests;
@@ -170,6 +171,11 @@ class PolicyEscapeIT extends PolicyScenario {
             set.kubectl("delete", "clusterrole", "steadyset-hold");
             Wait.eventually(() -> assertThat(plane.cluster.api.list(Kind.ADMISSION_POLICY, "", ""))
                     .isEmpty());
+            // The server enforces a deleted policy for a moment longer, and a controller that is denied then backs off
+            // for minutes.
+            Wait.eventually(() -> set.pods().stream()
+                    .limit(1)
+                    .forEach(pod -> plane.cluster.api.dryRun(new Write.Absent(Kind.POD, pod, "Foreground", false))));
             set.editSet(image("app:3")).awaitSetSettled();
             set.sibling("other")
                     .create(Manifests.asStatefulSet(steadySet("other")))
