@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,6 +43,9 @@ public final class FakeDatabase implements AutoCloseable {
         public final Map<String, Integer> broken = new ConcurrentHashMap<>();
 
         private final Set<String> stopped = ConcurrentHashMap.newKeySet();
+        /** By name: the pod that has it, as last seen. */
+        private final Map<String, Pod> seen = new HashMap<>();
+
         private final Workload db;
         private final AutoCloseable watch;
         private volatile int leader;
@@ -49,13 +53,21 @@ public final class FakeDatabase implements AutoCloseable {
         private Members(Workload db, int leader) {
             this.db = db;
             lead(leader);
-            watch = db.watchPods(model -> {
-                Pod pod = new Pod((ObjectNode) Json.tree(model));
-                if (!pod.terminating() || !Ordinals.stem(pod.name()).equals(db.name()) || !stopped.add(pod.uid()))
-                    return;
-                history.add(pod.ordinal() == this.leader && db.pods().size() > 1 ? "FAILOVER" : pod.name());
-                if (pod.ordinal() == this.leader) lead(pod.ordinal() == 0 ? 1 : 0);
-            });
+            watch = db.watchPods(model -> see(new Pod((ObjectNode) Json.tree(model))));
+        }
+
+        /** After a restart of the API server, the watch may show a pod's successor and never its end. */
+        private synchronized void see(Pod pod) {
+            if (!Ordinals.stem(pod.name()).equals(db.name()) || stopped.contains(pod.uid())) return;
+            Pod before = seen.put(pod.name(), pod);
+            if (before != null && !before.uid().equals(pod.uid())) noteStop(before);
+            if (pod.terminating()) noteStop(pod);
+        }
+
+        private void noteStop(Pod pod) {
+            if (!stopped.add(pod.uid())) return;
+            history.add(pod.ordinal() == leader && db.pods().size() > 1 ? "FAILOVER" : pod.name());
+            if (pod.ordinal() == leader) lead(pod.ordinal() == 0 ? 1 : 0);
         }
 
         /** As a real database does, it tries again while the API server is away. */
@@ -94,6 +106,8 @@ public final class FakeDatabase implements AutoCloseable {
 
         private synchronized int answer(String hook, int ordinal) {
             if (broken.containsKey(hook)) return broken.get(hook);
+            // The watch may also be late, and the order of the stops and the hand-over is what counts.
+            if (hook.equals("handOver")) Wait.eventually(() -> db.pods().forEach(this::see));
             if (hook.equals("handOver") && ordinal == leader) {
                 history.add("handed over");
                 lead(ordinal == 0 ? 1 : 0);
