@@ -5,6 +5,7 @@ import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
@@ -162,6 +163,13 @@ class PolicyEscapeIT extends PolicyScenario {
             set.underPolicy("restarts: {" + NEVER + "}");
             var pods = set.identities();
             set.editSet(image("app:2")).awaitRollout("WaitingForWindow");
+            // A server that starts may ignore this policy, and be ready for the next one of the same request.
+            set.kubectl("delete", "validatingadmissionpolicybinding", "steadyset-hold-policy");
+            Wait.throughout(
+                    Duration.ofSeconds(3),
+                    () -> assertThatThrownBy(() -> plane.cluster.api.dryRun(
+                                    new Write.Absent(Kind.POD, set.pods().get(0), "Foreground", false)))
+                            .hasMessageContaining("stops this pod itself"));
             plane.restartServer(() -> {});
             // Each edit has the controller try again, past the half minute in which the server may not know our kinds.
             Wait.throughout(Duration.ofSeconds(35), () -> {

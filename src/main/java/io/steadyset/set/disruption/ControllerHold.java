@@ -114,25 +114,21 @@ public enum ControllerHold {
     /**
      * An API server that has just started may not know our kinds for half a minute, and then ignores each {@link #policySpec}. This
      * policy fails in that time and in no other. It then denies anyone the deletion of a pod with {@link Keys#UNDER_POLICY}.
+     * It has the hold's own rule too, since the server may learn of our kinds between two policies of one request.
      */
     public static ObjectNode startupSpec() {
-        ObjectNode spec = POLICY.onDeletions("Fail");
+        ObjectNode spec = POLICY.policySpec().put("failurePolicy", "Fail");
         spec.withObject("/matchConstraints/objectSelector/matchLabels").put(Keys.UNDER_POLICY, "true");
-        spec.putArray("validations").addObject().put("expression", "true");
-        return spec;
-    }
 
-    private ObjectNode onDeletions(String failurePolicy) {
-        ObjectNode spec = Json.object().put("failurePolicy", failurePolicy);
-        spec.putObject("paramKind").put("apiVersion", Keys.API_VERSION).put("kind", kind.title());
-        spec.set("matchConstraints", Json.parse("""
-    {"resourceRules": [{"apiGroups": [""], "apiVersions": ["v1"], "operations": ["DELETE"], "resources": ["pods"]}]}"""));
         return spec;
     }
 
     /** A policy that fails is ignored. It would otherwise keep anyone from deleting any pod of the cluster. */
     public ObjectNode policySpec() {
-        ObjectNode spec = onDeletions("Ignore");
+        ObjectNode spec = Json.object().put("failurePolicy", "Ignore");
+        spec.putObject("paramKind").put("apiVersion", Keys.API_VERSION).put("kind", kind.title());
+        spec.set("matchConstraints", Json.parse("""
+    {"resourceRules": [{"apiGroups": [""], "apiVersions": ["v1"], "operations": ["DELETE"], "resources": ["pods"]}]}"""));
         ArrayNode conditions = spec.putArray("matchConditions");
         conditions.addObject().put("name", "by-the-controller").put("expression", ASKED);
         conditions.addObject().put("name", "running-member").put("expression", RUNS);
