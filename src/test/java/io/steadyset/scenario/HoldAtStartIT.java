@@ -1,0 +1,67 @@
+package io.steadyset.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.steadyset.api.Keys;
+import io.steadyset.model.ApiError;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Write;
+import io.steadyset.testing.ControlPlane;
+import io.steadyset.testing.Manifests;
+import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** A burst of deletions meets an API server just as it starts, and has yet to read the policies' parameters. */
+class HoldAtStartIT {
+    private static final int RESTARTS = Integer.getInteger("hold.restarts", 2);
+
+    @Test
+    void noDeletionSlipsThrough() {
+        try (ControlPlane plane = new ControlPlane();
+                OperatorProcess ignored =
+                        new OperatorProcess(plane.cluster.operatorKubeconfig(), Map.of()).awaitHealthy()) {
+            Workload set = Workload.inNewNamespace(plane.cluster, "held", "db");
+            set.create(Manifests.asStatefulSet(Manifests.steadySet("db"))).awaitSetSettled();
+            set.underPolicy("");
+            Wait.until(
+                    "the pods are labelled",
+                    () -> set.pods().stream()
+                            .noneMatch(pod -> pod.label(Keys.UNDER_POLICY).isEmpty()));
+            // The policies take this dry run for the StatefulSet controller's deletion.
+            Write deletion = new Write.Absent(Kind.POD, set.pods().get(0), "Foreground", false);
+            AtomicInteger passed = new AtomicInteger();
+            AtomicInteger denied = new AtomicInteger();
+            ScheduledExecutorService callers = Executors.newScheduledThreadPool(12);
+            for (int caller = 0; caller < 12; caller++) {
+                var unused = callers.scheduleWithFixedDelay(
+                        () -> {
+                            try {
+                                plane.cluster.api.dryRun(deletion);
+                                passed.incrementAndGet();
+                            } catch (ApiError e) {
+                                if (e.says("stops this pod itself")) denied.incrementAndGet();
+                            }
+                        },
+                        0,
+                        100,
+                        TimeUnit.MILLISECONDS);
+            }
+            try {
+                for (int restart = 0; restart < RESTARTS; restart++) {
+                    plane.restartServer(() -> denied.set(0));
+                    Wait.until("the hold is in force", () -> denied.get() > 50);
+                    assertThat(passed).as("deletions after restart %d", restart).hasValue(0);
+                }
+            } finally {
+                callers.shutdownNow();
+            }
+        }
+    }
+}
