@@ -2,6 +2,7 @@ package io.steadyset.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
@@ -25,7 +26,7 @@ class HoldAtStartIT {
     @Test
     void noDeletionSlipsThrough() {
         try (ControlPlane plane = new ControlPlane();
-                OperatorProcess ignored =
+                OperatorProcess operator =
                         new OperatorProcess(plane.cluster.operatorKubeconfig(), Map.of()).awaitHealthy()) {
             Workload set = Workload.inNewNamespace(plane.cluster, "held", "db");
             set.create(Manifests.asStatefulSet(Manifests.steadySet("db"))).awaitSetSettled();
@@ -34,6 +35,14 @@ class HoldAtStartIT {
                     "the pods are labelled",
                     () -> set.pods().stream()
                             .noneMatch(pod -> pod.label(Keys.UNDER_POLICY).isEmpty()));
+            operator.close();
+            // So that the server takes more than the second for which it lets one policy wait for its parameters.
+            Workload ballast = Workload.inNewNamespace(plane.cluster, "ballast", "none");
+            for (int index = 0; index < 300; index++) {
+                ObjectNode policy = ballast.policy("large-" + index, "");
+                policy.withObject("/metadata/annotations").put("ballast", "x".repeat(200_000));
+                plane.cluster.api.create(Kind.POLICY, policy);
+            }
             // The policies take this dry run for the StatefulSet controller's deletion.
             Write deletion = new Write.Absent(Kind.POD, set.pods().get(0), "Foreground", false);
             AtomicInteger passed = new AtomicInteger();
