@@ -184,9 +184,8 @@ operations:
     - PATCH statefulsetchanges finalizers
   policy-apply:
     - PATCH statefulsets/db annotations labels
-    - PATCH pods/db-0 labels
-    - PATCH pods/db-1 labels
-  # Each new pod gets the label of the hold.
+    - PATCH pods/db-0 under-policy
+    - PATCH pods/db-1 under-policy
   policy-rollout:
     - POST statefulsetchanges
     - PATCH statefulsetchanges finalizers
@@ -194,9 +193,7 @@ operations:
     - PUT statefulsets/db
     - POST jobs
     - POST pods/db-0/eviction
-    - PATCH pods/db-0 labels
     - POST pods/db-1/eviction
-    - PATCH pods/db-1 labels
     - DELETE jobs
     - PATCH statefulsetchanges annotations
     - PATCH statefulsetchanges finalizers
@@ -208,9 +205,7 @@ operations:
     - POST jobs
     - DELETE jobs
     - POST pods/db-0/eviction
-    - PATCH pods/db-0 labels
     - POST pods/db-1/eviction
-    - PATCH pods/db-1 labels
     - PATCH statefulsetchanges annotations
     - PATCH statefulsetchanges finalizers
   policy-in-place:
@@ -233,8 +228,8 @@ operations:
     - PATCH statefulsetchanges annotations
     - PATCH statefulsetchanges finalizers
   policy-delete:
-    - PATCH pods/db-0 labels
-    - PATCH pods/db-1 labels
+    - PATCH pods/db-0 under-policy
+    - PATCH pods/db-1 under-policy
     - PATCH statefulsets/db annotations
     - PATCH statefulsets/db labels
   hand-over:
@@ -246,5 +241,7 @@ operations:
     - DELETE jobs
 # Patterns for writes that depend on whether the operator is ahead of a controller.
 sometimes:
+  # The set's own reconcile labels each new pod, beside the change's.
+  - PATCH pods/db-. under-policy
   - PATCH (pods/.*|controllerrevisions|persistentvolumeclaims/.*) ownerReferences
   - (PUT|PATCH|DELETE) endpointslices/.*

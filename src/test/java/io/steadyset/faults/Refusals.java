@@ -54,7 +54,12 @@ final class Refusals {
     /** The operation has ended without that write, or says why it has not. */
     void awaitReported() {
         Wait.eventually(() -> {
-            if (trial.struck().path().endsWith("/statefulsetchanges")
+            // A pod that refuses the hold's label keeps nothing from its end.
+            if (trial.struck().path().contains("/pods/")
+                    && trial.struck().body().contains(Keys.UNDER_POLICY)
+                    && !trial.struck().body().contains(Pod.REVISION))
+                assertThat(trial.operation.done()).accepts(db);
+            else if (trial.struck().path().endsWith("/statefulsetchanges")
                     || trial.operation.name().equals("policy-delete"))
                 assertThat(db.all(Kind.EVENT))
                         .filteredOn(Refusals::isOurs)

@@ -3,6 +3,7 @@ package io.steadyset.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Manifests;
@@ -44,6 +45,8 @@ final class WriteOrder {
                 .replaceFirst(".*/namespaces/[^/]+/", "")
                 .replaceFirst("(controllerrevisions|statefulsetchanges|jobs)/.*", "$1");
         JsonNode metadata = Json.parseOrEmpty(request.body()).path("metadata");
+        if (metadata.path("labels").size() == 1 && metadata.path("labels").has(Keys.UNDER_POLICY))
+            return request.method() + " " + object + " under-policy";
         Set<String> fields = request.method().equals("PATCH")
                 ? Json.keys(Json.copy(metadata).without(List.of("uid", "resourceVersion")))
                 : Set.of();

@@ -3,7 +3,6 @@ package io.steadyset.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.Keys;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Write;
@@ -31,10 +30,7 @@ class HoldAtStartIT {
             Workload set = Workload.inNewNamespace(plane.cluster, "held", "db");
             set.create(Manifests.asStatefulSet(Manifests.steadySet("db"))).awaitSetSettled();
             set.underPolicy("");
-            Wait.until(
-                    "the pods are labelled",
-                    () -> set.pods().stream()
-                            .noneMatch(pod -> pod.label(Keys.UNDER_POLICY).isEmpty()));
+
             operator.close();
             // So that the server takes more than the second for which it lets one policy wait for its parameters.
             Workload ballast = Workload.inNewNamespace(plane.cluster, "ballast", "none");

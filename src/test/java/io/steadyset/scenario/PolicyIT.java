@@ -127,6 +127,7 @@ class PolicyIT extends PolicyScenario {
         assertThat(members.history)
                 .endsWith("db-2", "db-1", "handed over", "db-0")
                 .hasSize(8);
+        Wait.until("each new pod has the hold's label", db::podsAreUnderPolicy);
     }
 
     @Test

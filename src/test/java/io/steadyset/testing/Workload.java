@@ -439,6 +439,14 @@ public record Workload(Cluster cluster, String namespace, String name) {
     public void underPolicy(String spec) {
         apply(policy(name, spec));
         awaitPolicy(name, "Settled");
+        Wait.until("the pods have the hold's label", this::podsAreUnderPolicy);
+    }
+
+    /** The set's own reconcile labels them, which the policy does not wait for. */
+    public boolean podsAreUnderPolicy() {
+        return all(Kind.POD).stream()
+                .filter(pod -> Ordinals.stem(pod.name()).equals(name) && !pod.terminating())
+                .noneMatch(pod -> pod.label(Keys.UNDER_POLICY).isEmpty());
     }
 
     public Stored awaitPolicy(String policyName, String reason) {
