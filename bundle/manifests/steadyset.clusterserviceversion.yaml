@@ -668,9 +668,11 @@ spec:
           - "admissionregistration.k8s.io"
           resourceNames:
           - "steadyset-hold-policy"
+          - "steadyset-hold-policy-startup"
           - "steadyset-hold-steadyset"
+          - "steadyset-hold-steadyset-startup"
           - "steadyset-hold-migration"
-          - "steadyset-hold-startup"
+          - "steadyset-hold-migration-startup"
           resources:
           - "validatingadmissionpolicies"
           - "validatingadmissionpolicybindings"
@@ -691,6 +693,8 @@ spec:
           - "apiextensions.k8s.io"
           resourceNames:
           - "statefulsetpolicies.steadyset.io"
+          - "steadysets.steadyset.io"
+          - "volumemigrations.steadyset.io"
           resources:
           - "customresourcedefinitions"
           verbs:

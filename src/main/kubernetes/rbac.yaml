@@ -205,16 +205,22 @@ metadata:
 rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
-    resourceNames: [steadyset-hold-policy, steadyset-hold-steadyset, steadyset-hold-migration, steadyset-hold-startup]
+    resourceNames:
+      - steadyset-hold-policy
+      - steadyset-hold-policy-startup
+      - steadyset-hold-steadyset
+      - steadyset-hold-steadyset-startup
+      - steadyset-hold-migration
+      - steadyset-hold-migration-startup
     verbs: [get, create, patch, delete]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [steadyset-hold]
     verbs: [get]
-  # One binding goes with this CRD instead.
+  # Three bindings go with these CRDs instead.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [statefulsetpolicies.steadyset.io]
+    resourceNames: [statefulsetpolicies.steadyset.io, steadysets.steadyset.io, volumemigrations.steadyset.io]
     verbs: [get]
   # The API server asks for this of whoever makes a kind the parameter of an admission policy.
   - apiGroups: [steadyset.io]

@@ -184,8 +184,8 @@ operations:
     - PATCH statefulsetchanges finalizers
   policy-apply:
     - PATCH statefulsets/db annotations labels
-    - PATCH pods/db-0 under-policy
-    - PATCH pods/db-1 under-policy
+    - PATCH pods/db-0 held
+    - PATCH pods/db-1 held
   policy-rollout:
     - POST statefulsetchanges
     - PATCH statefulsetchanges finalizers
@@ -228,8 +228,8 @@ operations:
     - PATCH statefulsetchanges annotations
     - PATCH statefulsetchanges finalizers
   policy-delete:
-    - PATCH pods/db-0 under-policy
-    - PATCH pods/db-1 under-policy
+    - PATCH pods/db-0 held
+    - PATCH pods/db-1 held
     - PATCH statefulsets/db annotations
     - PATCH statefulsets/db labels
   hand-over:
@@ -241,7 +241,7 @@ operations:
     - DELETE jobs
 # Patterns for writes that depend on whether the operator is ahead of a controller.
 sometimes:
-  # The set's own reconcile labels each new pod, beside the change's.
-  - PATCH pods/db-. under-policy
+  # Each new pod gets the label of its hold once a reconcile sees it.
+  - PATCH pods/db-. held
   - PATCH (pods/.*|controllerrevisions|persistentvolumeclaims/.*) ownerReferences
   - (PUT|PATCH|DELETE) endpointslices/.*

@@ -283,7 +283,7 @@ COPY:
 STOP_POD:
   holds the pod and evicts it:
     from: [smaller, moving, filled, stopping]
-    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers, store, evict db-1, acted Stopping
+    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-0 labels, change db-1 finalizers, store, evict db-1, acted Stopping
   waits for another pod:
     from: [smaller, moving, filled, stopping]
     given: {db-0/status/conditions: []}
@@ -308,15 +308,15 @@ STOP_POD:
   turns back if the finalizer is refused:
     from: [smaller, moving, filled, stopping]
     refuse: {change db: policy}
-    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers!, acted Returning
+    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-0 labels!, change db-1 finalizers!, acted Returning
   turns back if the eviction is refused:
     from: [smaller, moving, filled, stopping]
     refuse: {evict: policy}
-    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers, store, evict db-1!, acted Returning
+    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-0 labels, change db-1 finalizers, store, evict db-1!, acted Returning
   evicts no pod whose finalizer admission has taken out:
     from: [smaller, moving, filled, stopping]
     undone: true
-    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-1 finalizers, acted Returning
+    steps: dry-run create db-1-dry-run, dry-run evict db-1, dry-run create copier, dry-run create job, dry-run change pv-new annotations labels persistentVolumeReclaimPolicy, dry-run change pv-old annotations labels claimRef persistentVolumeReclaimPolicy, dry-run change pv-new claimRef, dry-run delete data-db-1-incoming, dry-run delete data-db-1, dry-run change data-db-1 finalizers, dry-run create data-db-1, dry-run create data-db-1-previous, change db-0 labels, change db-1 finalizers, acted Returning
   waits until the containers have stopped:
     from: [smaller, moving, filled, held, stopping]
     given: {db-1/status/phase: Running}

@@ -3159,9 +3159,11 @@ rules:
   - admissionregistration.k8s.io
   resourceNames:
   - steadyset-hold-policy
+  - steadyset-hold-policy-startup
   - steadyset-hold-steadyset
+  - steadyset-hold-steadyset-startup
   - steadyset-hold-migration
-  - steadyset-hold-startup
+  - steadyset-hold-migration-startup
   resources:
   - validatingadmissionpolicies
   - validatingadmissionpolicybindings
@@ -3182,6 +3184,8 @@ rules:
   - apiextensions.k8s.io
   resourceNames:
   - statefulsetpolicies.steadyset.io
+  - steadysets.steadyset.io
+  - volumemigrations.steadyset.io
   resources:
   - customresourcedefinitions
   verbs:

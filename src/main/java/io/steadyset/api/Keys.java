@@ -44,8 +44,14 @@ public final class Keys {
     /** Annotation that we keep on a StatefulSet: the StatefulSetPolicy that has it. */
     public static final String POLICY = GROUP + "/policy";
 
-    /** Label on the pods of a set under a policy, so that they stay held while an API server starts. */
-    public static final String UNDER_POLICY = GROUP + "/under-policy";
+    /** Label on the pods that a policy holds, so that they stay held while an API server starts. */
+    public static final String HELD_BY_POLICY = GROUP + "/held-by-policy";
+
+    /** The same for a SteadySet. */
+    public static final String HELD_BY_STEADYSET = GROUP + "/held-by-steadyset";
+
+    /** The same for a migration. */
+    public static final String HELD_BY_MIGRATION = GROUP + "/held-by-migration";
 
     /** Annotation on a pod: while the set's template has this digest, its stop waits for no window and no turn. */
     public static final String NOW = GROUP + "/now";

@@ -138,7 +138,7 @@ public abstract class PlainSetReconciler {
                     new WatchedClaims.Watcher(Kind.STATEFUL_SET, set.namespace(), set.name()),
                     WatchedClaim.allOf(snapshot));
             EarlyLabels.sync(step, set, snapshot, wanted);
-            ControllerHold.label(step, snapshot, policy.isPresent());
+            ControllerHold.POLICY.label(step, snapshot, policy.isPresent());
         }
         shared.slices.publish(set, snapshot.pods());
         SetDiagnosis diagnosis = diagnoses.computeIfAbsent(id, any -> new SetDiagnosis());
@@ -163,7 +163,7 @@ public abstract class PlainSetReconciler {
                 .limit(1)
                 .anyMatch(pod -> ControllerHold.isHeld(shared.cluster, pod))) return Duration.ofSeconds(1);
         Step step = stepOn(set);
-        ControllerHold.label(step, pods, false);
+        ControllerHold.POLICY.label(step, pods, false);
         step.write(Write.annotation(Kind.STATEFUL_SET, set, Keys.POLICY, ""));
         return Duration.ZERO;
     }

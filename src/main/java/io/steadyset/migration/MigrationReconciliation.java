@@ -4,6 +4,7 @@ import io.steadyset.api.Activity;
 import io.steadyset.api.EventReason;
 import io.steadyset.api.MigrationState;
 import io.steadyset.api.MigrationStatus;
+import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
 import io.steadyset.model.VolumeMigration;
@@ -11,6 +12,7 @@ import io.steadyset.oneoff.ChangeBackup;
 import io.steadyset.oneoff.Cure;
 import io.steadyset.oneoff.Turns;
 import io.steadyset.set.Observer;
+import io.steadyset.set.disruption.ControllerHold;
 import io.steadyset.step.Next;
 import io.steadyset.step.Progress;
 import io.steadyset.step.Reconciliation;
@@ -62,8 +64,10 @@ public final class MigrationReconciliation implements Reconciliation {
             return request.terminating()
                     ? Progress.SETTLED
                     : Turns.await(request, step.cluster()).orElseGet(() -> start(step));
-        Next next =
-                new Migration(request, status, new Observer(step.cluster()).set(request.set()), image, step).advance();
+        Observer observer = new Observer(step.cluster());
+        LiveSet set = observer.set(request.set());
+        Next next = new Migration(request, status, set, image, step).advance();
+        if (next.idle() && set != null) ControllerHold.MIGRATION.label(step, observer.pods(set), false);
         if (next.idle() && !request.terminating()) end(step);
         return next.shown();
     }

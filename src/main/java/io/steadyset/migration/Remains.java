@@ -8,11 +8,14 @@ import io.steadyset.job.HelperJob;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.MigrationMarks;
+import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
 import io.steadyset.model.StoredStatus;
 import io.steadyset.model.VolumeMigration;
 import io.steadyset.model.Write;
+import io.steadyset.set.disruption.ControllerHold;
 import io.steadyset.step.Step;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -31,6 +34,8 @@ public final class Remains {
         return migrations.stream().filter(migration -> !migration.finished()).anyMatch(migration -> {
             if (!object.label(Keys.MIGRATION).isEmpty())
                 return object.label(Keys.MIGRATION).equals(migration.uid());
+            if (MigrationMarks.onlyHeld(object))
+                return Ordinals.stem(object.name()).equals(migration.setName());
             MigrationStatus status = migration.readStatus();
             Move move = status.migration.move;
             // A status that this version cannot read may have any move.
@@ -45,6 +50,10 @@ public final class Remains {
     }
 
     static void clear(Pod pod, Step step) {
+        if (MigrationMarks.onlyHeld(pod)) {
+            ControllerHold.MIGRATION.label(step, pod, false);
+            return;
+        }
         boolean ofJob = !pod.label(Keys.MIGRATION).isEmpty();
         if (ofJob) HelperJob.deleteAll(step, pod.namespace(), HelperJob.ofMigration(pod.label(Keys.MIGRATION)));
         if (!ofJob && pod.keepsName()) step.write(Write.withoutFinalizer(Kind.POD, pod, Keys.MIGRATION));

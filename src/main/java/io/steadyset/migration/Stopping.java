@@ -12,9 +12,11 @@ import io.steadyset.job.HelperJob;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Write;
+import io.steadyset.set.disruption.ControllerHold;
 import io.steadyset.set.disruption.Stop;
 import io.steadyset.step.Next;
 import io.steadyset.step.Step;
@@ -89,6 +91,14 @@ public record Stopping(Migration migration, Move move) {
     private Next evict(Stop stop, Pod pod) {
         Step step = migration.step();
         try {
+            LiveSet set = migration.presentSet();
+            if (!set.setSpec().ordered())
+                migration
+                        .observer()
+                        .pods(set)
+                        .standingPods()
+                        .filter(other -> other.ordinal() != pod.ordinal())
+                        .forEach(other -> ControllerHold.MIGRATION.label(step, other, true));
             List<String> finalizers = Stream.concat(pod.finalizers().stream(), Stream.of(Keys.MIGRATION))
                     .toList();
             // Admission may take the finalizer out again.

@@ -61,17 +61,19 @@ final class HoldKeeper implements LeaderTask {
 
     private void keep(Stored role) {
         ObjectNode owner = reference(Kind.CLUSTER_ROLE, "ClusterRole", role);
-        for (ControllerHold hold : ControllerHold.values())
-            keep(role.name() + "-" + hold.name().toLowerCase(Locale.ROOT), hold.policySpec(), owner, owner);
-        // Without its CRD this one would fail for good, so it goes with either owner.
-        api.get(Kind.CRD, "", Kind.POLICY.plural() + "." + Keys.GROUP)
-                .map(Stored.Any::new)
-                .filter(crd -> !crd.terminating())
-                .ifPresent(crd -> keep(
-                        role.name() + "-startup",
-                        ControllerHold.startupSpec(),
-                        owner,
-                        reference(Kind.CRD, "CustomResourceDefinition", crd)));
+        for (ControllerHold hold : ControllerHold.values()) {
+            String name = role.name() + "-" + hold.name().toLowerCase(Locale.ROOT);
+            keep(name, hold.policySpec(), owner, owner);
+            // Without its CRD this one would fail for good, so it goes with either owner.
+            api.get(Kind.CRD, "", hold.kind.plural() + "." + Keys.GROUP)
+                    .map(Stored.Any::new)
+                    .filter(crd -> !crd.terminating())
+                    .ifPresent(crd -> keep(
+                            name + "-startup",
+                            hold.startupSpec(),
+                            owner,
+                            reference(Kind.CRD, "CustomResourceDefinition", crd)));
+        }
     }
 
     private void keep(String name, ObjectNode spec, ObjectNode policysOwner, ObjectNode bindingsOwner) {

@@ -62,6 +62,8 @@ public final class SteadySetReconciliation implements Reconciliation {
         ManagedSet set = engine.observe(unread);
         Progress choosing = engine.run(set, OwnedOperation.ENDING);
         if (!choosing.settled()) return choosing;
+        if (status.ending != SteadySetStatus.Ending.Delete)
+            ControllerHold.STEADYSET.label(engine.step(), set.snapshot(), false);
         ManagedSet ours = set.isOursToRepair() ? set : set.withLive(null);
         return status.ending == SteadySetStatus.Ending.Delete
                 ? engine.run(ours.toward(Goal.DELETE), OwnedOperation.DELETING)
@@ -124,6 +126,7 @@ public final class SteadySetReconciliation implements Reconciliation {
                 && !set.options().paused();
         boolean ends = status.held != null && !holds;
         status.held = holds ? true : null;
+        if (set.live() != null) ControllerHold.STEADYSET.label(step, set.snapshot(), holds);
         if (ends && set.live() != null)
             ControllerHold.denied(set.snapshot()).ifPresent(pod -> {
                 step.store();

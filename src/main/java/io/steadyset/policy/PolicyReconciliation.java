@@ -105,7 +105,7 @@ public final class PolicyReconciliation implements Reconciliation {
             StatefulSetPolicy winner = StatefulSetPolicy.of(set, all).orElse(null);
             if (winner == null) {
                 if (set.hasSteadySet() && set.annotation(Keys.POLICY).equals(policy.name())) {
-                    ControllerHold.label(step, new Observer(cluster).pods(set), false);
+                    ControllerHold.POLICY.label(step, new Observer(cluster).pods(set), false);
                     step.write(Write.metadata(Kind.STATEFUL_SET, set, NamespaceMarks.removal(set)));
                 }
             } else if (winner.uid().equals(policy.uid())) {

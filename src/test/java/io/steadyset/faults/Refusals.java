@@ -55,9 +55,7 @@ final class Refusals {
     void awaitReported() {
         Wait.eventually(() -> {
             // A pod that refuses the hold's label keeps nothing from its end.
-            if (trial.struck().path().contains("/pods/")
-                    && trial.struck().body().contains(Keys.UNDER_POLICY)
-                    && !trial.struck().body().contains(Pod.REVISION))
+            if (WriteOrder.isHoldsLabel(trial.struck()))
                 assertThat(trial.operation.done()).accepts(db);
             else if (trial.struck().path().endsWith("/statefulsetchanges")
                     || trial.operation.name().equals("policy-delete"))

@@ -3,8 +3,8 @@ package io.steadyset.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.steadyset.api.Keys;
 import io.steadyset.model.Json;
+import io.steadyset.set.disruption.ControllerHold;
 import io.steadyset.testing.ApiProxy;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.Programs;
@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The order of each operation's writes, as {@code write-order.yaml} has it. Crash safety rests on that order, and a
@@ -39,14 +40,19 @@ final class WriteOrder {
                 .allMatch(write -> Json.texts(PINNED.path("sometimes")).stream().anyMatch(write::matches));
     }
 
+    static boolean isHoldsLabel(ApiProxy.Request request) {
+        Set<String> labels = Json.keys(Json.parseOrEmpty(request.body()).at("/metadata/labels"));
+        return request.method().equals("PATCH")
+                && Stream.of(ControllerHold.values()).anyMatch(hold -> labels.equals(Set.of(hold.label)));
+    }
+
     /** The method, the object, and for a patch of metadata the fields that it sets. */
     private static String describe(ApiProxy.Request request) {
         String object = request.path()
                 .replaceFirst(".*/namespaces/[^/]+/", "")
                 .replaceFirst("(controllerrevisions|statefulsetchanges|jobs)/.*", "$1");
         JsonNode metadata = Json.parseOrEmpty(request.body()).path("metadata");
-        if (metadata.path("labels").size() == 1 && metadata.path("labels").has(Keys.UNDER_POLICY))
-            return request.method() + " " + object + " under-policy";
+        if (isHoldsLabel(request)) return request.method() + " " + object + " held";
         Set<String> fields = request.method().equals("PATCH")
                 ? Json.keys(Json.copy(metadata).without(List.of("uid", "resourceVersion")))
                 : Set.of();

@@ -1,21 +1,27 @@
 package io.steadyset.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.CopyStage;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Write;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.OperatorProcess;
+import io.steadyset.testing.SimulatedDisks;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A burst of deletions meets an API server just as it starts, and has yet to read the policies' parameters. */
@@ -30,6 +36,18 @@ class HoldAtStartIT {
             Workload set = Workload.inNewNamespace(plane.cluster, "held", "db");
             set.create(Manifests.asStatefulSet(Manifests.steadySet("db"))).awaitSetSettled();
             set.underPolicy("");
+            Workload steady = Workload.inNewNamespace(plane.cluster, "held-by-steadyset", "db");
+            steady.create(Manifests.steadySet(
+                            "db", Manifests.with("/restarts", "{lastPods: {matchLabels: {role: leader}}}")))
+                    .awaitReady();
+            Workload moved = Workload.inNewNamespace(plane.cluster, "held-by-migration", "db");
+            CompletableFuture<Void> goOn = takeAMemberDown(moved);
+            List<Write> deletions = Stream.of(set, steady, moved)
+                    .<Write>map(each -> new Write.Absent(Kind.POD, each.pods().get(1), "Foreground", false))
+                    .toList();
+            Wait.eventually(() -> assertThat(deletions)
+                    .allSatisfy(deletion -> assertThatThrownBy(() -> plane.cluster.api.dryRun(deletion))
+                            .hasMessageContaining("See kubectl steadyset status")));
 
             operator.close();
             // So that the server takes more than the second for which it lets one policy wait for its parameters.
@@ -39,19 +57,20 @@ class HoldAtStartIT {
                 policy.withObject("/metadata/annotations").put("ballast", "x".repeat(200_000));
                 plane.cluster.api.create(Kind.POLICY, policy);
             }
-            // The policies take this dry run for the StatefulSet controller's deletion.
-            Write deletion = new Write.Absent(Kind.POD, set.pods().get(0), "Foreground", false);
+
             AtomicInteger passed = new AtomicInteger();
             AtomicInteger denied = new AtomicInteger();
             ScheduledExecutorService callers = Executors.newScheduledThreadPool(12);
             for (int caller = 0; caller < 12; caller++) {
+                // The policies take this dry run for the StatefulSet controller's deletion.
+                Write deletion = deletions.get(caller % deletions.size());
                 var unused = callers.scheduleWithFixedDelay(
                         () -> {
                             try {
                                 plane.cluster.api.dryRun(deletion);
                                 passed.incrementAndGet();
                             } catch (ApiError e) {
-                                if (e.says("stops this pod itself")) denied.incrementAndGet();
+                                if (e.says("See kubectl steadyset status")) denied.incrementAndGet();
                             }
                         },
                         0,
@@ -66,7 +85,30 @@ class HoldAtStartIT {
                 }
             } finally {
                 callers.shutdownNow();
+                goOn.complete(null);
             }
+
+            operator.start();
+            moved.awaitMigrated("move");
+            steady.deleteAndWait("Orphan");
+            assertThat(Stream.of(steady, moved)
+                            .flatMap(each -> each.pods().stream())
+                            .flatMap(pod -> pod.labels().keySet().stream()))
+                    .noneMatch(key -> key.contains("held-by"));
         }
+    }
+
+    /** db-0 stays down until the result is completed. */
+    private static CompletableFuture<Void> takeAMemberDown(Workload db) {
+        SimulatedDisks.WATCHED.add(db.namespace());
+        db.create(Manifests.asStatefulSet(Manifests.steadySet("db"))).awaitSetSettled();
+        CompletableFuture<Void> down = new CompletableFuture<>();
+        CompletableFuture<Void> goOn = new CompletableFuture<>();
+        SimulatedDisks.BEFORE_JOB.put(db.namespace(), stage -> {
+            if (stage == CopyStage.sync && down.complete(null)) goOn.join();
+        });
+        db.createMigration("move", "allowRestarts: true, ordinals: [0], to: {storageClassName: fixed}");
+        Wait.until("db-0 is down", down::isDone);
+        return goOn;
     }
 }

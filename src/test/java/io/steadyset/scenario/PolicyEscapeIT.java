@@ -112,7 +112,7 @@ class PolicyEscapeIT extends PolicyScenario {
                             db.set().metadata().path("annotations")))
                     .noneMatch(key -> key.startsWith(Keys.GROUP));
             assertAsFresh(chart(image("app:2")));
-            assertThat(db.pods()).allMatch(pod -> pod.label(Keys.UNDER_POLICY).isEmpty());
+            assertThat(db.pods()).allMatch(pod -> pod.label(Keys.HELD_BY_POLICY).isEmpty());
         });
     }
 

@@ -446,7 +446,7 @@ public record Workload(Cluster cluster, String namespace, String name) {
     public boolean podsAreUnderPolicy() {
         return all(Kind.POD).stream()
                 .filter(pod -> Ordinals.stem(pod.name()).equals(name) && !pod.terminating())
-                .noneMatch(pod -> pod.label(Keys.UNDER_POLICY).isEmpty());
+                .noneMatch(pod -> pod.label(Keys.HELD_BY_POLICY).isEmpty());
     }
 
     public Stored awaitPolicy(String policyName, String reason) {

@@ -5,12 +5,12 @@ import io.steadyset.cli.kubeconfig.Connection;
 import io.steadyset.cli.output.Failure;
 import io.steadyset.labelled.pending.NamespaceMarks;
 import io.steadyset.labelled.pending.PendingChange;
-import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
 import io.steadyset.model.Write;
+import io.steadyset.set.disruption.ControllerHold;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -84,15 +84,12 @@ final class UninstallCommand extends PluginCommand {
                     .filter(set -> !NamespaceMarks.removal(set).isEmpty())
                     .forEach(set ->
                             connection.write(Write.metadata(Kind.STATEFUL_SET, set, NamespaceMarks.removal(set))));
-        if (!dryRun) {
-            connection
-                    .api()
-                    .list(Kind.POD, "", Keys.UNDER_POLICY)
-                    .forEach(pod -> connection.write(Write.metadata(
-                            Kind.POD,
-                            new Pod(pod),
-                            Json.object().set("labels", Json.object().putNull(Keys.UNDER_POLICY)))));
-        }
+        if (!dryRun)
+            for (ControllerHold hold : ControllerHold.values())
+                connection
+                        .api()
+                        .list(Kind.POD, "", hold.label)
+                        .forEach(pod -> connection.write(hold.labelling(new Pod(pod), false)));
         releases.forEach(deployment -> screen().line("For the rest, run: helm uninstall -n " + deployment.namespace()
                 + " " + deployment.annotation("meta.helm.sh/release-name")));
         if (!releases.isEmpty()) return 0;

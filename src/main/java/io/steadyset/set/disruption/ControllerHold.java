@@ -29,14 +29,16 @@ import java.util.TreeSet;
 public enum ControllerHold {
     POLICY(
             Kind.POLICY,
+            Keys.HELD_BY_POLICY,
             "has(params.status.sets) && params.status.sets.exists(set, set.name == variables.set)",
             ControllerHold.FOR_THE_OPERATOR),
     STEADYSET(
             Kind.STEADY_SET,
+            Keys.HELD_BY_STEADYSET,
             "params.metadata.name == variables.set && has(params.status.held) && !(has(params.spec.paused) && params.spec.paused)",
             ControllerHold.FOR_THE_OPERATOR),
     /** Under Parallel, the controller would replace another member while a move has one down. */
-    MIGRATION(Kind.MIGRATION, """
+    MIGRATION(Kind.MIGRATION, Keys.HELD_BY_MIGRATION, """
     params.spec.statefulSetName == variables.set && has(params.status.migration) && has(params.status.migration.move) &&
     params.status.migration.move.pod != '' && oldObject.metadata.name != variables.set + '-' + string(params.status.migration.move.ordinal)""", ControllerHold.FOR_A_MOVE);
 
@@ -59,12 +61,14 @@ public enum ControllerHold {
             !has(oldObject.metadata.deletionTimestamp) && !(has(oldObject.status.phase) && oldObject.status.phase in ['Succeeded', 'Failed']) &&
             has(oldObject.metadata.ownerReferences) && oldObject.metadata.ownerReferences.exists(owner, owner.kind == 'StatefulSet' && owner.apiVersion == 'apps/v1')""";
 
-    private final Kind kind;
+    public final Kind kind;
+    public final String label;
     private final String holds;
     private final String message;
 
-    ControllerHold(Kind kind, String holds, String message) {
+    ControllerHold(Kind kind, String label, String holds, String message) {
         this.kind = kind;
+        this.label = label;
         this.holds = holds;
         this.message = message;
     }
@@ -82,16 +86,19 @@ public enum ControllerHold {
         return POLICY.holds(cluster, pod);
     }
 
-    /** Gives the pods the label for {@link #startupSpec}, or takes it away. A pod that refuses that is held all the same. */
-    public static void label(Step step, Snapshot snapshot, boolean held) {
-        for (Pod pod : snapshot.standingPods()
-                .filter(each -> each.label(Keys.UNDER_POLICY).isEmpty() == held)
-                .toList()) {
-            var ignored = step.tryWrite(Write.metadata(
-                    Kind.POD,
-                    pod,
-                    Json.object().set("labels", Json.object().put(Keys.UNDER_POLICY, held ? "true" : null))));
-        }
+    public void label(Step step, Snapshot snapshot, boolean held) {
+        snapshot.standingPods().forEach(pod -> label(step, pod, held));
+    }
+
+    /** Gives the pod the label for {@link #startupSpec}, or takes it away. A pod that refuses that is held all the same. */
+    public void label(Step step, Pod pod, boolean held) {
+        if (pod.label(label).isEmpty() != held) return;
+        var ignored = step.tryWrite(labelling(pod, held));
+    }
+
+    public Write labelling(Pod pod, boolean held) {
+        return Write.metadata(
+                Kind.POD, pod, Json.object().set("labels", Json.object().put(label, held ? "true" : null)));
     }
 
     /** A pod that the controller wants to delete. */
@@ -113,13 +120,12 @@ public enum ControllerHold {
 
     /**
      * An API server that has just started may not know our kinds for half a minute, and then ignores each {@link #policySpec}. This
-     * policy fails in that time and in no other. It then denies anyone the deletion of a pod with {@link Keys#UNDER_POLICY}.
+     * policy fails in that time and in no other. It then denies anyone the deletion of a pod with the {@link #label}.
      * It has the hold's own rule too, since the server may learn of our kinds between two policies of one request.
      */
-    public static ObjectNode startupSpec() {
-        ObjectNode spec = POLICY.policySpec().put("failurePolicy", "Fail");
-        spec.withObject("/matchConstraints/objectSelector/matchLabels").put(Keys.UNDER_POLICY, "true");
-
+    public ObjectNode startupSpec() {
+        ObjectNode spec = policySpec().put("failurePolicy", "Fail");
+        spec.withObject("/matchConstraints/objectSelector/matchLabels").put(label, "true");
         return spec;
     }
 
