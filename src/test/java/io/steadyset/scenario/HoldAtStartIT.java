@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 /** A burst of deletions meets an API server just as it starts, and has yet to read the policies' parameters. */
 class HoldAtStartIT {
     private static final int RESTARTS = Integer.getInteger("hold.restarts", 2);
+    private static final int BALLAST = 300;
 
     @Test
     void noDeletionSlipsThrough() {
@@ -52,7 +53,7 @@ class HoldAtStartIT {
             operator.close();
             // So that the server takes more than the second for which it lets one policy wait for its parameters.
             Workload ballast = Workload.inNewNamespace(plane.cluster, "ballast", "none");
-            for (int index = 0; index < 300; index++) {
+            for (int index = 0; index < BALLAST; index++) {
                 ObjectNode policy = ballast.policy("large-" + index, "");
                 policy.withObject("/metadata/annotations").put("ballast", "x".repeat(200_000));
                 plane.cluster.api.create(Kind.POLICY, policy);
@@ -88,6 +89,8 @@ class HoldAtStartIT {
                 goOn.complete(null);
             }
 
+            // For each of these, the operator would read all the others.
+            for (int index = 0; index < BALLAST; index++) ballast.delete(Kind.POLICY, "large-" + index, "Background");
             operator.start();
             moved.awaitMigrated("move");
             steady.deleteAndWait("Orphan");
