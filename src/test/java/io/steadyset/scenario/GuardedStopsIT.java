@@ -7,7 +7,6 @@ import static io.steadyset.testing.Manifests.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.CopyStage;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Reason;
 import io.steadyset.kube.LiveCluster;
@@ -183,13 +182,7 @@ class GuardedStopsIT extends PolicyScenario {
     void aNewTemplateOnAParallelSetWaitsForTheMemberThatAMoveHasDown() {
         try (MovedVolumes volumes = new MovedVolumes(db)) {
             var pods = start(chart(with("/updateStrategy", "null")));
-            CompletableFuture<Void> down = new CompletableFuture<>();
-            CompletableFuture<Void> goOn = new CompletableFuture<>();
-            SimulatedDisks.BEFORE_JOB.put(db.namespace(), stage -> {
-                if (stage == CopyStage.sync && down.complete(null)) goOn.join();
-            });
-            db.createMigration("move", "allowRestarts: true, ordinals: [0], to: {storageClassName: fixed}");
-            Wait.until("db-0 is down", down::isDone);
+            CompletableFuture<Void> goOn = MovedVolumes.keepAMemberDown(db);
             Wait.until(
                     "the controller is held",
                     () -> ControllerHold.MIGRATION.holds(

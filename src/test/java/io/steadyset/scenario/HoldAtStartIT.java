@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.steadyset.api.CopyStage;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Write;
 import io.steadyset.testing.ControlPlane;
 import io.steadyset.testing.Manifests;
+import io.steadyset.testing.MovedVolumes;
 import io.steadyset.testing.OperatorProcess;
 import io.steadyset.testing.SimulatedDisks;
 import io.steadyset.testing.Wait;
@@ -42,7 +42,9 @@ class HoldAtStartIT {
                             "db", Manifests.with("/restarts", "{lastPods: {matchLabels: {role: leader}}}")))
                     .awaitReady();
             Workload moved = Workload.inNewNamespace(plane.cluster, "held-by-migration", "db");
-            CompletableFuture<Void> goOn = takeAMemberDown(moved);
+            SimulatedDisks.WATCHED.add(moved.namespace());
+            moved.create(Manifests.asStatefulSet(Manifests.steadySet("db"))).awaitSetSettled();
+            CompletableFuture<Void> goOn = MovedVolumes.keepAMemberDown(moved);
             List<Write> deletions = Stream.of(set, steady, moved)
                     .<Write>map(each -> new Write.Absent(Kind.POD, each.pods().get(1), "Foreground", false))
                     .toList();
@@ -99,19 +101,5 @@ class HoldAtStartIT {
                             .flatMap(pod -> pod.labels().keySet().stream()))
                     .noneMatch(key -> key.contains("held-by"));
         }
-    }
-
-    /** db-0 stays down until the result is completed. */
-    private static CompletableFuture<Void> takeAMemberDown(Workload db) {
-        SimulatedDisks.WATCHED.add(db.namespace());
-        db.create(Manifests.asStatefulSet(Manifests.steadySet("db"))).awaitSetSettled();
-        CompletableFuture<Void> down = new CompletableFuture<>();
-        CompletableFuture<Void> goOn = new CompletableFuture<>();
-        SimulatedDisks.BEFORE_JOB.put(db.namespace(), stage -> {
-            if (stage == CopyStage.sync && down.complete(null)) goOn.join();
-        });
-        db.createMigration("move", "allowRestarts: true, ordinals: [0], to: {storageClassName: fixed}");
-        Wait.until("db-0 is down", down::isDone);
-        return goOn;
     }
 }

@@ -3,6 +3,7 @@ package io.steadyset.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.steadyset.api.CopyStage;
 import io.steadyset.api.Keys;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -106,5 +108,17 @@ public final class MovedVolumes implements AutoCloseable {
     @Override
     public void close() {
         watch.close();
+    }
+
+    /** Begins the migration {@code move} of ordinal 0, whose pod then stays down until the result is completed. */
+    public static CompletableFuture<Void> keepAMemberDown(Workload db) {
+        CompletableFuture<Void> down = new CompletableFuture<>();
+        CompletableFuture<Void> goOn = new CompletableFuture<>();
+        SimulatedDisks.BEFORE_JOB.put(db.namespace(), stage -> {
+            if (stage == CopyStage.sync && down.complete(null)) goOn.join();
+        });
+        db.createMigration("move", "allowRestarts: true, ordinals: [0], to: {storageClassName: fixed}");
+        Wait.until("db-0 is down", down::isDone);
+        return goOn;
     }
 }
