@@ -29,8 +29,8 @@ spec:
       schema:
         openAPIV3Schema:
           description: >-
-            Gives a StatefulSet's claims new volumes of another size or class, one pod at a time and under the
-            same names. The old volumes stay.
+            Gives a StatefulSet's claims new volumes of another size, class, node or zone, one pod at a time and
+            under the same names. The old volumes stay.
           type: object
           required: [spec]
           properties:
@@ -50,6 +50,8 @@ spec:
                   message: source Empty takes one ordinal, since the other members must fill it first
                 - rule: self.source != 'Previous' || !has(self.to)
                   message: source Previous takes the old volume as it is, so leave out to
+                - rule: self.source != 'Previous' || !has(self.placement)
+                  message: source Previous takes the old volume where it is, so leave out placement
               properties:
                 statefulSetName:
                   description: The StatefulSet, in the same namespace. It may be a SteadySet's.
@@ -80,6 +82,59 @@ spec:
                       type: string
                       maxLength: 253
                       pattern: '^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$'
+                placement:
+                  description: >-
+                    Where the members are to run. Those whose volumes cannot be mounted there get new ones. Set one
+                    of the three.
+                  type: object
+                  minProperties: 1
+                  maxProperties: 1
+                  properties:
+                    node: {type: string, maxLength: 253, pattern: '^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$', description: The node to move to.}
+                    zone:
+                      description: The value of topology.kubernetes.io/zone to move to.
+                      type: string
+                      maxLength: 63
+                      pattern: '^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$'
+                    offNode: {type: string, maxLength: 253, pattern: '^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$', description: The node to leave.}
+                copyWhileRunning:
+                  description: With false, no Job mounts a volume while its pod runs, and all of it is copied with the pod down. The default is true.
+                  type: boolean
+                maxDowntime:
+                  description: A pod that is expected to be down for longer, such as 60s, is not stopped.
+                  type: string
+                  minLength: 2
+                  maxLength: 24
+                  pattern: '^([0-9]{1,6}h)?([0-9]{1,6}m)?([0-9]{1,6}s)?$'
+                bandwidth:
+                  description: How much is read in a second while the pod runs, such as 100Mi. The last copy has no limit.
+                  type: string
+                  maxLength: 16
+                  x-kubernetes-validations:
+                    - rule: self.matches('^[0-9]{1,6}([.][0-9]{1,3})?([MG]i?|Ki|k)$') && !self.matches('^[0.]+[A-Za-z]')
+                      message: write it in bytes a second with a unit, like 100Mi
+                job:
+                  description: What a namespace's policies ask of the migration's Jobs, pods and claims.
+                  type: object
+                  properties:
+                    resources:
+                      description: The requests and limits of each Job. The default fits the namespace's LimitRanges and quotas.
+                      type: object
+                      properties:
+                        requests:
+                          description: As for a container.
+                          type: object
+                          maxProperties: 10
+                          additionalProperties:
+                            x-kubernetes-preserve-unknown-fields: true
+                        limits:
+                          description: As for a container.
+                          type: object
+                          maxProperties: 10
+                          additionalProperties:
+                            x-kubernetes-preserve-unknown-fields: true
+                    labels: {type: object, maxProperties: 50, additionalProperties: {type: string, maxLength: 63}, description: 'For the Jobs, their pods, and the incoming and previous claims.'}
+                    annotations: {type: object, maxProperties: 50, additionalProperties: {type: string, maxLength: 4096}, description: For the same objects.}
                 ordinals:
                   description: The members to move. The default is all whose claims differ, the highest first.
                   type: array
@@ -156,6 +211,8 @@ spec:
                       bytesTotal: {type: integer, format: int64, description: The size of its files.}
                       previous: {type: string, description: The claim that has the old volume.}
                       secondsDown: {type: integer, format: int64, description: From the eviction until the pod was ready.}
+                      estimatedSecondsDown: {type: integer, format: int64, description: 'The same, as it is expected before the stop.'}
+                      secondsLeft: {type: integer, format: int64, description: Until the Job that runs has done with this claim.}
                 migration:
                   description: What the operator needs to finish the move that is under way.
                   type: object

@@ -177,6 +177,10 @@ rules:
   - apiGroups: [""]
     resources: [persistentvolumes]
     verbs: [get, list, patch]
+  # To know before a stop that the pod can be scheduled again, and to choose another node.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, list]
   # A volume that is smaller than its template states the template's size until its claim is bound.
   - apiGroups: [""]
     resources: [persistentvolumeclaims/status]

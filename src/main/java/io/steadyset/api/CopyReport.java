@@ -16,8 +16,10 @@ public final class CopyReport {
     /** The index of the volume with the fault. */
     public int volume;
 
-    /** The file with the fault, as in a URL; or rsync's exit code. */
+    /** The file with the fault, as in a URL; or rsync's exit code, or the name of a program or of an exception. */
     public String detail = "";
+    /** The Job's own, if it needs a {@link Peer}. */
+    public volatile String certificate = "";
 
     public enum Fault {
         NotEmpty,
@@ -31,7 +33,12 @@ public final class CopyReport {
         Differs,
         NoProgress,
         InputOutput,
-        Rsync
+        Rsync,
+        Program,
+        OutOfMemory,
+        Unreachable,
+        Disconnected,
+        Unexpected
     }
 
     @RegisterForReflection
@@ -44,7 +51,13 @@ public final class CopyReport {
         /** Set once the new volume was found empty, and to lie nowhere inside the old one. */
         public volatile boolean foundNew;
 
-        /** From the start until the first comparison. */
+        /** From the start until the end of the first pass. */
         public volatile long firstCopyMillis;
+        /** The blocks that differed, in all passes. */
+        public volatile long bytesWritten;
+        /** Until the Job has done with this volume; 0 if that is not known. */
+        public volatile long secondsLeft;
+        /** How long a pass with the pod down would take, going by the latest pass. */
+        public volatile long lastPassMillis;
     }
 }

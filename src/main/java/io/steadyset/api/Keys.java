@@ -126,6 +126,8 @@ public final class Keys {
     /** Annotation on a VolumeMigration while the operator is being removed: a time before which it stops no further pod. */
     public static final String NO_STOP_BEFORE = GROUP + "/no-stop-before";
 
+    /** Annotation on the pod of a Job that sends or receives: the address and the certificate of the other one. */
+    public static final String PEER = GROUP + "/peer";
     /** Label on the pods, Jobs and claims that serve one move or one measurement. */
     public static final String NO_BACKUP = "velero.io/exclude-from-backup";
 

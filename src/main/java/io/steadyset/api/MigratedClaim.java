@@ -24,6 +24,12 @@ public final class MigratedClaim {
 
     /** From the eviction until the pod was ready. */
     public @Nullable Long secondsDown;
+    /** The same, as it is expected before the stop. */
+    public @Nullable Long estimatedSecondsDown;
+    /** The part of that which is this claim's last copy. */
+    public @Nullable Long lastCopyMillis;
+    /** Until the Job that runs has done with this claim. */
+    public @Nullable Long secondsLeft;
 
     public enum State {
         Pending,

@@ -2,8 +2,10 @@ package io.steadyset.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,12 @@ public record MigrationSpec(
         boolean allowRestarts,
         @Nullable String keepPrevious,
         boolean runAsRoot,
-        boolean ownerPaused) {
+        boolean ownerPaused,
+        @Nullable Placement placement,
+        @Nullable Boolean copyWhileRunning,
+        @Nullable String maxDowntime,
+        @Nullable String bandwidth,
+        @Nullable Job job) {
     public enum Source {
         Copy,
         Empty,
@@ -31,6 +38,19 @@ public record MigrationSpec(
     }
 
     public record To(@Nullable String size, @Nullable String storageClassName) {}
+
+    /** One of the three is set. */
+    public record Placement(
+            @Nullable String node,
+            @Nullable String zone,
+            @Nullable String offNode) {}
+
+    public record Job(@Nullable ObjectNode resources, Map<String, String> labels, Map<String, String> annotations) {
+        public Job {
+            labels = requireNonNullElse(labels, Map.of());
+            annotations = requireNonNullElse(annotations, Map.of());
+        }
+    }
 
     public MigrationSpec {
         statefulSetName = requireNonNullElse(statefulSetName, "");

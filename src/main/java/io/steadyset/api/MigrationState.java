@@ -18,6 +18,8 @@ public final class MigrationState {
     public int replans;
 
     public @Nullable Move move;
+    /** Since when it has waited for an edit of the claim templates. */
+    public @Nullable String editAwaitedSince;
 
     /** Set from the end of a move that had a pod down, until the StatefulSet controller has been woken. */
     public @Nullable Boolean held;

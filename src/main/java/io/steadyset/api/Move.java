@@ -33,6 +33,14 @@ public final class Move implements OperationState {
 
     /** How often the last copy has begun again. */
     public int resyncs;
+    /** The nodes on which the new volumes may be made; null for the pod's own, or for any. */
+    public @Nullable List<String> nodes;
+    /** Set if no one pod can mount both the old and the new volumes. */
+    public @Nullable Boolean remote;
+    /** What admission has accepted for the first Job. The later ones ask for the same. */
+    public @Nullable ObjectNode resources;
+    /** How often the copy was brought up to date, since the stop had to wait. */
+    public int refreshes;
 
     public enum Phase {
         Copying,

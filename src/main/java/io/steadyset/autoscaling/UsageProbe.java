@@ -11,10 +11,12 @@ import io.steadyset.autoscaling.rule.Judgement;
 import io.steadyset.job.HelperJob;
 import io.steadyset.job.JobPod;
 import io.steadyset.job.JobWatch;
+import io.steadyset.job.LimitRanges;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
+import io.steadyset.model.Node;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Reading;
@@ -101,18 +103,21 @@ record UsageProbe(VolumeAutoscaler autoscaler, Judged judged, Supplier<String> i
     private void start(Claim claim, Pod pod) {
         Duration life = judged.usage().unverified() == null ? AT_A_TIME : FOR_A_KUBELET;
         ObjectNode spec = new JobPod(pod.spec(), pod.status(), judged.member().template(), false)
-                .spec(pod.node(), true, image.get(), List.of("measure", life.toSeconds() + "s"));
+                .spec(List.of(pod.node()), true, image.get(), List.of("measure", life.toSeconds() + "s"));
         spec.withObject("/containers/0/resources/requests").put("cpu", "5m").put("memory", "32Mi");
         spec.withObject("/containers/0/resources/limits").put("cpu", "250m").put("memory", "256Mi");
         spec.withObject("/containers/0")
+                .set(
+                        "resources",
+                        LimitRanges.in(step.cluster(), claim.namespace()).fit(spec.at("/containers/0/resources")));
+        spec.withObject("/containers/0")
                 .put("name", HelperJob.MEASURE)
-                .withObject("/securityContext/capabilities")
-                .remove("add");
+                .withObject("/securityContext")
+                .putObject("capabilities")
+                .putArray("drop")
+                .add("ALL");
         // The Job goes with the workload's pod, so it keeps no node from being drained.
-        spec.withArray("/tolerations")
-                .addObject()
-                .put("key", "node.kubernetes.io/unschedulable")
-                .put("operator", "Exists");
+        spec.withArray("/tolerations").addObject().put("key", Node.CORDON).put("operator", "Exists");
         JobPod.mount(spec, "measured", "measured", claim.name(), true);
         // A pod that fails is tried again within the Job, so that no Job follows another at once.
         spec.put("restartPolicy", "OnFailure");
@@ -133,7 +138,8 @@ record UsageProbe(VolumeAutoscaler autoscaler, Judged judged, Supplier<String> i
                 .put("ttlSecondsAfterFinished", 0);
         job.json()
                 .withObject("/spec/template/metadata/annotations")
-                .put("cluster-autoscaler.kubernetes.io/safe-to-evict", "true");
+                .put("cluster-autoscaler.kubernetes.io/safe-to-evict", "true")
+                .remove(JobPod.NOT_DISRUPTED);
         job.tryPod(step.cluster());
         step.write(job.creation());
         String news = (judged.usage().unverified() != null

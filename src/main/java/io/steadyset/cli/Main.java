@@ -9,8 +9,10 @@ import io.steadyset.api.Options;
 import io.steadyset.cli.command.CompletionCommand;
 import io.steadyset.cli.command.RootCommand;
 import io.steadyset.cli.kubeconfig.Connection;
+import io.steadyset.migration.copy.Relay;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Names;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -29,7 +31,11 @@ public final class Main implements QuarkusApplication {
         this.factory = factory;
     }
 
-    public static void main(String... args) {
+    public static void main(String... args) throws IOException {
+        if (args.length > 3 && args[0].equals(Relay.COMMAND)) {
+            Relay.main(args);
+            return;
+        }
         if (!List.of(args).equals(List.of("operator"))) {
             System.setProperty("quarkus.http.host-enabled", "false");
             System.setProperty("quarkus.log.console.enabled", "false");

@@ -79,6 +79,17 @@ public record HookPod(Pod pod) {
                 .put("terminationGracePeriodSeconds", 1);
     }
 
+    /** Fills in the variables whose values the pod itself shows. */
+    String expand(String text, JsonNode container) {
+        String expanded = text;
+        for (JsonNode variable : container.path("env")) {
+            JsonNode value = ofThePod(variable).path("value");
+            if (value.isTextual())
+                expanded = expanded.replace("$(" + variable.path("name").asText() + ")", value.asText());
+        }
+        return expanded;
+    }
+
     /** A variable from the downward API speaks of the pod that is asked about, and not of the Job's. */
     private JsonNode ofThePod(JsonNode variable) {
         ObjectNode copy = Json.copy(variable);

@@ -2,8 +2,12 @@ package io.steadyset.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
+import io.steadyset.model.Names;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Stored;
+import io.steadyset.step.Cluster;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -65,5 +69,17 @@ public record JobWatch(Stored job, @Nullable Pod pod, JsonNode container) {
         return pod.node().isEmpty()
                 ? pod.anyCondition("PodScheduled").path("message").asText("its pod has no node yet")
                 : container.at("/state/waiting/reason").asText("ContainerCreating");
+    }
+
+    /** The last Warning about an object, such as why a volume is not mounted or not provisioned. */
+    public static Optional<String> lastWarning(Cluster cluster, Stored object) {
+        return cluster.read(Kind.EVENT.path(object.namespace()) + "?fieldSelector="
+                        + Names.encode("type=Warning,involvedObject.uid=" + object.uid()))
+                .path("items")
+                .valueStream()
+                .max(Comparator.comparingLong(
+                        event -> event.at("/metadata/resourceVersion").asLong()))
+                .map(event -> event.path("reason").asText() + ": "
+                        + Names.shortened(event.path("message").asText(), 300));
     }
 }

@@ -19,7 +19,7 @@ public record LimitRanges(List<JsonNode> bounds) {
                 .toList());
     }
 
-    /** The nearest to these requests and limits that lies between each minimum and maximum. */
+    /** The nearest to these requests and limits that lies between each minimum and maximum, and keeps to each ratio. */
     public ObjectNode fit(JsonNode resources) {
         ObjectNode fitted = Json.copy(resources);
         for (JsonNode bound : bounds) {
@@ -33,6 +33,17 @@ public record LimitRanges(List<JsonNode> bounds) {
                     ((ObjectNode) amounts).put(resource, amount.text());
                 }
             }
+        }
+        for (JsonNode bound : bounds) {
+            bound.path("maxLimitRequestRatio").forEachEntry((resource, ratio) -> {
+                Size request = Size.of(fitted.path("requests").path(resource));
+                Size limit = Size.of(fitted.path("limits").path(resource));
+                if (request.amount().multiply(Size.of(ratio).amount()).compareTo(limit.amount()) >= 0) return;
+                // Too little processor only slows a Job down, and too little memory ends it.
+                if (resource.equals("cpu")) limit = limit.min(request.max(Size.of("250m")));
+                fitted.withObject("/requests").put(resource, limit.text());
+                fitted.withObject("/limits").put(resource, limit.text());
+            });
         }
         return fitted;
     }

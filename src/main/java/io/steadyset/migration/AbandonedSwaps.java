@@ -92,7 +92,7 @@ public record AbandonedSwaps(LiveCluster cluster, Clock clock, BiConsumer<Volume
         // A new volume that has lost the record under the claim's name shows that the move had reached Starting.
         if (record.move().parts.stream().anyMatch(part -> isRenamed(part))) record.move().phase = Move.Phase.Starting;
         // A migration that is being deleted makes no Job, and so needs no image.
-        Migration migration = new Migration(new VolumeMigration(json), status, null, () -> "", step);
+        Migration migration = new Migration(new VolumeMigration(json), status, null, Means.withImage(""), step);
         boolean acted = true;
         while (acted && status.migration.move != null) acted = migration.advance() instanceof Next.Acted;
     }

@@ -65,6 +65,34 @@ public final class CarryOver {
                 : "";
     }
 
+    /** A selector picks among volumes that were made by hand. */
+    static boolean dropsSelector(ClaimTemplate template, String className, MigrationPlan.Storage storage) {
+        return template.json().path("spec").has("selector")
+                && storage.find(Kind.STORAGE_CLASS, className)
+                        .filter(found -> !isByHand(found))
+                        .isPresent();
+    }
+
+    /** The field of a template that the driver of another class could not serve. */
+    public static Optional<String> unusableIn(
+            ClaimTemplate template, String className, List<Claim> claims, MigrationPlan.Storage storage) {
+        if (dropsSelector(template, className, storage)) return Optional.of("selector");
+        return storage.find(Kind.STORAGE_CLASS, className)
+                .map(found -> found.json().path("provisioner").asText())
+                .filter(driver -> template.json()
+                                .at("/spec/dataSource/kind")
+                                .asText()
+                                .matches("VolumeSnapshot|PersistentVolumeClaim")
+                        && claims.stream()
+                                .anyMatch(claim -> !claim.provisioner().isEmpty()
+                                        && !claim.provisioner().equals(driver)))
+                .map(driver -> "dataSource");
+    }
+
+    static boolean isByHand(Stored storageClass) {
+        return storageClass.json().path("provisioner").asText().equals("kubernetes.io/no-provisioner");
+    }
+
     /** For the plan. */
     static List<String> notes(MigrationPlan.Item item, SetSpec spec, boolean copies, MigrationPlan.Storage storage) {
         List<String> notes = new ArrayList<>();
@@ -81,6 +109,13 @@ public final class CarryOver {
                 && attributesClass(claim, item.target(), storage).isEmpty())
             notes.add(
                     "volumeAttributesClassName " + claim.attributesClass() + " does not carry over to another driver");
+        if (item.previous() == null) {
+            JsonNode asked = item.target().json().path("spec");
+            if (asked.has("dataSource") || asked.has("dataSourceRef"))
+                notes.add("the template's dataSource is dropped for the new volume");
+            if (dropsSelector(item.target(), item.className(), storage))
+                notes.add("the template's selector is dropped, since no driver takes a claim with one");
+        }
         if (copies && maySetTrustedAttributes(spec, item.target().name()))
             notes.add(
                     "a privileged container may have set trusted.* attributes, as overlayfs does, and those are not copied");

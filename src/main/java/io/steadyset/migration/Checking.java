@@ -1,6 +1,7 @@
 package io.steadyset.migration;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.steadyset.api.Activity;
 import io.steadyset.api.Change;
@@ -12,7 +13,6 @@ import io.steadyset.api.Move;
 import io.steadyset.api.Options;
 import io.steadyset.api.PlanStatus;
 import io.steadyset.api.Reason;
-import io.steadyset.api.TargetEvidence;
 import io.steadyset.job.HelperJob;
 import io.steadyset.labelled.pending.PendingChange;
 import io.steadyset.model.Claim;
@@ -35,6 +35,7 @@ import io.steadyset.set.plan.PlanRecord;
 import io.steadyset.step.Lock;
 import io.steadyset.step.Next;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -72,7 +73,8 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
 
     private Next check() {
         Optional<String> edit = request.hasTarget() ? Optional.empty() : editUnderWay();
-        if (edit.isPresent()) return poll("waiting for " + edit.get() + " to change the claim templates");
+        if (edit.isPresent()) return awaitEdit(edit.get());
+        migration.state().editAwaitedSince = null;
         Snapshot snapshot = migration.snapshot();
         Options options = migration.options();
 
@@ -117,9 +119,13 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
         Optional<Stop.Obstacle> queued = StopCondition.noTurn(
                 migration.step(), snapshot.pods().stream().anyMatch(pod -> pod.hurried(migration.presentSet())));
         if (queued.isPresent()) return queued.get().await(Activity.Queued, "copying");
+        // A cordon is said at once, and not after the volumes are measured.
+        Move move = nextMove(snapshot, left, options);
         return Measurement.of(migration, snapshot, left)
                 .then(() -> learnLeaders(snapshot, options, left))
-                .then(() -> begin(snapshot, left, options));
+                .then(() -> begin(
+                        snapshot,
+                        isStillNext(move, snapshot, left, options) ? move : nextMove(snapshot, left, options)));
     }
 
     /** After a move, wakes a controller that was denied a pod meanwhile. Returns false while the move's hold is still in force. */
@@ -146,6 +152,22 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                         || new Application(stop).learnLeaders()
                 ? Next.IDLE
                 : Next.polling(Activity.WaitingForApplication, "asking which member is the leader", 250);
+    }
+
+    private Next awaitEdit(String editor) {
+        String since = requireNonNullElse(
+                migration.state().editAwaitedSince, migration.now().toString());
+        migration.state().editAwaitedSince = since;
+        if (migration.now().isAfter(Instant.parse(since).plusSeconds(60)))
+            migration
+                    .step()
+                    .report(Problem.of(
+                            Reason.MoveBlocked,
+                            "to",
+                            "it is not set, and " + editor + " has yet to change the claim templates",
+                            "See what that waits for, and approve or cancel it: kubectl steadyset status -n "
+                                    + request.namespace() + " " + request.setName()));
+        return poll("waiting for " + editor + " to change the claim templates");
     }
 
     private static Next poll(String message) {
@@ -184,7 +206,7 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
     }
 
     /** Who is about to give the set other claim templates. */
-    private Optional<String> editUnderWay() {
+    Optional<String> editUnderWay() {
         LiveSet set = migration.presentSet();
         Function<SetSpec, List<String>> wanted = spec -> spec.claimTemplates().stream()
                 .filter(ClaimTemplate::hasSize)
@@ -227,8 +249,11 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
     private Next end(MigrationPlan plan) {
         // An autoscaler may have grown a claim since its move.
         List<MigrationPlan.Item> unlike = plan.items().stream()
-                .filter(item ->
-                        item.claim().autoscaled().isEmpty() || !item.target().hasKindOf(item.claim()))
+                .filter(item -> item.claim().autoscaled().isEmpty()
+                        || !item.target().hasKindOf(item.claim())
+                        || Placement.of(request)
+                                .filter(wanted -> wanted.excludes(item.claim(), migration.storage()))
+                                .isPresent())
                 .toList();
         if (migration.copies() && !unlike.isEmpty())
             return migration.fail(Problem.of(
@@ -237,6 +262,14 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                     Names.few(unlike.stream().map(item -> item.claim().name()).toList())
                             + " moved, and the claim or its template has changed since",
                     "Create a new VolumeMigration."));
+        if (request.readSpec().to() == null && request.readSpec().placement() != null && status.plan == null)
+            return migration.fail(
+                    Problem.of(
+                            Reason.NothingToMove,
+                            "placement",
+                            "no volume keeps its pod from moving "
+                                    + Placement.of(request).orElseThrow(),
+                            "Check the name. A pod whose volumes can be mounted there moves with kubectl drain, or with a nodeSelector."));
         return (request.hasTarget() ? Next.IDLE : endWithoutTarget()).then(() -> {
             migration.deleteJobs();
             return Next.IDLE;
@@ -273,18 +306,25 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                         "If an edit of the template was refused, correct that. Else create a VolumeMigration with to.size or to.storageClassName."));
     }
 
-    private Next begin(Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
-        MigrationPlan.Item first = Collections.min(
-                left, MigrationPlan.order(snapshot, StopOrder.leaders(options.restarts(), status.stop)));
-        Move move = new Move();
-        move.ordinal = first.claim().ordinal();
-        move.since = migration.now().toString();
-        move.node = Measurement.node(snapshot, first);
-        move.evidence = TargetEvidence.None;
-        move.parts = left.stream()
-                .filter(item -> item.claim().ordinal() == move.ordinal)
-                .map(this::part)
-                .toList();
+    private int nextOrdinal(Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
+        return Collections.min(left, MigrationPlan.order(snapshot, StopOrder.leaders(options.restarts(), status.stop)))
+                .claim()
+                .ordinal();
+    }
+
+    private boolean isStillNext(Move move, Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
+        return move.ordinal == nextOrdinal(snapshot, left, options);
+    }
+
+    private Move nextMove(Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
+        int ordinal = nextOrdinal(snapshot, left, options);
+        return new Moves(migration, snapshot)
+                .of(left.stream()
+                        .filter(item -> item.claim().ordinal() == ordinal)
+                        .toList());
+    }
+
+    private Next begin(Snapshot snapshot, Move move) {
         Optional<Problem> lastCopy = request.source() == MigrationSpec.Source.Empty
                 ? MigrationPlan.againstEmptying(snapshot, move.ordinal, migration.now())
                 : Optional.empty();
@@ -299,22 +339,6 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                                 + Names.few(move.parts.stream()
                                         .map(part -> part.claim)
                                         .toList()));
-        return Next.acted(Activity.Copying, "moving " + first.claim().name());
-    }
-
-    private Move.Part part(MigrationPlan.Item item) {
-        Move.Part part = new Move.Part();
-        part.claim = item.claim().name();
-        part.uid = item.claim().uid();
-        part.template = item.target().name();
-        part.wanted = MigrationPlan.wanted(item.target());
-        part.from = item.claim().volumeName();
-        String attributes = CarryOver.attributesClass(item.claim(), item.target(), migration.storage());
-        if (item.previous() == null && !attributes.equals(item.target().attributesClass()))
-            part.attributesClass = attributes;
-        part.incoming =
-                item.previous() != null ? item.previous().name() : part.claim + "-" + migration.id() + "-incoming";
-        part.previous = part.claim + "-" + migration.id() + "-previous";
-        return part;
+        return Next.acted(Activity.Copying, "moving " + move.parts.get(0).claim);
     }
 }

@@ -1,11 +1,15 @@
 package io.steadyset.migration;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.MigrationSpec;
+import io.steadyset.api.Move;
 import io.steadyset.model.Claim;
 import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Json;
+import io.steadyset.model.Kind;
 import io.steadyset.model.MovedOut;
 import io.steadyset.model.Size;
 import java.time.Instant;
@@ -35,10 +39,25 @@ public final class Claims {
 
         claim.withObject("/metadata")
                 .set("annotations", Json.copy(template.json().at("/metadata/annotations")));
+        String className = requireNonNullElse(new Claim(claim).storageClass(), "");
+        if (CarryOver.dropsSelector(template, className, migration.storage()))
+            claim.withObject("/spec").remove("selector");
+        // With Immediate binding no scheduler names a node, and the driver would pick any zone.
+        Move move = migration.move();
+        String node = move.nodes == null ? move.node : move.nodes.get(0);
+        if (!node.isEmpty()
+                && migration
+                        .storage()
+                        .find(Kind.STORAGE_CLASS, className)
+                        .filter(found ->
+                                found.json().path("volumeBindingMode").asText().equals("Immediate"))
+                        .isPresent())
+            claim.withObject("/metadata/annotations").put("volume.kubernetes.io/selected-node", node);
         claim.withObject("/metadata/labels")
                 .put(Keys.STATEFUL_SET, migration.request().setName())
                 .put(Keys.MIGRATION, migration.uid())
                 .put(Keys.NO_BACKUP, "true");
+        migration.request().decorate(claim.withObject("/metadata"));
         return claim;
     }
 
@@ -86,6 +105,7 @@ public final class Claims {
                 .map(Instant::parse)
                 .orElse(migration.now());
         ObjectNode claim = bound(migration, name, old);
+        migration.request().decorate(claim.withObject("/metadata"));
         claim.withObject("/metadata/labels")
                 .put(Keys.STATEFUL_SET, migration.request().setName());
         claim.withObject("/metadata/annotations")

@@ -4,19 +4,35 @@ import io.steadyset.api.Keys;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
+import io.steadyset.model.Node;
 import io.steadyset.model.SetName;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.StorageClasses;
 import io.steadyset.model.Stored;
 import io.steadyset.set.Observer;
+import io.steadyset.set.disruption.Scheduling;
 import io.steadyset.step.Cluster;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What a migration's plan has to know of classes and earlier moves. */
-public record ClusterStorage(Cluster cluster, SetName set, StorageClasses classes) implements MigrationPlan.Storage {
+public final class ClusterStorage implements MigrationPlan.Storage {
+    private final Cluster cluster;
+    private final SetName set;
+    private final StorageClasses classes;
+    private final Map<Kind, Optional<List<Node>>> listed = new EnumMap<>(Kind.class);
+
     public ClusterStorage(Cluster cluster, SetName set) {
-        this(cluster, set, new StorageClasses(new Observer(cluster)::storageClass));
+        this.cluster = cluster;
+        this.set = set;
+        this.classes = new StorageClasses(new Observer(cluster)::storageClass);
+    }
+
+    @Override
+    public Optional<List<Node>> nodes() {
+        return listed.computeIfAbsent(Kind.NODE, any -> Scheduling.allNodes(cluster));
     }
 
     @Override

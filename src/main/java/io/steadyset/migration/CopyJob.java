@@ -3,17 +3,14 @@ package io.steadyset.migration;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Activity;
 import io.steadyset.api.Change;
 import io.steadyset.api.CopyOrder;
 import io.steadyset.api.CopyReport;
 import io.steadyset.api.CopyStage;
+import io.steadyset.api.CopyTask;
 import io.steadyset.api.EventReason;
-import io.steadyset.api.Keys;
 import io.steadyset.api.MigratedClaim;
-import io.steadyset.api.MigrationSpec;
 import io.steadyset.api.Move;
 import io.steadyset.api.TargetEvidence;
 import io.steadyset.job.HelperJob;
@@ -22,27 +19,29 @@ import io.steadyset.job.JobWatch;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
-import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
 import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
 import io.steadyset.step.Next;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * One Job of a migration. No two run at once, and only its pod's termination message counts as its result.
+ * One stage of a migration: a Job, or for a move to another node a sender and a receiver. No two stages run at once, and only a pod's
+ * termination message counts as a result.
  *
  * @param node where it has to run, if that matters
  */
 record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, List<Mount> mounts) {
     /** For an image to be pulled, and a volume to be provisioned and attached. */
     private static final Duration TO_START = Duration.ofMinutes(10);
+
+    private static final Duration START_IS_LATE = Duration.ofSeconds(30);
 
     private static final int MOST_LOST = 5;
 
@@ -85,17 +84,25 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
                         .max()
                         .orElse(0),
                 requireNonNullElse(migration.move().evidence, TargetEvidence.Copied),
-                migration.request().source() == MigrationSpec.Source.Copy ? Json.digest(part.incoming) : "");
+                migration.copies() ? Json.digest(part.incoming) : "",
+                migration.copies() ? CopyPod.subPaths(migration, part) : List.of());
     }
 
-    private boolean onlyReads() {
+    boolean onlyReads() {
         return stage == CopyStage.measure || stage == CopyStage.peek;
     }
 
-    private String name() {
+    /** The one that has the result comes first. */
+    List<CopyTask.Side> sides() {
+        return onlyReads() || migration.move().remote == null
+                ? List.of(CopyTask.Side.both)
+                : List.of(CopyTask.Side.sender, CopyTask.Side.receiver);
+    }
+
+    String name(CopyTask.Side side) {
         String set = migration.request().setName();
         return set.substring(0, Math.min(set.length(), 30)).replace('.', '-') + "-" + ordinal + "-" + stage + "-"
-                + migration.id();
+                + migration.id() + (side == CopyTask.Side.both ? "" : side == CopyTask.Side.sender ? "-from" : "-to");
     }
 
     /** Starts the Job, waits for it, or goes on with its report. Jobs are polled, so that only a migration needs the right to read them. */
@@ -105,39 +112,97 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
         List<Pod> pods = migration.cluster().list(Kind.POD, migration.namespace(), labels).stream()
                 .map(Pod::new)
                 .toList();
-        Optional<Stored> own =
-                jobs.stream().filter(each -> each.name().equals(name())).findFirst();
-        if (own.isEmpty()) return start(activity, jobs, pods);
-
-        JobWatch job = JobWatch.of(own.get(), pods, JobPod.CONTAINER);
-        CopyReport report = parse(job.ended().path("message").asText());
-        if (report.done && job.ended().path("exitCode").asInt(-1) == 0) {
+        List<JobWatch> own = sides().stream()
+                .flatMap(side -> jobs.stream().filter(each -> each.name().equals(name(side))))
+                .map(job -> JobWatch.of(job, pods, JobPod.CONTAINER))
+                .toList();
+        if (own.size() < sides().size())
+            return own.stream().anyMatch(Peers::isIntroduced)
+                    ? lost(activity, own.get(0))
+                    : start(activity, jobs, pods);
+        if (hasSucceeded(own.get(0))) {
+            CopyReport report = resultOf(own.get(0));
             migration.state().jobsLost = 0;
             noteProgress(report);
             return done.apply(report);
         }
+        // A sender whose receiver has gone only knows that it is cut off.
+        List<JobWatch> receiverFirst = own.size() == 1 ? own : List.of(own.get(1), own.get(0));
+        return Next.forEach(receiverFirst, job -> hasSucceeded(job) ? Next.IDLE : failure(activity, job))
+                .then(() -> Next.forEach(
+                        receiverFirst, job -> job.running() || job.over() ? Next.IDLE : awaitStart(activity, job)))
+                .then(() -> own.size() == 1 ? Next.IDLE : Peers.introduce(this, own, activity))
+                .then(() -> running(activity, requireNonNull(own.get(0).pod())));
+    }
+
+    private CopyReport resultOf(JobWatch job) {
+        return parse(job.ended().path("message").asText());
+    }
+
+    private boolean hasSucceeded(JobWatch job) {
+        return resultOf(job).done && job.ended().path("exitCode").asInt(-1) == 0;
+    }
+
+    private Next failure(Activity activity, JobWatch job) {
+        CopyReport report = resultOf(job);
+        if (report.fault == CopyReport.Fault.Disconnected && stage != CopyStage.sync) return lost(activity, job);
         if (report.fault != null) return failed(report);
         if (job.exited()) return migration.fail(CopyFaults.crashed(job.ended()));
-        if (job.over()) return lost(activity);
-        if (job.running()) return running(activity, requireNonNull(job.pod()));
-        if (migration
-                .now()
-                .isAfter(own.get().created().plus(stage == CopyStage.sync ? TO_START.dividedBy(2) : TO_START)))
-            return migration.fail(CopyFaults.neverStarted(job));
+        return job.over() ? lost(activity, job) : Next.IDLE;
+    }
+
+    private Next awaitStart(Activity activity, JobWatch job) {
+        Duration waited = Duration.between(job.job().created(), migration.now());
+        if (waited.compareTo(stage == CopyStage.sync ? TO_START.dividedBy(2) : TO_START) > 0)
+            return migration.fail(CopyFaults.neverStarted(hindrance(job).orElseGet(job::whyNotStarted)));
+        if (waited.compareTo(START_IS_LATE) > 0)
+            hindrance(job)
+                    .ifPresent(why -> migration
+                            .step()
+                            .report(CopyFaults.notStarting(job.job().name(), why, stage)));
         return Next.polling(
                 activity,
-                "waiting for Job " + name() + " to start: " + job.whyNotStarted(),
-                stage == CopyStage.sync ? 250 : 1000);
+                "waiting for Job " + job.job().name() + " to start: " + job.whyNotStarted(),
+                stage == CopyStage.sync ? 100 : 1000);
+    }
+
+    /** Empty while an image is pulled, or a volume is attached, with no error. */
+    private Optional<String> hindrance(JobWatch job) {
+        Pod pod = job.pod();
+        if (pod == null) return JobWatch.lastWarning(migration.cluster(), job.job());
+        return pod.claims()
+                .flatMap(name -> migration.claim(name).stream())
+                // A claim that waits for its first consumer has no driver's name yet.
+                .filter(claim -> !claim.bound()
+                        && (!claim.provisioner().isEmpty()
+                                || JobWatch.lastWarning(migration.cluster(), claim)
+                                        .isPresent()))
+                .map(claim -> claim.name() + " has no volume yet: "
+                        + JobWatch.lastWarning(migration.cluster(), claim)
+                                .orElse("the driver " + claim.provisioner() + " of StorageClass " + claim.storageClass()
+                                        + " has not answered"))
+                .findFirst()
+                .or(() -> pod.node().isEmpty()
+                        ? Optional.of(job.whyNotStarted())
+                        : JobWatch.lastWarning(migration.cluster(), pod));
     }
 
     private Next failed(CopyReport report) {
         for (int index = 0; index < mounts.size(); index++) {
             if (report.volumes.get(index).foundNew) migration.move().parts.get(index).foundNew = true;
         }
+        if (report.fault == CopyReport.Fault.Unreachable)
+            return migration.fail(Network.of(migration).unreachable());
         return migration.fail(CopyFaults.of(report, mounts.get(report.volume).from()));
     }
 
-    private Next start(Activity activity, List<Stored> earlier, List<Pod> pods) {
+    private Next start(Activity activity, List<Stored> jobs, List<Pod> allPods) {
+        List<String> names = sides().stream().map(this::name).toList();
+        List<Stored> earlier =
+                jobs.stream().filter(job -> !names.contains(job.name())).toList();
+        List<Pod> pods = allPods.stream()
+                .filter(pod -> jobs.stream().noneMatch(job -> names.contains(job.name()) && pod.ownedBy(job.uid())))
+                .toList();
         if (!earlier.isEmpty()) {
             HelperJob.delete(migration.step(), earlier);
             return Next.acted(activity, "deleting an earlier Job");
@@ -146,17 +211,47 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
             return migration.interrupted("the pod of an earlier Job does not stop");
         if (pods.stream().anyMatch(pod -> !pod.finished()))
             return Next.polling(activity, "waiting for an earlier Job to stop", 500);
-        migration.step().write(tried().creation());
-        return Next.polling(activity, "starting Job " + name(), 500);
+        return admitted(activity, helpers -> {
+            helpers.stream()
+                    .filter(helper -> jobs.stream().noneMatch(job -> job.name().equals(helper.name())))
+                    .forEach(helper -> migration.step().write(helper.creation()));
+            return Next.polling(activity, "starting Job " + names.get(0), stage == CopyStage.sync ? 250 : 500);
+        });
+    }
+
+    /** Goes on with the Jobs once their pods have passed a dry run, and no NetworkPolicy is between them. */
+    private Next admitted(Activity activity, Function<List<HelperJob>, Next> rest) {
+        if (sides().size() > 1 && migration.move().phase != Move.Phase.Syncing)
+            Network.of(migration).demandOpen();
+        List<HelperJob> helpers;
+        try {
+            helpers = sides().stream()
+                    .map(side -> new CopyPod(this, side).tried())
+                    .toList();
+        } catch (ApiError e) {
+            Move move = migration.state().move;
+            if (!e.refusedOnItsMerits() || (move != null && move.phase == Move.Phase.Syncing)) throw e;
+            // The quota stops counting the last Job's pod a moment later.
+            if (move != null && e.says("exceeded quota") && !migration.overdue(Duration.ofSeconds(5)))
+                return Next.polling(activity, "waiting for room in the quota", 500);
+            throw new Refusal(CopyFaults.refused(e));
+        }
+        return rest.apply(helpers);
     }
 
     private Next running(Activity activity, Pod pod) {
-        noteProgress(parse(migration.cluster().log(pod, JobPod.CONTAINER, 1, 8192)));
+        noteProgress(latestOf(pod));
         return Next.polling(
                 activity,
                 (onlyReads() ? "measuring " : "copying and comparing ")
                         + Names.few(mounts.stream().map(Mount::from).toList()),
-                stage == CopyStage.bulk || migration.now().isAfter(pod.created().plusSeconds(30)) ? 2000 : 250);
+                stage == CopyStage.bulk || migration.now().isAfter(pod.created().plusSeconds(30))
+                        ? 2000
+                        : stage == CopyStage.sync ? 100 : 250);
+    }
+
+    CopyReport latestOf(Pod pod) {
+        return parse(migration.cluster().log(pod, JobPod.CONTAINER, 1, 8192));
     }
 
     private void noteProgress(CopyReport report) {
@@ -168,6 +263,7 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
                     .ifPresent(claim -> {
                         claim.bytesCopied = volume.bytesCopied;
                         claim.bytesTotal = volume.bytesTotal;
+                        claim.secondsLeft = volume.secondsLeft == 0 ? null : volume.secondsLeft;
                     });
         }
     }
@@ -184,108 +280,25 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
         }
     }
 
-    private Next lost(Activity activity) {
+    private Next lost(Activity activity, JobWatch job) {
         if (migration.state().jobsLost >= MOST_LOST)
             return migration.interrupted("the pod of the Job was removed again and again");
         migration
                 .step()
                 .announce(
-                        EventReason.CopyInterrupted, "The pod of Job " + name() + " was removed; another Job goes on");
+                        EventReason.CopyInterrupted,
+                        "Job " + job.job().name() + " has lost its pod or its peer; another Job goes on");
         migration.state().jobsLost++;
         if (stage == CopyStage.sync) Syncing.beginAgain(migration);
         else migration.newAttempt();
         return Next.acted(activity, "starting another Job");
     }
 
-    /** Throws, before any pod stops, what would keep this Job from running. */
-    void dryRun() {
-        migration.cluster().dryRun(tried().creation());
-    }
-
-    /** The Job, once its pod has passed a dry run. */
-    private HelperJob tried() {
-        HelperJob job = HelperJob.of(
-                migration.namespace(),
-                name(),
-                Map.of(Keys.MIGRATION, migration.uid()),
-                migration.request().reference(),
-                podSpec());
-        job.json().withObject("/spec").put("backoffLimit", 0);
-        try {
-            job.tryPod(migration.cluster());
-        } catch (ApiError e) {
-            // The quota may still count the last Job's pod, or the stopped pod. The Job controller tries again.
-            if (migration.state().move == null || !e.says("exceeded quota")) throw e;
-        }
-        return job;
-    }
-
-    private ObjectNode podSpec() {
-        ObjectNode spec = pod(migration, ordinal, mounts.get(0).template())
-                .spec(
-                        node,
-                        stage != CopyStage.sync,
-                        migration.image().get(),
-                        Stream.concat(
-                                        Stream.of("copy", stage.name()),
-                                        mounts.stream()
-                                                .map(mount -> mount.order().argument()))
-                                .toList());
-        // A Job that only reads places no volume. The members' anti-affinity would keep it from the node of the volume.
-        if (onlyReads() && spec.get("affinity") instanceof ObjectNode affinity) affinity.retain("nodeAffinity");
-        for (int index = 0; index < mounts.size(); index++) {
-            // The kubelet applies fsGroup to every file of a volume that is not read-only.
-            if (stage != CopyStage.provision)
-                mount(spec, "from", index, mounts.get(index).from(), true);
-            if (stage != CopyStage.provision
-                    && wouldLeaveReadOnly(mounts.get(index).from()))
-                spec.withObject("/volumes/" + (spec.path("volumes").size() - 1) + "/persistentVolumeClaim")
-                        .put("readOnly", false);
-            if (!onlyReads()) mount(spec, "to", index, mounts.get(index).to(), false);
-        }
-        return spec;
-    }
-
-    /**
-     * Without CSI, a node mounts a disk as its first pod asks, and a pod that comes before that has been undone gets the same. So a
-     * Job that may be the first is read-only in its container alone.
-     */
-    private boolean wouldLeaveReadOnly(String name) {
-        return stage != CopyStage.peek
-                && migration
-                        .claim(name)
-                        .filter(claim -> stage == CopyStage.sync
-                                || migration.set() == null
-                                || migration
-                                        .snapshot()
-                                        .podMounting(claim)
-                                        .filter(pod -> !pod.node().isEmpty())
-                                        .isEmpty())
-                        .flatMap(claim -> migration.volume(claim.volumeName()))
-                        .filter(volume -> !volume.spec().has("csi"))
-                        .isPresent();
-    }
-
-    /** Admission may have added to a pod what its template lacks, such as OpenShift's UID. */
-    static JobPod pod(Migration migration, int ordinal, String template) {
-        LiveSet set = migration.set();
-        Optional<Pod> pod = migration
-                .cluster()
-                .get(Kind.POD, migration.namespace(), migration.request().set().pod(ordinal))
-                .map(Pod::new)
-                .filter(found -> !Placeholder.is(found))
-                .or(() -> set == null
-                        ? Optional.empty()
-                        : migration.observer().pods(set).pods().stream().findFirst());
-        JsonNode written = set == null ? Json.object() : set.spec().at("/template/spec");
-        return new JobPod(
-                pod.map(Pod::spec).orElse(written),
-                pod.map(Pod::status).orElseGet(Json::object),
-                template,
-                migration.request().readSpec().runAsRoot());
-    }
-
-    private static void mount(ObjectNode spec, String side, int index, String claim, boolean readOnly) {
-        JobPod.mount(spec, side + "-" + index, side + "/" + index, claim, readOnly);
+    /** Idle if nothing is known to keep this stage from running. It throws a refusal. */
+    Next dryRun() {
+        return admitted(Activity.Stopping, helpers -> {
+            helpers.forEach(helper -> migration.cluster().dryRun(helper.creation()));
+            return Next.IDLE;
+        });
     }
 }

@@ -1,8 +1,11 @@
 package io.steadyset.migration;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.steadyset.api.Activity;
 import io.steadyset.api.CopyStage;
 import io.steadyset.api.Keys;
+import io.steadyset.api.MigratedClaim;
 import io.steadyset.api.MigrationSpec;
 import io.steadyset.api.Move;
 import io.steadyset.api.TargetEvidence;
@@ -11,6 +14,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Write;
 import io.steadyset.step.Next;
+import java.util.List;
 import java.util.Optional;
 
 /** Marks the claims, creates the new ones, and has a Job fill them while the pod runs. A refusal here only stalls. */
@@ -49,6 +53,14 @@ public final class Copying {
         return Next.IDLE;
     }
 
+    /** Throws what would keep the new claim from being created. */
+    static void dryRun(Migration migration, MigrationPlan.Item item, Move.Part part) {
+        migration
+                .cluster()
+                .dryRun(Write.created(
+                        Kind.CLAIM, Claims.incoming(migration, part.incoming, item.target(), item.claim())));
+    }
+
     private static void mark(Migration migration, Claim claim) {
         if (!claim.migrating())
             migration
@@ -69,10 +81,30 @@ public final class Copying {
             migration.newAttempt();
             return Next.acted(Activity.Copying, "following " + migration.podName() + " to its node");
         }
-        return CopyJob.ofMove(
-                        migration,
-                        migration.copies() && migration.claimsAreShareable() ? CopyStage.bulk : CopyStage.provision)
-                .run(Activity.Copying, report -> filled(migration));
+        if (migration.copies() && migration.readsLive())
+            return CopyJob.ofMove(migration, CopyStage.bulk).run(Activity.Copying, report -> {
+                List<MigratedClaim> claims = migration.entries().toList();
+                for (int index = 0; index < claims.size(); index++)
+                    claims.get(index).lastCopyMillis = report.volumes.get(index).lastPassMillis;
+                return filled(migration);
+            });
+        List<Claim> old = migration.move().parts.stream()
+                .flatMap(part -> migration.original(part).stream())
+                .toList();
+        var unused = Measurement.noteReported(migration, migration.snapshot(), old);
+        return CopyJob.ofMove(migration, CopyStage.provision).run(Activity.Copying, report -> {
+            // A volume whose use is unknown may be full.
+            if (migration.copies())
+                old.forEach(claim -> migration
+                        .entry(claim.name())
+                        .ifPresent(entry -> entry.lastCopyMillis = Downtime.ofCopying(
+                                        requireNonNullElse(
+                                                entry.bytesUsed,
+                                                claim.capacity().bytes()),
+                                        requireNonNullElse(entry.inodesUsed, 0L))
+                                .toMillis()));
+            return filled(migration);
+        });
     }
 
     /** Notes each new volume as soon as it is bound. One that shares its folder with any other volume fails the migration. */
@@ -108,6 +140,7 @@ public final class Copying {
                             .filter(claim -> claim.bound() && claim.volumeName().equals(part.to))
                             .isPresent())) return migration.interrupted("a new claim has lost its volume");
             migration.move().evidence = TargetEvidence.Marked;
+            Downtime.note(migration);
             return migration.enter(Move.Phase.Stopping);
         });
     }

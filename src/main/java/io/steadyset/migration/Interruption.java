@@ -46,8 +46,7 @@ final class Interruption {
      * pod is down and the copy ahead has filled them already.
      */
     private static boolean isUnchecked(Migration migration, boolean evicted) {
-        return migration.move().evidence == null
-                && (!evicted || (migration.copies() && !migration.claimsAreShareable()));
+        return migration.move().evidence == null && (!evicted || (migration.copies() && !migration.readsLive()));
     }
 
     /** The number of replans is limited, since a claim that grows more often than it can be copied would never move. */

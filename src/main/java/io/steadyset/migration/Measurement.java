@@ -17,6 +17,8 @@ import io.steadyset.model.Names;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.UsageTrace;
+import io.steadyset.model.WatchedClaim;
 import io.steadyset.step.Next;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +34,8 @@ final class Measurement {
         if (migration.request().source() == MigrationSpec.Source.Empty) return Next.IDLE;
         Function<Item, MigratedClaim> known =
                 item -> migration.entry(item.claim().name()).orElseThrow();
+        if (!noteReported(migration, snapshot, left.stream().map(Item::claim).toList()))
+            return Next.polling(Activity.Checking, "waiting for the kubelets to report the volumes' usage", 1000);
         Optional<Problem> obstacle = left.stream()
                 .flatMap(item -> obstacle(item, known.apply(item)).stream())
                 .findFirst();
@@ -68,11 +72,32 @@ final class Measurement {
         });
     }
 
+    /** For the claims that no Job may mount yet, the kubelet's figure stands in. Returns false until the kubelets have been asked. */
+    static boolean noteReported(Migration migration, Snapshot snapshot, List<Claim> claims) {
+        List<WatchedClaim> watched = claims.stream()
+                .filter(claim -> migration.copies() && !migration.request().readsLive(claim))
+                .map(claim -> WatchedClaim.of(claim, migration.presentSet(), snapshot))
+                .filter(claim -> claim.mount() != null)
+                .toList();
+        List<UsageTrace> traces = migration.means().usage().apply(watched);
+        for (int index = 0; index < watched.size(); index++) {
+            WatchedClaim claim = watched.get(index);
+            traces.get(index)
+                    .freshAt(migration.now())
+                    .filter(reading -> !reading.directoryFor(claim.size()))
+                    .ifPresent(reading -> migration.entry(claim.name()).ifPresent(entry -> {
+                        entry.bytesUsed = reading.leastData();
+                        entry.inodesUsed = reading.inodesUsed();
+                    }));
+        }
+        return traces.stream().allMatch(UsageTrace::asked);
+    }
+
     /** A volume to go back to is trusted only if it is the very one that was moved out. */
     private static boolean isToBeMeasured(Migration migration, Item item) {
         Claim previous = item.previous();
         return previous == null
-                ? item.claim().shareable()
+                ? migration.request().readsLive(item.claim())
                 : migration
                         .volume(previous.volumeName())
                         .filter(volume ->

@@ -42,13 +42,13 @@ import org.jspecify.annotations.Nullable;
  * One reconcile of a VolumeMigration as its phases see it. Each lookup is a new read.
  *
  * @param set null while the StatefulSet is absent
- * @param image for the Jobs; asked for only when one is made
+ *
  */
 record Migration(
         VolumeMigration request,
         MigrationStatus status,
         @Nullable LiveSet set,
-        Supplier<String> image,
+        Means means,
         Step step) {
 
     /**
@@ -83,6 +83,10 @@ record Migration(
             case Starting -> Starting.run(this);
             case Returning -> Returning.run(this);
         };
+    }
+
+    Supplier<String> image() {
+        return means.image();
     }
 
     MigrationState state() {
@@ -144,10 +148,10 @@ record Migration(
         return claim(part.claim).filter(claim -> claim.uid().equals(part.uid) && !claim.terminating());
     }
 
-    /** Whether a Job can mount each old claim while the pod runs. */
-    boolean claimsAreShareable() {
+    /** Whether a Job may mount each old claim while the pod runs. */
+    boolean readsLive() {
         return move().parts.stream()
-                .allMatch(part -> original(part).filter(Claim::shareable).isPresent());
+                .allMatch(part -> original(part).filter(request::readsLive).isPresent());
     }
 
     /** The claim's entry in {@code status.claims}. */

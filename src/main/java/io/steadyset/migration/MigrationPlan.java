@@ -15,6 +15,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.MovedOut;
+import io.steadyset.model.Node;
 import io.steadyset.model.Ownership;
 import io.steadyset.model.Pod;
 import io.steadyset.model.Problem;
@@ -47,7 +48,12 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
      * @param previous the claim to go back to, for {@link MigrationSpec.Source#Previous}
      */
     public record Item(
-            Claim claim, ClaimTemplate target, @Nullable Claim previous) {}
+            Claim claim, ClaimTemplate target, @Nullable Claim previous) {
+        /** The class of the new volume. */
+        String className() {
+            return requireNonNullElse(target.storageClass(), requireNonNullElse(claim.storageClass(), ""));
+        }
+    }
 
     /** What the planner has to know in addition to the snapshot. */
     public interface Storage {
@@ -58,6 +64,9 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
 
         /** A StorageClass or a PersistentVolume; empty if it may not be read. */
         Optional<Stored> find(Kind kind, String name);
+
+        /** Empty if they may not be listed. */
+        Optional<List<Node>> nodes();
     }
 
     public static MigrationPlan of(VolumeMigration request, Snapshot snapshot, Storage storage, Predicate<Pod> leader) {
@@ -65,6 +74,8 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
         SetSpec spec = set.setSpec();
         List<Problem> problems =
                 new ArrayList<>(obstacle(request, set, snapshot).stream().toList());
+        Optional<Placement> placement = Placement.of(request);
+        placement.flatMap(wanted -> wanted.obstacle(storage)).ifPresent(problems::add);
         List<Claim> earlier = request.source() == MigrationSpec.Source.Previous ? storage.previous() : List.of();
         List<Item> items = spec.claimTemplates().stream()
                 .filter(template -> request.volume().orElse(template.name()).equals(template.name()))
@@ -75,10 +86,14 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                                 || request.ordinals().contains(item.claim().ordinal())))
                 .filter(item -> switch (request.source()) {
                     case Copy ->
-                        differs(item.claim(), item.target(), storage)
-                                || request.size()
-                                        .filter(item.claim().size()::below)
-                                        .isPresent();
+                        placement
+                                        .filter(wanted -> wanted.excludes(item.claim(), storage))
+                                        .isPresent()
+                                || ((placement.isEmpty() || request.readSpec().to() != null)
+                                        && (differs(item.claim(), item.target(), storage)
+                                                || request.size()
+                                                        .filter(item.claim().size()::below)
+                                                        .isPresent()));
                     case Empty -> true;
                     case Previous -> item.previous() != null;
                 })
@@ -196,6 +211,12 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                     "volume",
                     "to.size does not say which of " + new TreeSet<>(spec.claimNames()) + " it is for",
                     "Name the claim template in volume.");
+        if (!request.job().labels().isEmpty()
+                && spec.selector().matches(request.job().labels()))
+            return invalid(
+                    "job.labels",
+                    "they match the StatefulSet's selector, so a Job's pod would count as a member",
+                    "Leave one of them out.");
         if (request.source() == MigrationSpec.Source.Empty && spec.replicas() < 2)
             return invalid(
                     "source", "no other member has the data to fill an empty volume from", "Copy its volume instead.");
@@ -248,7 +269,22 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                     item.target().field(),
                     "there is no StorageClass " + className,
                     "Create it, and start a new migration."));
-        return Optional.empty();
+        return previous != null
+                ? Optional.empty()
+                : storage.find(Kind.STORAGE_CLASS, item.className()).flatMap(MigrationPlan::secretByName);
+    }
+
+    /** The PersistentVolume would name, for good, a Secret of the incoming claim's name. */
+    private static Optional<Problem> secretByName(Stored storageClass) {
+        return Json.strings(storageClass.json().path("parameters")).entrySet().stream()
+                .filter(parameter -> parameter.getKey().endsWith("-secret-name")
+                        && parameter.getValue().contains("${pvc.name}"))
+                .findFirst()
+                .flatMap(parameter -> invalid(
+                        "to",
+                        "StorageClass " + storageClass.name() + " has ${pvc.name} in " + parameter.getKey()
+                                + ", and a new volume is made under another claim's name",
+                        "Move to a class whose Secret does not depend on the claim's name."));
     }
 
     /** The ordinals that were asked for, less those that a scale-down has taken since the first plan. */
@@ -268,7 +304,12 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                 set.setSpec().hasOrdinal(claim.ordinal()) || snapshot.pod(pod).isPresent();
         Claim previous = item.previous();
         Change change = Change.of(claim.name(), Change.Method.Migrate, Cause.Other)
-                .between(describe(claim, claim), describe(previous != null ? previous : item.target(), claim))
+                .between(
+                        describe(claim, claim),
+                        describe(previous != null ? previous : item.target(), claim)
+                                + Placement.of(request)
+                                        .map(wanted -> ", " + wanted)
+                                        .orElse(""))
                 .restarting(stops ? List.of(pod) : List.of());
         if (previous != null)
             return change.explained("goes back to " + previous.name())
@@ -276,8 +317,9 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
                             + MovedOut.of(previous).at());
         if (request.source() == MigrationSpec.Source.Empty)
             return change.explained("a new, empty volume").awaiting("the pod starts with no data");
-        if (stops && !claim.shareable())
-            change = change.explained(ClaimSpec.ONE_POD + ": all of it is measured and copied with the pod stopped");
+        if (stops && !request.readsLive(claim))
+            change = change.explained(
+                    (claim.shareable() ? "" : ClaimSpec.ONE_POD + ": ") + "all of it is copied with the pod stopped");
         else if (snapshot.pod(pod)
                 .filter(found -> !found.revision().equals(set.updateRevision())
                         && set.setSpec().onDelete())

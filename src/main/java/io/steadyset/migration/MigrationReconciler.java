@@ -8,6 +8,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.quarkiverse.operatorsdk.runtime.api.ConfigurableReconciler;
 import io.steadyset.api.Keys;
+import io.steadyset.autoscaling.usage.WatchedClaims;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Resource;
 import io.steadyset.model.VolumeMigration;
@@ -40,6 +41,10 @@ public class MigrationReconciler extends ResourceReconciler<MigrationHandle>
 
     @Override
     protected Reconciliation reconciliation(Resource resource, Equipment equipment) {
-        return new MigrationReconciliation(new VolumeMigration(resource.json()), image);
+        return new MigrationReconciliation(new VolumeMigration(resource.json()), new Means(image, claims -> {
+            shared.claims.watch(
+                    new WatchedClaims.Watcher(Kind.MIGRATION, resource.namespace(), resource.name()), claims);
+            return claims.stream().map(shared.claims::usage).toList();
+        }));
     }
 }

@@ -19,21 +19,19 @@ import io.steadyset.step.Reconciliation;
 import io.steadyset.step.Report;
 import io.steadyset.step.Step;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** One reconcile of a VolumeMigration. It waits for its turn, has the {@link Migration} advance, and ends as a Job does. */
 public final class MigrationReconciliation implements Reconciliation {
     private final VolumeMigration request;
     private final MigrationStatus status;
     private final Report report;
-    private final Supplier<String> image;
+    private final Means means;
 
-    /** @param image for the Jobs; asked for only when one is made */
-    public MigrationReconciliation(VolumeMigration request, Supplier<String> image) {
+    public MigrationReconciliation(VolumeMigration request, Means means) {
         this.request = request;
         this.status = request.readStatus();
         this.report = new Report(status);
-        this.image = image;
+        this.means = means;
     }
 
     @Override
@@ -46,9 +44,10 @@ public final class MigrationReconciliation implements Reconciliation {
         ChangeBackup backup = new ChangeBackup(request, step);
         if (request.finished()) {
             report.freeze();
+            var unused = means.usage().apply(List.of());
             backup.record();
             Cure.review(request, report, step.cluster());
-            return Expiry.run(new Migration(request, status, null, image, step)).shown();
+            return Expiry.run(new Migration(request, status, null, means, step)).shown();
         }
         if (backup.isRestored() && !request.terminating() && backup.endAsRecorded(report)) return Progress.SETTLED;
         // A status from a backup speaks of pods, claims and volumes that are not these.
@@ -66,7 +65,7 @@ public final class MigrationReconciliation implements Reconciliation {
                     : Turns.await(request, step.cluster()).orElseGet(() -> start(step));
         Observer observer = new Observer(step.cluster());
         LiveSet set = observer.set(request.set());
-        Next next = new Migration(request, status, set, image, step).advance();
+        Next next = new Migration(request, status, set, means, step).advance();
         if (next.idle() && set != null) ControllerHold.MIGRATION.label(step, observer.pods(set), false);
         if (next.idle() && !request.terminating()) end(step);
         return next.shown();

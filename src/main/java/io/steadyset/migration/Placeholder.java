@@ -1,5 +1,7 @@
 package io.steadyset.migration;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.Move;
@@ -20,15 +22,20 @@ final class Placeholder {
 
     static Write of(Migration migration) {
         Move move = migration.move();
+        JobPod workload = CopyPod.workload(migration, move.ordinal, move.parts.get(0).template);
         ObjectNode pod = Json.object().put("apiVersion", "v1").put("kind", "Pod");
         pod.set("metadata", JobPod.metadata().put("name", migration.podName()).put("namespace", migration.namespace()));
         pod.withObject("/metadata/annotations")
                 .put(Keys.MIGRATING, migration.request().name());
         pod.withArray("/metadata/finalizers").add(Keys.MIGRATION);
-        pod.set(
-                "spec",
-                CopyJob.pod(migration, move.ordinal, move.parts.get(0).template)
-                        .spec("", false, migration.image().get(), List.of("--version")));
+        pod.set("spec", workload.spec(List.of(), false, migration.image().get(), List.of("--version")));
+        pod.withObject("/spec/containers/0")
+                .set(
+                        "resources",
+                        requireNonNullElse(
+                                move.resources,
+                                Json.copy(workload.workloadsResources()).without("claims")));
+        migration.request().decorate(pod.withObject("/metadata"));
         pod.withArray("/spec/schedulingGates").addObject().put("name", Keys.MIGRATION);
         return Write.created(Kind.POD, pod);
     }

@@ -1,7 +1,5 @@
 package io.steadyset.migration;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.steadyset.api.Reason;
 import io.steadyset.model.Names;
 import io.steadyset.model.Problem;
@@ -21,9 +19,7 @@ public final class Quotas {
         Map<String, BigDecimal> needs = new TreeMap<>();
         for (MigrationPlan.Item item : items) {
             if (item.previous() != null) continue;
-            String className = requireNonNullElse(
-                    item.target().storageClass(),
-                    requireNonNullElse(item.claim().storageClass(), ""));
+            String className = item.className();
             for (String prefix : List.of("", className + ".storageclass.storage.k8s.io/")) {
                 needs.merge(prefix + "requests.storage", item.target().request().amount(), BigDecimal::add);
                 needs.merge(prefix + "persistentvolumeclaims", BigDecimal.ONE, BigDecimal::add);

@@ -117,6 +117,7 @@ public final class Starting {
         }
         migration.entries().forEach(claim -> {
             claim.state = state;
+            claim.secondsLeft = null;
             claim.movedAt = migration.now().toString();
             claim.secondsDown = down == null ? null : Math.max(0, down.toSeconds());
         });

@@ -8,21 +8,25 @@ import io.steadyset.api.EventReason;
 import io.steadyset.api.Keys;
 import io.steadyset.api.MigrationSpec;
 import io.steadyset.api.Move;
+import io.steadyset.api.Reason;
 import io.steadyset.job.HelperJob;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.Write;
 import io.steadyset.set.disruption.ControllerHold;
 import io.steadyset.set.disruption.Stop;
+import io.steadyset.set.disruption.StopCondition;
 import io.steadyset.step.Next;
 import io.steadyset.step.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -30,8 +34,21 @@ import java.util.stream.Stream;
  * pod of that name. Every later write of the move gets a dry run first.
  */
 public record Stopping(Migration migration, Move move) {
-    /** After a longer wait the copy is brought up to date first, so that the pod is not down for that. */
-    private static final Duration COPY_IS_FRESH = Duration.ofMinutes(5);
+    /**
+     * After a longer wait the copy is brought up to date first, so that the pod is not down for that, or for data that no longer fits.
+     * The time triples with each such copy, so that a slow hook cannot keep the move from its stop.
+     */
+    private static final Duration COPY_IS_FRESH = Duration.ofSeconds(5);
+
+    private static final int MOST_TRIPLINGS = 4;
+    /** These end by themselves. */
+    private static final Set<StopCondition> PASSING = Set.of(
+            StopCondition.Window,
+            StopCondition.Turn,
+            StopCondition.OperatorStays,
+            StopCondition.ImagePulled,
+            StopCondition.VolumesNotGrowing,
+            StopCondition.ApplicationReady);
 
     static Next run(Migration migration) {
         Move move = migration.move();
@@ -48,9 +65,9 @@ public record Stopping(Migration migration, Move move) {
     private Next takeName() {
         if (migration.presentSet().setSpec().hasOrdinal(move.ordinal))
             return await(migration.podName() + " to be created");
-        Optional<Stop.Obstacle> obstacle =
-                question(Stop.Purpose.MOVE_WITHOUT_POD, migration.snapshot()).obstacle();
-        if (obstacle.isPresent()) return await(obstacle.get());
+        Stop stop = question(Stop.Purpose.MOVE_WITHOUT_POD, migration.snapshot());
+        Optional<Stop.Obstacle> obstacle = stop.obstacle();
+        if (obstacle.isPresent()) return await(stop, obstacle.get());
         return dryRuns().then(() -> {
             migration.step().write(Placeholder.of(migration));
             return Next.acted(Activity.Stopping, "creating a placeholder for " + migration.podName());
@@ -70,11 +87,31 @@ public record Stopping(Migration migration, Move move) {
         Stop stop = question(
                 migration.request().source() == MigrationSpec.Source.Empty ? Stop.Purpose.EMPTY : Stop.Purpose.MOVE,
                 snapshot);
+        boolean asking = migration.status().stop != null
+                && migration.status().stop.condition.equals(StopCondition.ApplicationReady.name());
         Optional<Stop.Obstacle> obstacle = stop.obstacle();
-        if (obstacle.isPresent()) return await(obstacle.get());
-        if (migration.overdue(COPY_IS_FRESH) && migration.copies())
-            return migration.releaseForNow().then(this::copyAgain);
-        return dryRuns().then(() -> stop.consent().map(this::await).orElseGet(() -> evict(stop, pod)));
+        if (obstacle.isPresent()) return await(stop, obstacle.get());
+        Optional<Problem> tooLong = pod.ready() ? Downtime.excess(migration) : Optional.empty();
+        if (tooLong.isPresent()) return awaitCalm(tooLong.get());
+        // No leader hands over for a copy that no longer fits, and no copy begins between two calls of a hook.
+        if (isStale() && !asking) return copyAgain();
+        return dryRuns()
+                .then(() -> stop.consent()
+                        .map(objection -> await(stop, objection))
+                        .orElseGet(() -> isStale() ? copyAgain() : evict(stop, pod)));
+    }
+
+    private boolean isStale() {
+        return migration.copies()
+                && move.pod.isEmpty()
+                && migration.overdue(
+                        COPY_IS_FRESH.multipliedBy(Math.round(Math.pow(3, Math.min(move.refreshes, MOST_TRIPLINGS)))));
+    }
+
+    private Next awaitCalm(Problem tooLong) {
+        if (migration.copies() && migration.overdue(Duration.ofMinutes(2))) return copyAgain();
+        migration.step().report(tooLong);
+        return await("a shorter estimate");
     }
 
     private Stop question(Stop.Purpose purpose, Snapshot snapshot) {
@@ -84,8 +121,11 @@ public record Stopping(Migration migration, Move move) {
     }
 
     private Next copyAgain() {
-        migration.newAttempt();
-        return migration.enter(Move.Phase.Copying);
+        return migration.releaseForNow().then(() -> {
+            move.refreshes++;
+            migration.newAttempt();
+            return migration.enter(Move.Phase.Copying);
+        });
     }
 
     private Next evict(Stop stop, Pod pod) {
@@ -109,7 +149,7 @@ public record Stopping(Migration migration, Move move) {
             move.pod = pod.uid();
             step.store();
             return stop.evict()
-                    .map(this::await)
+                    .map(refusal -> await(stop, refusal))
                     .orElseGet(() -> Next.acted(Activity.Stopping, "evicting " + pod.name()));
         } catch (ApiError e) {
             if (!e.refusedOnItsMerits()) throw e;
@@ -118,7 +158,16 @@ public record Stopping(Migration migration, Move move) {
     }
 
     /** The pod keeps no finalizer while the move waits, since someone else may want to replace it meanwhile. */
-    private Next await(Stop.Obstacle obstacle) {
+    private Next await(Stop stop, Stop.Obstacle obstacle) {
+        if (obstacle.problem() == null && stop.lingers() && !PASSING.contains(obstacle.condition()))
+            migration
+                    .step()
+                    .report(Problem.of(
+                            Reason.MoveBlocked,
+                            "statefulSetName",
+                            obstacle.named(migration.podName() + " is left running, since the move waits for "
+                                    + obstacle.described()),
+                            "It goes on once that has changed. To give it up, delete the VolumeMigration."));
         return migration
                 .releaseForNow()
                 .then(() -> obstacle.await(Activity.Stopping, "stopping " + migration.podName()));
@@ -132,8 +181,8 @@ public record Stopping(Migration migration, Move move) {
     }
 
     private Next dryRuns() {
-        if (migration.copies()) CopyJob.ofMove(migration, CopyStage.sync).dryRun();
-        return Swap.forEach(migration, Swap::dryRun);
+        return (migration.copies() ? CopyJob.ofMove(migration, CopyStage.sync).dryRun() : Next.IDLE)
+                .then(() -> Swap.forEach(migration, Swap::dryRun));
     }
 
     private Next awaitEnd(Pod pod) {

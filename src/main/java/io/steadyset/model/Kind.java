@@ -33,6 +33,7 @@ public enum Kind {
     NETWORK_POLICY("apis/networking.k8s.io/v1", "networkpolicies"),
     NAMESPACE("api/v1", "namespaces"),
     STORAGE_CLASS("apis/storage.k8s.io/v1", "storageclasses"),
+    CSI_DRIVER("apis/storage.k8s.io/v1", "csidrivers"),
     DEPLOYMENT("apis/apps/v1", "deployments"),
     CLUSTER_ROLE("apis/rbac.authorization.k8s.io/v1", "clusterroles"),
     CLUSTER_ROLE_BINDING("apis/rbac.authorization.k8s.io/v1", "clusterrolebindings"),

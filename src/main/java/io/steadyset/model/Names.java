@@ -31,6 +31,13 @@ public final class Names {
                 : String.format(Locale.ROOT, "%.1f %ciB", amount / Math.pow(1024, power), "KMGTP".charAt(power - 1));
     }
 
+    /** Such as 45s, 12m or 3h. */
+    public static String seconds(long amount) {
+        return amount < 120
+                ? amount + "s"
+                : amount < 7200 ? Math.round(amount / 60.0) + "m" : Math.round(amount / 3600.0) + "h";
+    }
+
     /** Messages quote users' text, and end up in terminals. */
     public static String printable(String message) {
         return shortened(message.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", " "), LONGEST_MESSAGE);

@@ -100,11 +100,16 @@ public record Pod(ObjectNode json) implements Stored {
         return uid() + "/" + restartCount();
     }
 
-    public boolean mounts(String claim) {
+    /** The names of those that it mounts. */
+    public Stream<String> claims() {
         return spec().path("volumes")
                 .valueStream()
-                .anyMatch(volume ->
-                        volume.at("/persistentVolumeClaim/claimName").asText().equals(claim));
+                .flatMap(volume -> Stream.ofNullable(
+                        volume.at("/persistentVolumeClaim/claimName").textValue()));
+    }
+
+    public boolean mounts(String claim) {
+        return claims().anyMatch(claim::equals);
     }
 
     public boolean availableAt(Instant now, Duration minReady) {

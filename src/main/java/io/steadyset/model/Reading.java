@@ -88,6 +88,11 @@ public record Reading(
         return nodeDisk || capacity > 1.1 * claim.amount().doubleValue();
     }
 
+    /** What the files take at least. An empty XFS reports up to a fiftieth of its size as used. */
+    public long leastData() {
+        return Math.max(0, used - capacity / 50);
+    }
+
     /** As df has it: of what an ordinary user can fill. */
     public double percent() {
         return 100.0 * used / Math.max(1, used + available);

@@ -1,5 +1,7 @@
 package io.steadyset.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.Keys;
 import io.steadyset.api.MigrationSpec;
@@ -9,6 +11,7 @@ import io.steadyset.api.Options;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A request to give a StatefulSet's claims other volumes. */
@@ -39,9 +42,37 @@ public record VolumeMigration(ObjectNode json) implements OneOff {
         return Optional.ofNullable(readSpec().volume());
     }
 
-    /** Whether the migration says itself what the volumes are to be. */
+    /** Whether the migration says itself what or where the volumes are to be. */
     public boolean hasTarget() {
-        return readSpec().to() != null;
+        return readSpec().to() != null || readSpec().placement() != null;
+    }
+
+    /** Whether a Job may mount this claim while its pod runs. */
+    public boolean readsLive(Claim claim) {
+        return claim.shareable() && !Boolean.FALSE.equals(readSpec().copyWhileRunning());
+    }
+
+    public Optional<Duration> maxDowntime() {
+        return Optional.ofNullable(readSpec().maxDowntime()).map(Options::duration);
+    }
+
+    /** In bytes a second; 0 for no limit. */
+    public long bandwidth() {
+        return Optional.ofNullable(readSpec().bandwidth())
+                .map(text -> Size.of(text).bytes())
+                .orElse(0L);
+    }
+
+    public MigrationSpec.Job job() {
+        return requireNonNullElse(readSpec().job(), new MigrationSpec.Job(null, Map.of(), Map.of()));
+    }
+
+    /** Adds what {@code job} asks for to the metadata of a Job, a pod or a claim of the migration's own. */
+    public ObjectNode decorate(ObjectNode metadata) {
+        job().labels().forEach((key, value) -> metadata.withObject("/labels").putIfAbsent(key, Json.tree(value)));
+        job().annotations()
+                .forEach((key, value) -> metadata.withObject("/annotations").put(key, value));
+        return metadata;
     }
 
     public Optional<Size> size() {

@@ -34,7 +34,7 @@ public final class MigrationRows {
                 (VolumeMigration) transcript.given.stored(),
                 (MigrationStatus) transcript.status(),
                 transcript.given.set(),
-                () -> "copy:1",
+                Means.withImage("copy:1"),
                 transcript);
         if (section.equals("ALL")) return migration.advance();
         if (section.equals("INTERRUPT_MOVE")) return Interruption.run(migration);

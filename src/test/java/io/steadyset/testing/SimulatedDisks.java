@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.api.CopyReport;
 import io.steadyset.api.CopyStage;
+import io.steadyset.api.CopyTask;
 import io.steadyset.api.Keys;
 import io.steadyset.migration.copy.Copier;
+import io.steadyset.migration.copy.Relay;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
@@ -35,6 +37,20 @@ public final class SimulatedDisks {
     /** By namespace: runs before each Job's copy, and may keep it waiting. */
     public static final Map<String, Consumer<CopyStage>> BEFORE_JOB = new ConcurrentHashMap<>();
 
+    /** The namespaces in which no receiver can be reached. */
+    public static final Set<String> CUT_OFF = ConcurrentHashMap.newKeySet();
+    /** The namespaces whose driver cannot mount a volume for a second pod. */
+    public static final Set<String> ONE_MOUNT = ConcurrentHashMap.newKeySet();
+
+    public static final List<String> PROGRAM = List.of(
+            ProcessHandle.current().info().command().orElseThrow(),
+            "-Xshare:auto",
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            Path.of("target/classes").toAbsolutePath().toString(),
+            Relay.class.getName());
+
+    private static final Map<String, RunningJob> RUNNING = new ConcurrentHashMap<>();
     private static final Path DISKS = Programs.scratch("disks");
     private static final ExecutorService JOBS = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "job");
@@ -44,6 +60,26 @@ public final class SimulatedDisks {
 
     private final Cluster cluster;
     private final Set<String> started = ConcurrentHashMap.newKeySet();
+
+    private static final class RunningJob {
+        volatile Copier copier;
+        private Thread thread;
+
+        synchronized void begin(Copier started) {
+            copier = started;
+            thread = Thread.currentThread();
+        }
+
+        synchronized void end() {
+            thread = null;
+            Thread.interrupted();
+        }
+
+        synchronized boolean stop() {
+            if (thread != null) thread.interrupt();
+            return thread == null;
+        }
+    }
 
     SimulatedDisks(Cluster cluster) {
         this.cluster = cluster;
@@ -76,9 +112,25 @@ public final class SimulatedDisks {
                             .isEmpty()) return false;
             disks.put(volume.path("name").asText(), of(claim.volumeName()));
         }
+        if (ONE_MOUNT.contains(pod.namespace()) && pod.name().matches(".*-(measure|bulk)-.*")) {
+            if (started.add("refused " + pod.uid()))
+                cluster.api.create(Kind.EVENT, Manifests.yaml("""
+                    {apiVersion: v1, kind: Event, metadata: {name: %1$s, namespace: %2$s}, type: Warning, reason: FailedMount, \
+                    message: device already mounted, involvedObject: {kind: Pod, name: %1$s, namespace: %2$s, uid: %3$s}}""".formatted(pod.name(), pod.namespace(), pod.uid())));
+            return false;
+        }
         if (!started.add(pod.uid())) return true;
-        if (!pod.label(Keys.MIGRATION).isEmpty()) JOBS.execute(() -> copy(pod, disks));
-        else if (pod.label(Keys.USAGE_PROBE).isEmpty())
+        if (!pod.label(Keys.MIGRATION).isEmpty()) {
+            RunningJob job = new RunningJob();
+            RUNNING.put(pod.namespace() + "/" + pod.name(), job);
+            JOBS.execute(() -> {
+                try {
+                    copy(pod, disks, job);
+                } finally {
+                    job.end();
+                }
+            });
+        } else if (pod.label(Keys.USAGE_PROBE).isEmpty())
             disks.values()
                     .forEach(disk -> Programs.unchecked(() -> Files.writeString(
                             disk.resolve("starts"),
@@ -92,7 +144,34 @@ public final class SimulatedDisks {
         return started.contains(podUid);
     }
 
-    private void copy(Pod pod, Map<String, Path> disks) {
+    /** Returns whether the pod has no copy running any more. */
+    static boolean stop(String namespace, String pod) {
+        RunningJob job = RUNNING.get(namespace + "/" + pod);
+        return job == null || job.stop();
+    }
+
+    static Optional<String> log(String namespace, String pod) {
+        return Optional.ofNullable(RUNNING.get(namespace + "/" + pod))
+                .map(job -> job.copier)
+                .map(copier -> Json.text(copier.report()));
+    }
+
+    /** Each Job has an address of its own on loopback. */
+    static String address(Pod pod) {
+        int hash = pod.uid().hashCode();
+        return "127.%d.%d.%d".formatted(100 + (hash >>> 16) % 100, (hash >>> 8) & 255, 1 + (hash & 127));
+    }
+
+    /** As the kubelet updates a downward API volume. */
+    static void project(Pod pod) {
+        Path file = DISKS.resolve(pod.uid()).resolve(Copier.PEER).resolve(Copier.PEER);
+        if (pod.annotation(Keys.PEER).isEmpty() || Files.exists(file)) return;
+        Programs.unchecked(() -> Files.move(
+                Files.writeString(Files.createDirectories(file.getParent()).resolve("next"), pod.annotation(Keys.PEER)),
+                file));
+    }
+
+    private void copy(Pod pod, Map<String, Path> disks, RunningJob job) {
         List<String> arguments = Json.texts(pod.spec().at("/containers/0/args"));
         CopyStage stage = CopyStage.valueOf(arguments.get(1));
         BEFORE_JOB.getOrDefault(pod.namespace(), any -> {}).accept(stage);
@@ -104,10 +183,16 @@ public final class SimulatedDisks {
             return Files.createSymbolicLink(link, disk);
         }));
         List<String> orders = arguments.subList(2, arguments.size());
+        Copier copier = new Copier(
+                mounts,
+                PROGRAM,
+                CUT_OFF.contains(pod.namespace()) ? address(pod).replaceFirst("127.1", "127.") : address(pod));
+        job.begin(copier);
         // Those of d34fb98 are only the bytes and the inodes.
         CopyReport report = orders.get(0).matches("\\d+:\\d+")
                 ? Released.copy(mounts, stage, orders)
-                : new Copier(mounts).run(stage, orders);
+                : copier.run(CopyTask.parse(arguments.subList(1, arguments.size())));
+        job.end();
         Wait.eventually(() -> current(pod).ifPresent(now -> {
             assertThat(now.running()).isTrue();
             ObjectNode status = Json.copy(now.status()).put("phase", report.done ? "Succeeded" : "Failed");

@@ -88,7 +88,10 @@ public final class SimulatedNodes {
         if (model.getSpec().getNodeName() == null) return true;
         boolean readyButDead = metadata.getAnnotations().containsKey(DEAD)
                 && model.getStatus().getContainerStatuses().stream().anyMatch(container -> container.getReady());
+        if (metadata.getAnnotations().containsKey(Keys.PEER))
+            SimulatedDisks.project(new Pod((ObjectNode) Json.tree(model)));
         if (model.isMarkedForDeletion()) {
+            if (!SimulatedDisks.stop(metadata.getNamespace(), metadata.getName())) return false;
             if (model.getStatus().getStartTime() == null && disks.hasMounted(metadata.getUid())) {
                 // It has written to its volumes, and its first status has met the deletion.
                 Pod pod = new Pod((ObjectNode) Json.tree(model));
@@ -158,7 +161,10 @@ public final class SimulatedNodes {
                         "podIP",
                         called
                                 ? FakeQueue.address(pod.ordinal())
-                                : "192.0.2." + (1 + Math.floorMod(pod.name().hashCode(), 250)));
+                                : !pod.label(Keys.MIGRATION).isEmpty()
+                                        ? SimulatedDisks.address(pod)
+                                        : "192.0.2."
+                                                + (1 + Math.floorMod(pod.name().hashCode(), 250)));
         Json.put(status, "observedGeneration", pod.metadata().path("generation"));
 
         ArrayNode containers = status.putArray("containerStatuses");
@@ -202,7 +208,7 @@ public final class SimulatedNodes {
                 tail(
                         cluster.api
                                 .get(Kind.POD, path[2], path[3])
-                                .map(pod -> new Pod(pod).annotation(LOG))
+                                .map(pod -> SimulatedDisks.log(path[2], path[3]).orElse(new Pod(pod).annotation(LOG)))
                                 .orElse(""),
                         exchange.getRequestURI().getQuery()));
     }

@@ -36,6 +36,7 @@ import java.util.concurrent.ConcurrentHashMap;
  *   <li>{@code remount}: grows the file system only when a new pod mounts it
  *   <li>{@code failing}: refuses more than 5Gi
  *   <li>{@code folders}: names an NFS folder after the claim
+ *   <li>{@code local}: a volume belongs to one node, which is the selected one or else the last. {@code local-late} waits for a pod
  *   <li>{@code misspelt}: no driver, so the claim stays pending
  *   <li>anything else: resizes online
  * </ul>
@@ -56,8 +57,18 @@ public final class SimulatedStorage {
         this.cluster = cluster;
         this.pods = pods;
         for (String name : List.of(
-                "online", "slow", "held", "erring", "rounding", "offline", "remount", "failing", "folders", "fixed"))
-            defineClass(cluster, name, !name.equals("fixed"));
+                "online",
+                "slow",
+                "held",
+                "erring",
+                "rounding",
+                "offline",
+                "remount",
+                "failing",
+                "folders",
+                "fixed",
+                "local",
+                "local-late")) defineClass(cluster, name, !name.equals("fixed"));
     }
 
     public static void defineClass(Cluster cluster, String name, boolean expands) {
@@ -71,7 +82,12 @@ public final class SimulatedStorage {
                 metadata: {name: %s, annotations: {storageclass.kubernetes.io/is-default-class: "%s"}}
                 provisioner: simulated.steadyset.io
                 allowVolumeExpansion: %s
-                """.formatted(name, name.equals("online"), expands)));
+                volumeBindingMode: %s
+                """.formatted(
+                                name,
+                                name.equals("online"),
+                                expands,
+                                name.endsWith("-late") ? "WaitForFirstConsumer" : "Immediate")));
     }
 
     /** Returns whether there was nothing to do. */
@@ -97,15 +113,16 @@ public final class SimulatedStorage {
                 : driver.startsWith("rounding") ? bytes.divide(GIB) + "Gi" : bytes.toPlainString();
         if (bound) resize(claim, driver, size);
         else if (!provisioned.contains(claim.uid())
-                && isOurTurn(claim)
                 && !driver.isEmpty()
+                && isOurTurn(claim)
                 && !driver.startsWith("misspelt")) provision(claim, driver, size);
         return false;
     }
 
     /** Where volumes are moved, it waits as a real provisioner does: until the binder has found no volume for the claim. */
     private static boolean isOurTurn(Claim claim) {
-        return !SimulatedDisks.WATCHED.contains(claim.namespace())
+        return !(SimulatedDisks.WATCHED.contains(claim.namespace())
+                        || claim.storageClass().endsWith("-late"))
                 || (claim.volumeName().isEmpty()
                         && !claim.annotation("volume.kubernetes.io/storage-provisioner")
                                 .isEmpty());
@@ -136,6 +153,16 @@ public final class SimulatedStorage {
             volume.withObject("/spec").put("persistentVolumeReclaimPolicy", "Delete");
             volume.withObject("/metadata/annotations").put("pv.kubernetes.io/provisioned-by", "simulated.steadyset.io");
         }
+        if (driver.startsWith("local"))
+            volume.withObject("/spec")
+                    .set(
+                            "nodeAffinity",
+                            Manifests.yaml(
+                                    "required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}]}"
+                                            .formatted(claim.metadata()
+                                                    .path("annotations")
+                                                    .path("volume.kubernetes.io/selected-node")
+                                                    .asText("node-3"))));
         if (driver.equals("folders"))
             volume.withObject("/spec")
                     .<ObjectNode>without("csi")

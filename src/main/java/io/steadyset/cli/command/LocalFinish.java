@@ -4,6 +4,7 @@ import io.steadyset.change.ChangeReconciliation;
 import io.steadyset.kube.LiveCluster;
 import io.steadyset.kube.Settings;
 import io.steadyset.migration.AbandonedSwaps;
+import io.steadyset.migration.Means;
 import io.steadyset.migration.MigrationReconciliation;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Refusal;
@@ -54,7 +55,8 @@ final class LocalFinish {
                                 settings.quietPeriod(),
                                 settings.keepChanges());
                     // A migration that is being deleted makes no Job, and so needs no image.
-                    case MIGRATION -> new MigrationReconciliation(new VolumeMigration(stored.json()), () -> "");
+                    case MIGRATION ->
+                        new MigrationReconciliation(new VolumeMigration(stored.json()), Means.withImage(""));
                     default -> new SteadySetReconciliation(new SteadySet(stored.json()), equipment);
                 };
         return reconciler.step(cluster, Resource.of(kind, stored.json()), reconciliation);

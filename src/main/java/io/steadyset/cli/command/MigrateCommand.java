@@ -18,9 +18,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +31,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "migrate",
         description =
-                "Moves a StatefulSet's data to smaller volumes or another StorageClass, one pod at a time. The old volumes stay.")
+                "Moves a StatefulSet's data to smaller volumes, another StorageClass, node or zone, one pod at a time. The old volumes stay.")
 final class MigrateCommand extends PluginCommand {
     @Parameters(paramLabel = "NAME", converter = ResourceName.class, description = "A SteadySet or a StatefulSet.")
     String name = "";
@@ -60,6 +62,49 @@ final class MigrateCommand extends PluginCommand {
             paramLabel = "SOURCE",
             description = "copy, the default; empty; or previous, the volume that was last moved out.")
     From from = From.copy;
+
+    @Option(
+            names = "--to-node",
+            paramLabel = "NODE",
+            description = "Move the volumes that cannot be mounted on this node.")
+    @Nullable
+    String toNode;
+
+    @Option(
+            names = "--to-zone",
+            paramLabel = "ZONE",
+            description = "Move the volumes that cannot be mounted in this zone.")
+    @Nullable
+    String toZone;
+
+    @Option(
+            names = "--off-node",
+            paramLabel = "NODE",
+            description = "Move the volumes that can be mounted only on this node.")
+    @Nullable
+    String offNode;
+
+    @Option(
+            names = "--copy-while-running",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "BOOL",
+            description = "With false, all is copied with the pod down, for a driver that allows no second mount.")
+    boolean copyWhileRunning = true;
+
+    @Option(
+            names = "--max-downtime",
+            paramLabel = "TIME",
+            description = "Stop no pod that would be down for longer, such as 60s.")
+    @Nullable
+    Duration maxDowntime;
+
+    @Option(
+            names = "--bandwidth",
+            paramLabel = "BYTES",
+            description = "Read at most this much in a second while the pod runs, such as 100Mi.")
+    @Nullable
+    String bandwidth;
 
     @Option(
             names = "--keep-previous",
@@ -94,6 +139,8 @@ final class MigrateCommand extends PluginCommand {
     public Integer call() throws IOException {
         if (size != null) ResizeCommand.requireSize(size);
         if (from != From.copy && ordinals.isEmpty()) throw new Failure("--from " + from + " needs --ordinal");
+        if (Stream.of(toNode, toZone, offNode).filter(Objects::nonNull).count() > 1)
+            throw new Failure("give only one of --to-node, --to-zone and --off-node");
         Connection connection = connect();
         awaitEarlier(connection);
         LiveSet set = new LiveSet(connection.require(Kind.STATEFUL_SET, name).json());
@@ -177,9 +224,18 @@ final class MigrateCommand extends PluginCommand {
         if (from != From.previous && size != null) spec.withObject("/to").put("size", size);
         if (from != From.previous && storageClass != null)
             spec.withObject("/to").put("storageClassName", storageClass);
-        if (keepPrevious != null)
-            spec.put("keepPrevious", keepPrevious.toString().substring(2).toLowerCase(Locale.ROOT));
+        if (keepPrevious != null) spec.put("keepPrevious", text(keepPrevious));
+        if (maxDowntime != null) spec.put("maxDowntime", text(maxDowntime));
+        if (bandwidth != null) spec.put("bandwidth", bandwidth);
+        if (!copyWhileRunning) spec.put("copyWhileRunning", false);
+        if (toNode != null) spec.withObject("/placement").put("node", toNode);
+        if (toZone != null) spec.withObject("/placement").put("zone", toZone);
+        if (offNode != null) spec.withObject("/placement").put("offNode", offNode);
         Json.putUnlessEmpty(spec, "ordinals", Json.tree(new TreeSet<>(ordinals)));
         return spec;
+    }
+
+    private static String text(Duration time) {
+        return time.toString().substring(2).toLowerCase(Locale.ROOT);
     }
 }

@@ -11,15 +11,25 @@ import io.steadyset.cli.manifest.Forecast;
 import io.steadyset.cli.manifest.RestartNotes;
 import io.steadyset.cli.output.Failure;
 import io.steadyset.cli.output.Screen;
+import io.steadyset.kube.DirectStep;
 import io.steadyset.migration.ClusterStorage;
+import io.steadyset.migration.Downtime;
 import io.steadyset.migration.MigrationPlan;
+import io.steadyset.migration.Placement;
 import io.steadyset.migration.Quotas;
+import io.steadyset.migration.Rehearsal;
+import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Names;
+import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
+import io.steadyset.model.Reading;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.VolumeMigration;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,13 +39,15 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Shows what a migration would move, whether it fits, and which pods stop. It makes reads only. */
+/** Shows what a migration would move, whether it fits, and which pods stop. It makes reads and dry runs only. */
 public record MigrationPreview(Connection connection, Screen screen) {
 
     /** A claim that only has to grow, and can, needs no restart. The request is narrowed to the other ordinals. */
     private MigrationPlan withoutGrowth(VolumeMigration request, Snapshot snapshot) {
         MigrationPlan plan = Forecast.planOf(connection, request, snapshot);
-        if (request.source() != MigrationSpec.Source.Copy || !plan.problems().isEmpty()) return plan;
+        if (request.source() != MigrationSpec.Source.Copy
+                || request.readSpec().placement() != null
+                || !plan.problems().isEmpty()) return plan;
         ClusterStorage storage = new ClusterStorage(connection.cluster(), request.set());
         List<Integer> moving = plan.items().stream()
                 .filter(item -> MigrationPlan.differs(item.claim(), item.target(), storage))
@@ -58,27 +70,39 @@ public record MigrationPreview(Connection connection, Screen screen) {
                         throw new Failure(problem.message());
                     });
         if (plan.items().isEmpty()) {
-            screen.verdict("No claim needs a new volume, so nothing moves.", true);
+            screen.verdict(
+                    Placement.of(request)
+                                    .map(wanted -> "No volume keeps its pod from moving " + wanted)
+                                    .orElse("No claim needs a new volume")
+                            + ", so nothing moves.",
+                    true);
             return plan;
         }
         boolean copies = request.source() == MigrationSpec.Source.Copy;
-        Map<String, Long> used = copies ? usage(snapshot) : Map.of();
+        Map<String, Reading> used = copies ? usage(snapshot) : Map.of();
         List<List<String>> rows =
-                new ArrayList<>(List.of(List.of("CLAIM", "FROM", "TO", "USED", "FITS", "STOPS", "NOTE")));
+                new ArrayList<>(List.of(List.of("CLAIM", "FROM", "TO", "USED", "FITS", "STOPS", "DOWN", "NOTE")));
         List<String> tooFull = new ArrayList<>();
         for (int index = 0; index < plan.items().size(); index++) {
             Change change = plan.changes().get(index);
-            Long bytes = used.get(change.field());
-            boolean fits = bytes == null
-                    || MigrationPlan.fits(bytes, plan.items().get(index).target());
+            Reading reading = used.get(change.field());
+            ClaimTemplate target = plan.items().get(index).target();
+            boolean fits = reading == null || MigrationPlan.fits(reading.leastData(), target);
             if (!fits) tooFull.add(change.field());
             rows.add(List.of(
                     change.field(),
                     requireNonNull(change.from()),
                     requireNonNull(change.to()),
-                    bytes == null ? "-" : Names.bytes(bytes),
-                    !copies ? "-" : bytes == null ? "unknown" : fits ? "yes" : "no",
+                    reading == null ? "-" : Names.bytes(reading.used()),
+                    !copies
+                            ? "-"
+                            : !fits
+                                    ? "no"
+                                    : reading != null && MigrationPlan.fits(reading.used(), target) ? "yes" : "unknown",
                     change.pods().isEmpty() ? "no pod" : change.pods().get(0),
+                    snapshot.podMounting(plan.items().get(index).claim())
+                            .map(pod -> timeDown(request, pod, plan, used))
+                            .orElse("-"),
                     Stream.of(change.detail(), change.approval())
                             .flatMap(Stream::ofNullable)
                             .collect(Collectors.joining("; "))));
@@ -92,7 +116,19 @@ public record MigrationPreview(Connection connection, Screen screen) {
                 .ifPresent(problem -> {
                     throw new Failure(problem.message());
                 });
-        if (copies) screen.line("Before any pod stops, it also checks the room that is left on the new file system.");
+        Rehearsal rehearsal = Rehearsal.of(
+                request,
+                snapshot,
+                plan,
+                new DirectStep(connection.cluster(), Clock.systemUTC(), (reason, message) -> {}));
+        rehearsal.notes.forEach(screen::line);
+        if (!rehearsal.problems.isEmpty()) {
+            rehearsal.problems.stream().skip(1).map(Problem::message).forEach(screen::line);
+            throw new Failure(rehearsal.problems.iterator().next().message());
+        }
+        if (copies)
+            screen.line(
+                    "DOWN is rough, and grows with the size of the files that change. Before each stop, the migration measures that and the room on the new file system.");
         RestartOptions restarts = connection.observer().options(set).restarts();
         if (restarts.guardsStops())
             RestartNotes.of(
@@ -119,12 +155,32 @@ public record MigrationPreview(Connection connection, Screen screen) {
         return plan;
     }
 
+    /** From no file that changes to all of them. */
+    private static String timeDown(VolumeMigration request, Pod pod, MigrationPlan plan, Map<String, Reading> used) {
+        Duration least = Downtime.ofRestart(pod);
+        Duration most = least;
+        for (MigrationPlan.Item item : plan.items()) {
+            if (request.source() != MigrationSpec.Source.Copy
+                    || !pod.mounts(item.claim().name())) continue;
+            Reading reading = used.get(item.claim().name());
+            long bytes = reading == null ? item.claim().capacity().bytes() : reading.leastData();
+            long files = reading == null ? 0 : reading.inodesUsed();
+            boolean live = request.readsLive(item.claim());
+            Duration all = live ? Downtime.ofRereading(bytes, files) : Downtime.ofCopying(bytes, files);
+            least = least.plus(live || reading == null ? Downtime.ofRereading(0, files) : all);
+            most = most.plus(all);
+        }
+        return Stream.of(least, most)
+                .map(time -> Names.seconds(time.toSeconds()))
+                .distinct()
+                .collect(Collectors.joining(" to "));
+    }
+
     /** By claim, as far as the user may ask the kubelets. */
-    private Map<String, Long> usage(Snapshot snapshot) {
+    private Map<String, Reading> usage(Snapshot snapshot) {
         ProxiedUsage usage = ProxiedUsage.of(connection.api(), snapshot.pods().stream());
-        Map<String, Long> used = new HashMap<>();
-        snapshot.claims()
-                .forEach(claim -> usage.of(claim).ifPresent(reading -> used.put(claim.name(), reading.used())));
+        Map<String, Reading> used = new HashMap<>();
+        snapshot.claims().forEach(claim -> usage.of(claim).ifPresent(reading -> used.put(claim.name(), reading)));
         return used;
     }
 }

@@ -19,7 +19,6 @@ import io.steadyset.model.Stored;
 import io.steadyset.model.VolumeMigration;
 import io.steadyset.model.Write;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,12 +45,10 @@ final class MigrationProgress {
             Activity.Failed,
             Activity.AwaitingApproval);
 
-    private record Sample(Instant at, long bytes) {}
-
     private final Connection connection;
     private final Screen screen;
     private final MigrationPlan agreed;
-    private final Map<String, Sample> firstSeen = new HashMap<>();
+
     private final Map<String, String> shown = new HashMap<>();
     private int rowsDrawn;
 
@@ -168,15 +165,10 @@ final class MigrationProgress {
         if (claim.secondsDown != null)
             return (claim.bytesTotal == 0 ? "" : Names.bytes(claim.bytesTotal) + ", ") + "down for " + claim.secondsDown
                     + "s";
+        if (claim.state != MigratedClaim.State.Copying && claim.estimatedSecondsDown != null)
+            return "down for about " + Names.seconds(claim.estimatedSecondsDown);
         if (claim.bytesTotal == 0) return "";
-        String bytes = Names.bytes(claim.bytesCopied) + " of " + Names.bytes(claim.bytesTotal);
-        if (claim.bytesCopied == 0 || claim.bytesCopied >= claim.bytesTotal) return bytes;
-        Sample first = firstSeen.computeIfAbsent(claim.name, any -> new Sample(Instant.now(), claim.bytesCopied));
-        if (claim.bytesCopied <= first.bytes()) return bytes;
-        long left = (long) (Duration.between(first.at(), Instant.now()).toMillis()
-                / 1000.0
-                * (claim.bytesTotal - claim.bytesCopied)
-                / (claim.bytesCopied - first.bytes()));
-        return bytes + ", " + (left < 120 ? left + "s" : left / 60 + "m") + " left";
+        return Names.bytes(claim.bytesCopied) + " of " + Names.bytes(claim.bytesTotal)
+                + (claim.secondsLeft == null ? "" : ", " + Names.seconds(claim.secondsLeft) + " left");
     }
 }

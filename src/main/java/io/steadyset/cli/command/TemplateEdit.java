@@ -11,12 +11,16 @@ import io.steadyset.api.SteadySetSpec;
 import io.steadyset.cli.kubeconfig.Connection;
 import io.steadyset.cli.output.Failure;
 import io.steadyset.cli.output.Screen;
+import io.steadyset.migration.CarryOver;
+import io.steadyset.migration.ClusterStorage;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.ClaimSpec;
+import io.steadyset.model.ClaimTemplate;
 import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Ownership;
+import io.steadyset.model.SetName;
 import io.steadyset.model.SetSpec;
 import io.steadyset.model.StatefulSetChange;
 import io.steadyset.model.SteadySet;
@@ -61,6 +65,14 @@ record TemplateEdit(
     /** Fails if the edit is sure to be refused, so that no pod moves first. */
     void check() {
         connection.find(Kind.STEADY_SET, set.name()).ifPresent(this::refuseIfPaused);
+        ClaimTemplate live = set.setSpec().claimTemplate(template).orElse(null);
+        if (storageClass == null || live == null) return;
+        ClusterStorage storage = new ClusterStorage(connection.cluster(), SetName.of(set));
+        CarryOver.unusableIn(live, storageClass, connection.boundClaims(set, template), storage)
+                .ifPresent(field -> {
+                    throw new Failure(live.field() + " has a " + field + ", so the driver of " + storageClass
+                            + " would make no volume for a new replica; remove it from the template first");
+                });
     }
 
     private void refuseIfPaused(Stored owner) {

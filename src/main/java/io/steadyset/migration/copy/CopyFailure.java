@@ -1,7 +1,12 @@
 package io.steadyset.migration.copy;
 
 import io.steadyset.api.CopyReport;
+import io.steadyset.model.Names;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
 
 /** Ends a copy. */
 final class CopyFailure extends RuntimeException {
@@ -21,5 +26,21 @@ final class CopyFailure extends RuntimeException {
             return Optional.of(CopyReport.Fault.NotPermitted);
         if (text.contains("not supported")) return Optional.of(CopyReport.Fault.Unsupported);
         return text.contains("Input/output") ? Optional.of(CopyReport.Fault.InputOutput) : Optional.empty();
+    }
+
+    /** Any error as the operator is to hear of it. The log has its text, which may name a file. */
+    static CopyFailure of(Throwable error) {
+        if (error instanceof CopyFailure failure) return failure;
+        Throwable cause = error.getCause();
+        if (cause != null && (error instanceof CompletionException || error instanceof UncheckedIOException))
+            return of(cause);
+        System.err.println(Names.printable(error.toString()));
+        if (error instanceof AccessDeniedException) return new CopyFailure(CopyReport.Fault.NotPermitted, "");
+        if (error instanceof OutOfMemoryError) return new CopyFailure(CopyReport.Fault.OutOfMemory, "");
+        String text = String.valueOf(error instanceof FileSystemException file ? file.getReason() : error.getMessage());
+        return faultIn(text)
+                .map(fault -> new CopyFailure(fault, ""))
+                .orElseGet(() -> new CopyFailure(
+                        CopyReport.Fault.Unexpected, error.getClass().getSimpleName()));
     }
 }

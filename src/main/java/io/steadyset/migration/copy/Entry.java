@@ -2,7 +2,11 @@ package io.steadyset.migration.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -11,11 +15,19 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A file of any type, as lstat shows it. */
-record Entry(int mode, int uid, int gid, int links, long inode, long size, Instant modified, Instant changed) {
+/**
+ * A file of any type, as lstat shows it.
+ *
+ * @param modified in whole seconds, which is all that some file systems keep
+ * @param changed the ctime, in nanoseconds
+ */
+@JsonFormat(shape = JsonFormat.Shape.ARRAY)
+@RegisterForReflection
+record Entry(int mode, int uid, int gid, int links, long inode, long size, long modified, long changed) {
     private static final int TYPE = 0170000;
 
     static @Nullable Entry of(Path path) throws IOException {
@@ -30,8 +42,8 @@ record Entry(int mode, int uid, int gid, int links, long inode, long size, Insta
                     (int) field.apply("nlink"),
                     (long) field.apply("ino"),
                     (long) field.apply("size"),
-                    ((FileTime) field.apply("lastModifiedTime")).toInstant(),
-                    ((FileTime) field.apply("ctime")).toInstant());
+                    ((FileTime) field.apply("lastModifiedTime")).toInstant().getEpochSecond(),
+                    ((FileTime) field.apply("ctime")).to(TimeUnit.NANOSECONDS));
         } catch (FileSystemException e) {
             if (e instanceof NoSuchFileException || "Not a directory".equals(e.getReason())) return null;
             throw e;
@@ -54,22 +66,31 @@ record Entry(int mode, int uid, int gid, int links, long inode, long size, Insta
         return type() == 0120000;
     }
 
-    /** Of its size, so that hard links count once. */
+    /** Of its contents, so that hard links count once. */
     long share() {
-        return size / Math.max(1, links);
+        return regular() ? size / Math.max(1, links) : 0;
     }
 
-    /** Changes with every write, since no process can set a ctime. */
-    String version() {
-        return inode + "/" + size + "/" + changed;
+    boolean changedBefore(Instant time) {
+        return changed < TimeUnit.MILLISECONDS.toNanos(time.toEpochMilli());
     }
 
-    /** Some file systems keep whole seconds only. */
+    /** A digest that changes with every write, since no process can set a ctime. */
+    byte[] version(String name) {
+        byte[] text = name.getBytes(StandardCharsets.ISO_8859_1);
+        return Sums.of(ByteBuffer.allocate(3 * Long.BYTES + text.length)
+                .putLong(inode)
+                .putLong(size)
+                .putLong(changed)
+                .put(text)
+                .array());
+    }
+
     boolean sameMetadata(Entry other) {
         return mode == other.mode
                 && uid == other.uid
                 && gid == other.gid
-                && modified.getEpochSecond() == other.modified.getEpochSecond()
+                && modified == other.modified
                 && (directory() || (size == other.size && links == other.links));
     }
 }

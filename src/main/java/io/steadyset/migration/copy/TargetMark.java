@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -14,13 +15,15 @@ import java.util.regex.Pattern;
 /**
  * The evidence that a volume may be written: a file that the first Job leaves on it, if it is empty. Two claims can be one folder, or
  * one can lie inside the other, and only such a file shows that for certain.
+ *
+ * @param subPaths the directories that the kubelet has made on it, with their parents
  */
-record TargetMark(Path volume, String token) {
+record TargetMark(Path volume, String token, Set<String> subPaths) {
     /** What file systems and NAS boxes put on an empty volume. The mark lists those that were there, and the copy leaves them alone. */
     private static final Pattern BUILT_IN = Pattern.compile(
             "lost\\+found|[.~]snapshots?|\\.(zfs|snap|trashcan|etc)|#recycle|@eaDir|(\\.jfs)?\\.(control|accesslog|stats|config|trash)");
 
-    String name() {
+    static String name(String token) {
         return ".steadyset-target-" + token;
     }
 
@@ -35,17 +38,19 @@ record TargetMark(Path volume, String token) {
 
     /** Returns the built-in names that it has. */
     List<String> demandEmpty() throws IOException {
-        List<String> names = new Tree(volume, Set.of())
-                .tops().stream().map(top -> top.getFileName().toString()).toList();
-        if (!names.stream().allMatch(BUILT_IN.asMatchPredicate())) throw new CopyFailure(CopyReport.Fault.NotEmpty, "");
-        return names;
+        Tree tree = new Tree(volume, Set.of());
+        List<String> builtIn = new ArrayList<>();
+        for (String name : tree.children("")) {
+            if (BUILT_IN.matcher(name).matches()) builtIn.add(name);
+            else if (!isTheKubelets(tree, name)) throw new CopyFailure(CopyReport.Fault.NotEmpty, "");
+        }
+        return builtIn;
     }
 
-    /** Asks for the mark by name, since an NFS client may list a folder from its cache. */
-    void refuseIfIn(Path folder) throws IOException {
-        if (!Files.exists(folder.resolve(name()), LinkOption.NOFOLLOW_LINKS)) return;
-        remove();
-        throw new CopyFailure(CopyReport.Fault.SameFolder, "");
+    private boolean isTheKubelets(Tree tree, String name) throws IOException {
+        if (!subPaths.contains(name) || !Files.isDirectory(tree.path(name), LinkOption.NOFOLLOW_LINKS)) return false;
+        for (String child : tree.children(name)) if (!isTheKubelets(tree, child)) return false;
+        return true;
     }
 
     List<String> builtIn() throws IOException {
@@ -67,6 +72,6 @@ record TargetMark(Path volume, String token) {
     }
 
     private Path file() {
-        return volume.resolve(name());
+        return volume.resolve(name(token));
     }
 }

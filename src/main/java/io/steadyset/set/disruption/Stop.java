@@ -17,6 +17,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Resource;
 import io.steadyset.model.Snapshot;
+import io.steadyset.model.Stored;
 import io.steadyset.model.Write;
 import io.steadyset.set.health.PodHealth;
 import io.steadyset.step.Cluster;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,6 +92,13 @@ public record Stop(
             this(condition, awaited, problem, Duration.ofSeconds(1));
         }
 
+        /** What is awaited, also where the status has a word of its own for that. */
+        public String described() {
+            return condition == StopCondition.DisruptionBudget
+                    ? "a PodDisruptionBudget to let " + awaited + " go"
+                    : awaited;
+        }
+
         /** Ends a message with the condition's name, which the docs explain. */
         public String named(String message) {
             return message + " (" + condition + ")";
@@ -148,7 +157,11 @@ public record Stop(
 
     /** The first condition that does not hold. Empty if the member may stop. */
     public Optional<Obstacle> obstacle() {
-        for (StopCondition condition : StopCondition.values()) {
+        return obstacleAmong(List.of(StopCondition.values()));
+    }
+
+    public Optional<Obstacle> obstacleAmong(List<StopCondition> conditions) {
+        for (StopCondition condition : conditions) {
             Optional<Obstacle> obstacle = condition.appliesTo(purpose) ? condition.check(this) : Optional.empty();
             if (obstacle.isPresent()) return obstacle.map(this::noted);
         }
@@ -220,7 +233,7 @@ public record Stop(
     }
 
     /** Whether the stop has waited long for one thing. Another set then gets the turn, unless the wait is for our own last stop. */
-    boolean lingers() {
+    public boolean lingers() {
         StopStatus record = status.stop;
         return record != null
                 && record.pod.equals(podName())
@@ -289,6 +302,16 @@ public record Stop(
 
     Pod pod() {
         return snapshot.pod(podName()).orElseThrow();
+    }
+
+    /** After a move: the volumes of the claims that stay, and of those that come in. */
+    List<Stored> nextVolumes() {
+        return Scheduling.volumesOf(
+                cluster(),
+                asker.namespace(),
+                Stream.concat(
+                        pod().claims().filter(claim -> !claims.contains(claim)),
+                        claims.stream().filter(claim -> !pod().mounts(claim))));
     }
 
     /** Stopping a pod that is down costs nothing, unless its data is to be thrown away. */

@@ -151,14 +151,20 @@ public enum StopCondition {
         }
     },
 
-    /** The next pod can be scheduled: its volumes do not bind it to a cordoned node. */
-    NodeSchedulable(REPLACE) {
+    /** The next pod can be scheduled: its volumes do not bind it to a cordoned node. For a move, some node takes it with its new volumes. */
+    NodeSchedulable(REPLACE, MOVE, EMPTY) {
         @Override
         Optional<Obstacle> check(Stop stop) {
             Pod pod = stop.pod();
+            if (stop.purpose() != REPLACE)
+                return pod.forced(stop.set())
+                        ? Optional.empty()
+                        : new Scheduling(stop.cluster(), stop.snapshot(), stop.ordinal(), stop.nextVolumes())
+                                .obstacle()
+                                .map(why -> new Obstacle(this, "a node", Scheduling.problem(pod.name(), why)));
             return stop.heals() || pod.forced(stop.set())
                     ? Optional.empty()
-                    : Cordon.volumeBehind(stop.cluster(), stop.snapshot(), pod)
+                    : Cordon.volumeBehind(stop.cluster(), pod)
                             .map(claim -> new Obstacle(
                                     this,
                                     "node " + pod.node(),

@@ -5,26 +5,20 @@ import io.steadyset.api.Reason;
 import io.steadyset.model.Json;
 import io.steadyset.model.Names;
 import io.steadyset.model.Pod;
+import io.steadyset.model.PodSpecs;
 import io.steadyset.model.Problem;
 import io.steadyset.model.Size;
 import io.steadyset.model.Stored;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Whether ResourceQuotas have room for pods to be replaced one after another.
  *
  * @param successor the spec of each new pod
  */
-record QuotaRoom(List<Stored> quotas, JsonNode successor, List<Pod> pods) {
-    private static final Pattern COMPUTE =
-            Pattern.compile("(?:(requests|limits)\\.)?(cpu|memory|ephemeral-storage|hugepages-.+|(?<=\\.).+/.+)");
+public record QuotaRoom(List<Stored> quotas, JsonNode successor, List<Pod> pods) {
 
     Optional<Problem> shortage() {
         return quotas.stream()
@@ -50,36 +44,18 @@ record QuotaRoom(List<Stored> quotas, JsonNode successor, List<Pod> pods) {
     }
 
     private boolean lacks(Stored quota, String resource) {
-        BigDecimal needed = usage(successor, resource);
+        BigDecimal needed = PodSpecs.usage(successor, resource);
         BigDecimal room = room(quota, resource);
         for (Pod pod : pods) {
-            room = room.add(usage(pod.spec(), resource)).subtract(needed);
+            room = room.add(PodSpecs.usage(pod.spec(), resource)).subtract(needed);
             if (needed.signum() > 0 && room.signum() < 0) return true;
         }
         return false;
     }
 
-    static BigDecimal room(Stored quota, String resource) {
+    public static BigDecimal room(Stored quota, String resource) {
         return Size.of(quota.status().path("hard").path(resource))
                 .amount()
                 .subtract(Size.of(quota.status().path("used").path(resource)).amount());
-    }
-
-    private static BigDecimal usage(JsonNode pod, String resource) {
-        if (Set.of("pods", "count/pods").contains(resource)) return BigDecimal.ONE;
-        Matcher compute = COMPUTE.matcher(resource);
-        if (!compute.matches()) return BigDecimal.ZERO;
-        Function<JsonNode, BigDecimal> of = container -> {
-            JsonNode limit = container.at("/resources/limits").path(compute.group(2));
-            JsonNode request = container.at("/resources/requests").path(compute.group(2));
-            return Size.of("limits".equals(compute.group(1)) || request.isMissingNode() ? limit : request)
-                    .amount();
-        };
-        BigDecimal running = Stream.concat(
-                        pod.path("containers").valueStream(),
-                        pod.path("initContainers").valueStream().filter(container -> container.has("restartPolicy")))
-                .map(of)
-                .reduce(BigDecimal.ZERO, BigDecimal::add);
-        return pod.path("initContainers").valueStream().map(of).reduce(running, BigDecimal::max);
     }
 }

@@ -1,4 +1,4 @@
-package io.steadyset.webhook;
+package io.steadyset.model;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,6 +14,7 @@ import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
+import java.util.UUID;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -40,7 +41,7 @@ public final class KeyPairs {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
             generator.initialize(new ECGenParameterSpec("secp256r1"));
             KeyPair keys = generator.generateKeyPair();
-            X500Name name = new X500Name("CN=steadyset-webhook-" + now.toEpochMilli());
+            X500Name name = new X500Name("CN=steadyset-" + UUID.randomUUID());
             // Valid from an hour ago, for an API server whose clock is behind.
             var builder = new X509v3CertificateBuilder(
                             name,

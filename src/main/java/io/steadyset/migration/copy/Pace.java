@@ -1,0 +1,110 @@
+package io.steadyset.migration.copy;
+
+import io.steadyset.api.CopyReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** How fast one volume's passes go. It holds them to the bandwidth, and tells from them how long the rest and the last pass will take. */
+final class Pace {
+    /** A file costs about as much as this many bytes, half of it after all contents are sent. */
+    private static final long BYTES_PER_FILE = 64 << 10;
+    /** A file that has changed so lately is expected to change again. */
+    private static final Duration BUSY = Duration.ofSeconds(30);
+
+    private final CopyReport.Volume report;
+    private final long bandwidth;
+    private final Runnable advanced;
+    private long nextRead = System.nanoTime();
+    private long passBegan;
+    private long sendingBegan;
+    private long files;
+    private long bytes;
+    private long busyBytes;
+    private long filesDone;
+    private long bytesDone;
+    private long bytesSent;
+    private long nanosReading;
+    private long nanosWaited;
+    private int passes;
+    /** From the first pass, which finds little in the page cache. Nor does the last one, since the volume is mounted anew. */
+    private double coldNanosPerByte;
+
+    /** @param bandwidth in bytes a second; 0 for no limit */
+    Pace(CopyReport.Volume report, long bandwidth, Runnable advanced) {
+        this.report = report;
+        this.bandwidth = bandwidth;
+        this.advanced = advanced;
+    }
+
+    synchronized void beginPass() {
+        passBegan = System.nanoTime();
+        filesDone = 0;
+        bytesDone = 0;
+        bytesSent = 0;
+        nanosReading = 0;
+        nanosWaited = 0;
+    }
+
+    synchronized void beginSending(List<Request.File> contents, long bytesInAll) {
+        Instant lately = Instant.now().minus(BUSY);
+        sendingBegan = System.nanoTime();
+        files = contents.size();
+        bytes = contents.stream().mapToLong(file -> file.entry().size()).sum();
+        busyBytes = contents.stream()
+                .filter(file -> !file.entry().changedBefore(lately))
+                .mapToLong(file -> file.entry().size())
+                .sum();
+        report.bytesTotal = bytesInAll;
+    }
+
+    /** @param hole whether it has cost the disk nothing, as far as its first block shows */
+    void read(int length, long nanos, boolean hole) {
+        long due;
+        synchronized (this) {
+            long now = System.nanoTime();
+            nanosReading += nanos;
+            if (bandwidth == 0 || hole) return;
+            // A short stall is made up for, and a long one gives no burst.
+            nextRead = Math.max(nextRead, now - 100_000_000) + length * 1_000_000_000L / bandwidth;
+            due = nextRead;
+            nanosWaited += Math.max(0, due - now);
+        }
+        while (due > System.nanoTime()) LockSupport.parkNanos(due - System.nanoTime());
+        advanced.run();
+    }
+
+    synchronized void done(long moreFiles, long moreBytes, long sent) {
+        advanced.run();
+        filesDone += moreFiles;
+        bytesDone += moreBytes;
+        bytesSent += sent;
+        report.bytesWritten += sent;
+        report.bytesCopied = Math.max(report.bytesCopied, report.bytesTotal - (bytes - bytesDone));
+        long elapsed = System.nanoTime() - sendingBegan;
+        if (elapsed < TimeUnit.SECONDS.toNanos(1)) return;
+        double work = bytesDone + filesDone * BYTES_PER_FILE / 2.0;
+        double workLeft = bytes - bytesDone + (2 * files - filesDone) * BYTES_PER_FILE / 2.0;
+        double perByteRead = Math.max(nanosPerByteRead(), bandwidth == 0 ? 0 : 1e9 / bandwidth);
+        // The first pass is followed by two more, as a rule, and a later one by one or none.
+        double nextPasses =
+                (passes == 0 ? 2 : 0.5) * (busyBytes * perByteRead + (passes == 0 ? 0 : sendingBegan - passBegan));
+        report.secondsLeft = 1 + Math.round((elapsed * workLeft / work + nextPasses) / 1e9);
+    }
+
+    private double nanosPerByteRead() {
+        return (double) nanosReading / Workers.COUNT / Math.max(1, bytesDone);
+    }
+
+    /** Returns how many bytes differed. */
+    synchronized long endPass() {
+        if (passes++ == 0) coldNanosPerByte = nanosPerByteRead();
+        long unthrottled = System.nanoTime() - passBegan - nanosWaited / Workers.COUNT;
+        report.lastPassMillis = 1 + Math.round(Math.max((double) unthrottled, bytes * coldNanosPerByte) / 1e6);
+        report.bytesCopied = report.bytesTotal;
+        report.secondsLeft = 0;
+        return bytesSent;
+    }
+}

@@ -1,0 +1,74 @@
+package io.steadyset.migration.copy;
+
+import io.steadyset.api.CopyReport;
+import io.steadyset.model.Names;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One run of rsync, for what Java has no system calls for: ACLs, extended attributes, special files and any link's target. It copies no
+ * contents, since each regular file has its size already. To one that has grown just now it only appends.
+ *
+ * @param live whether files may change meanwhile. Those that do stay unproven, and a later pass copies them
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Rsync(List<String> arguments, byte[] input, boolean live) {
+    private static final int PARTIAL = 23;
+    private static final int VANISHED = 24;
+
+    static Rsync ofFiles(Path root, List<String> names, boolean live) {
+        ByteArrayOutputStream input = new ByteArrayOutputStream();
+        // Without the slash, a name that starts with # would be a comment.
+        names.forEach(name -> input.writeBytes(("/" + name + "\0").getBytes(StandardCharsets.ISO_8859_1)));
+        return new Rsync(
+                List.of("--from0", "--files-from=-", "--no-implied-dirs", root + "/"), input.toByteArray(), live);
+    }
+
+    /** Only root can set the attributes of a volume's root. */
+    static Rsync ofRoot(Path root) {
+        return new Rsync(List.of("--exclude=*", root + "/"), new byte[0], false);
+    }
+
+    /** Without root it passes over an owner that it cannot set, which the comparison finds. SELinux labels are the kubelet's to set. */
+    void run(List<String> destination) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                "rsync",
+                "-aHAX",
+                "--numeric-ids",
+                "--size-only",
+                "--append",
+                "--modify-window=-1",
+                "--filter=-x security.selinux",
+                "--filter=-x system.*"));
+        command.addAll(arguments);
+        command.addAll(destination);
+        Process rsync = Utilities.start(new ProcessBuilder(command).redirectErrorStream(true));
+        new Thread(() -> {
+                    try (OutputStream names = rsync.getOutputStream()) {
+                        names.write(input);
+                    } catch (IOException ended) {
+                        // The program's exit code says why it has stopped reading.
+                    }
+                })
+                .start();
+        Optional<CopyReport.Fault> fault = Optional.empty();
+        try (BufferedReader lines = rsync.inputReader(StandardCharsets.ISO_8859_1)) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                if (!line.contains("rsync")) continue;
+                System.err.println(Names.printable(line));
+                // The cause follows the file's name, which could be any text.
+                if (fault.isEmpty()) fault = CopyFailure.faultIn(line.substring(line.lastIndexOf('"') + 1));
+            }
+        }
+        int code = rsync.onExit().join().exitValue();
+        if (code == 0 || (live && fault.isEmpty() && (code == PARTIAL || code == VANISHED))) return;
+        throw new CopyFailure(fault.orElse(CopyReport.Fault.Rsync), fault.isPresent() ? "" : "" + code);
+    }
+}
