@@ -22,7 +22,7 @@
     <surefire.version>3.5.4</surefire.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone>
     <!-- These, and the tests that run on a given cluster, are left out unless a profile or -Dit.test asks for them. -->
-    <it.long>**/faults/*IT,AutoscalerIT,BackToBackIT,ConcurrencyLimitIT,DrainIT,EndpointsIT,GateIT,GitOpsIT,GuardedStopsIT,HealthIT,HoldAtStartIT,InstallIT,KubeconfigIT,MigrateCommandIT,MigrationEvidenceIT,MigrationIT,MigrationInterruptedIT,MigrationTargetIT,NamespaceOptInIT,PendingChangeIT,PluginIT,PolicyEscapeIT,PublishedManifestsIT,RefusedWriteIT,ResizeIT,RestoreIT,RetentionTwinIT,SecondWriterIT,TruePlanIT,UnattendedIT,VolumesCommandIT,WebhookCallersIT,WebhookIT,WritersIT</it.long>
+    <it.long>**/faults/*IT,AutoscalerIT,BackToBackIT,ConcurrencyLimitIT,DrainIT,EndpointsIT,GateIT,GitOpsIT,GuardedStopsIT,HealthIT,HoldAtStartIT,InstallIT,KubeconfigIT,MigrateCommandIT,MigrationAnywhereIT,MigrationEvidenceIT,MigrationPlacementIT,MigrationIT,MigrationInterruptedIT,MigrationTargetIT,NamespaceOptInIT,PendingChangeIT,PluginIT,PolicyEscapeIT,PublishedManifestsIT,RefusedWriteIT,ResizeIT,RestoreIT,RetentionTwinIT,SecondWriterIT,TruePlanIT,UnattendedIT,VolumesCommandIT,WebhookCallersIT,WebhookIT,WritersIT</it.long>
     <it.includes>**/*IT</it.includes>
     <it.excludes>**/e2e/*,${it.long}</it.excludes>
   </properties>

@@ -4,6 +4,7 @@ import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.storageClass;
 import static io.steadyset.testing.Manifests.with;
+import static io.steadyset.testing.Manifests.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -28,7 +29,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
-/** Real volumes, the real rsync in the operator's image, and Pod Security {@code restricted} with an arbitrary UID. */
+/** Real volumes, the real copy in the operator's image, and Pod Security {@code restricted} with an arbitrary UID. */
 @EnabledIfEnvironmentVariable(named = "STEADYSET_E2E_OTHER_CLASS", matches = ".+")
 @org.junit.jupiter.api.Order(4)
 class MovedVolumesIT extends KustomizeInstall {
@@ -70,6 +71,57 @@ class MovedVolumesIT extends KustomizeInstall {
         db.createMigration("second", ALLOWED).awaitMigrated("second");
         assertThat(exec(db, "db-0", LISTING)).isEqualTo(before);
         assertThat(mebibytes(db, "db-0")).isLessThan(400);
+    }
+
+    @Test
+    void movesWhatANonRootPodMountsBySubPathUnderALimitRange() {
+        restrict();
+        db.apply(
+                yaml(
+                        "{apiVersion: v1, kind: LimitRange, metadata: {name: small}, spec: {limits: [{type: Container, max: {cpu: 500m, memory: 512Mi}, defaultRequest: {cpu: 10m, memory: 16Mi}}]}}"));
+        db.create(
+                        busybox(
+                                replicas(1),
+                                restricted(),
+                                with(
+                                        "/template/spec/containers/0/env",
+                                        "[{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]"),
+                                with(
+                                        "/template/spec/containers/0/volumeMounts",
+                                        "[{name: data, mountPath: /data, subPath: store/db}, {name: data, mountPath: /logs, subPathExpr: 'logs-$(POD)'}]")))
+                .awaitReady();
+        exec(db, "db-0", "mkdir /data/wal; echo a > /data/wal/1; echo b > /logs/1");
+        String listing = LISTING + "; cat /logs/1; stat -c '%u %g %a' /data /logs";
+        String before = exec(db, "db-0", listing);
+        db.createMigration("move", ALLOWED + ", to: {size: 400Mi}").awaitMigrated("move");
+        assertThat(exec(db, "db-0", listing)).isEqualTo(before);
+    }
+
+    @Test
+    void aFileThatAnotherUserKeepsWritingIsFoundBeforeTheStop() {
+        restrict();
+        db.create(busybox(replicas(1), restricted(), with("/template/spec/containers/-", """
+                        {name: sidecar, image: "%s", command: [sh, -c, 'while true; do date >> /data/log; usleep 100000; done'], \
+                        volumeMounts: [{name: data, mountPath: /data}], securityContext: {runAsUser: 7, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}""".formatted(BUSYBOX))))
+                .awaitReady();
+        var pods = db.identities();
+        assertThat(db.createMigration("move", ALLOWED + ", to: {size: 400Mi}")
+                        .awaitMigration("move", "Failed", "CopyFailed"))
+                .contains("/log of data-db-0", "runAsRoot");
+        assertThat(db.identities()).isEqualTo(pods);
+    }
+
+    @Test
+    void dataThatOutgrowsTheNewVolumeDuringAWaitStopsNoPod() {
+        db.create(busybox(replicas(1))).awaitReady();
+        var pods = db.identities();
+        db.kubectl("create", "pdb", "all", "--selector=app=db", "--min-available=1");
+        db.createMigration("move", ALLOWED + ", to: {size: 300Mi}")
+                .awaitMigrationAt("move", "DisruptionBudget", "db-0");
+        exec(db, "db-0", "dd if=/dev/urandom of=/data/dump bs=1M count=230 2>&1; sleep 6");
+        db.kubectl("delete", "pdb", "all");
+        db.awaitMigration("move", "Failed", "DoesNotFit");
+        assertThat(db.identities()).isEqualTo(pods);
     }
 
     @Test

@@ -3,11 +3,14 @@ package io.steadyset.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.steadyset.model.Kind;
+import io.steadyset.model.Node;
 import io.steadyset.model.Pod;
 import io.steadyset.testing.RealDatabase;
 import io.steadyset.testing.Wait;
+import io.steadyset.testing.Workload;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -36,9 +39,7 @@ class ReplicatedDatabaseIT extends KustomizeInstall {
         database = patroni.install(HELMS.get(0));
         database.applyRecipe();
         upgradeWithEachHelm();
-        assertOneChange(database.effectOf(() -> database.db
-                .createMigration("move", "allowRestarts: true, to: {size: 900Mi}")
-                .awaitMigrated("move")));
+        moveUnderLoad(patroni);
 
         // A replica whose replay stands still passes its probe.
         assertOneChange(database.effectOf(() -> {
@@ -81,6 +82,37 @@ class ReplicatedDatabaseIT extends KustomizeInstall {
         database.db.kubectl("scale", "sts/etcd", "--replicas=2");
         database.db.awaitSetSettled();
         assertThat(database.exec("etcd-0", "etcdctl", "member", "list").lines()).hasSize(2);
+    }
+
+    /** To smaller volumes, and to another node if there is one that has no member. */
+    private void moveUnderLoad(RealDatabase.Patroni patroni) {
+        Workload pg = database.db;
+        Optional<String> other = CLUSTER.api.list(Kind.NODE, "", "").stream()
+                .map(node -> new Node(node))
+                .filter(node -> node.taints().isEmpty()
+                        && pg.pods().stream().noneMatch(pod -> pod.node().equals(node.name())))
+                .map(Node::name)
+                .findFirst();
+        patroni.startLoad(3);
+        assertOneChange(database.effectOf(() -> pg.createMigration(
+                        "move",
+                        "allowRestarts: true, to: {size: 900Mi}"
+                                + other.map(node -> ", placement: {node: " + node + "}")
+                                        .orElse(""))
+                .awaitMigrated("move")));
+        pg.kubectl("delete", "pod/bench");
+        System.out.println("Patroni has moved to " + other.orElse("smaller volumes only"));
+        for (Pod pod : pg.pods()) {
+            assertThat(pod.node()).isEqualTo(other.orElse(pod.node()));
+            assertThat(pg.claim("data-" + pod.name()).capacity().text()).isEqualTo("900Mi");
+            // Each transaction adds the same amount to an account and to the history, and each page that is read has a
+            // checksum.
+            assertThat(
+                            patroni.sql(
+                                    pod.name(),
+                                    "select (select sum(abalance) from pgbench_accounts) = (select sum(delta) from pgbench_history)"))
+                    .isEqualTo("t");
+        }
     }
 
     /** The operator dies just as it has asked the leader to hand over, or has stopped the first pod. */

@@ -10,6 +10,7 @@ import io.steadyset.model.Stored;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,7 +27,8 @@ public record Backup(Map<Kind, List<Stored>> objects) {
             Kind.SERVICE,
             Kind.CHANGE,
             Kind.STATEFUL_SET,
-            Kind.STEADY_SET);
+            Kind.STEADY_SET,
+            Kind.MIGRATION);
 
     public static Backup of(Workload workload) {
         return new Backup(ORDER.stream()
@@ -40,6 +42,12 @@ public record Backup(Map<Kind, List<Stored>> objects) {
     public Backup without(Kind... kinds) {
         Map<Kind, List<Stored>> rest = new HashMap<>(objects);
         Stream.of(kinds).forEach(kind -> rest.put(kind, List.of()));
+        return new Backup(rest);
+    }
+
+    public Backup only(Predicate<Stored> wanted) {
+        Map<Kind, List<Stored>> rest = new HashMap<>(objects);
+        rest.replaceAll((kind, saved) -> saved.stream().filter(wanted).toList());
         return new Backup(rest);
     }
 
@@ -66,7 +74,7 @@ public record Backup(Map<Kind, List<Stored>> objects) {
         if (kind == Kind.SERVICE && !saved.spec().path("clusterIP").asText().equals("None"))
             object.withObject("/spec").remove(List.of("clusterIP", "clusterIPs"));
         Stored created = new Stored.Any(api.create(kind, object));
-        if (!withStatus || (kind != Kind.CHANGE && kind != Kind.STEADY_SET)) return;
+        if (!withStatus || !Kind.OURS.contains(kind)) return;
         api.send(
                 "PATCH",
                 kind.path(created) + "/status",

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 public abstract class RealDatabase {
     public final Workload db;
-    private final Path folder =
+    public final Path folder =
             Path.of(requireNonNull(System.getenv("STEADYSET_E2E_DATABASES"), "Set STEADYSET_E2E_DATABASES."));
     private final String recipe;
 
@@ -53,9 +53,17 @@ public abstract class RealDatabase {
     /** A value of the chart that gives the pods a new template. */
     abstract String value(int release);
 
-    public RealDatabase install(String helm) {
+    public RealDatabase install(String helm, String... flags) {
         new Helm(helm, db)
-                .run("install", db.name(), folder.resolve(db.name()).toString(), "--wait", Wait.TIMEOUT)
+                .run(Stream.concat(
+                                Stream.of(
+                                        "install",
+                                        db.name(),
+                                        folder.resolve(db.name()).toString(),
+                                        "--wait",
+                                        Wait.TIMEOUT),
+                                Stream.of(flags))
+                        .toArray(String[]::new))
                 .orThrow();
         db.awaitSetSettled();
         db.kubectl("apply", "-f", folder.resolve(db.name() + "-writer.yaml").toString());
@@ -189,6 +197,16 @@ public abstract class RealDatabase {
         @Override
         String value(int release) {
             return "tag=" + (release % 2 + 1) + ",parameters.work_mem=" + (4 + release) + "MB";
+        }
+
+        /** pgbench, at 100 transactions a second. Each step of the scale is about 15 MiB. */
+        public void startLoad(int scale) {
+            exec(leader().orElseThrow(), "pgbench", "-U", "postgres", "-q", "-i", "-s", "" + scale);
+            db.kubectl("apply", "-f", folder.resolve("pg-bench.yaml").toString());
+            Wait.until(
+                    "pgbench runs",
+                    () -> !sql(leader().orElseThrow(), "select count(*) from pgbench_history")
+                            .equals("0"));
         }
 
         public String sql(String pod, String query) {

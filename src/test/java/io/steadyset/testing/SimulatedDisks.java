@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -51,6 +52,9 @@ public final class SimulatedDisks {
             Relay.class.getName());
 
     private static final Map<String, RunningJob> RUNNING = new ConcurrentHashMap<>();
+    /** By namespace: hears of each pod but a Job's, with its volumes, just before it writes to them. */
+    public static final Map<String, BiConsumer<Pod, Map<String, Path>>> BEFORE_POD = new ConcurrentHashMap<>();
+
     private static final Path DISKS = Programs.scratch("disks");
     private static final ExecutorService JOBS = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "job");
@@ -120,6 +124,8 @@ public final class SimulatedDisks {
             return false;
         }
         if (!started.add(pod.uid())) return true;
+        if (pod.label(Keys.MIGRATION).isEmpty() && pod.label(Keys.USAGE_PROBE).isEmpty())
+            BEFORE_POD.getOrDefault(pod.namespace(), (any, none) -> {}).accept(pod, disks);
         if (!pod.label(Keys.MIGRATION).isEmpty()) {
             RunningJob job = new RunningJob();
             RUNNING.put(pod.namespace() + "/" + pod.name(), job);

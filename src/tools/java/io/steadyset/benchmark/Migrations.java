@@ -6,183 +6,175 @@ import static io.steadyset.testing.Manifests.size;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.with;
 import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.steadyset.model.Json;
-import io.steadyset.model.Kind;
-import io.steadyset.model.Pod;
 import io.steadyset.testing.Cluster;
+import io.steadyset.testing.Helm;
 import io.steadyset.testing.Manifests;
 import io.steadyset.testing.Programs;
+import io.steadyset.testing.RealDatabase;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** What a migration costs on a real cluster that has the operator, beside doing without it. One file in a hundred is rewritten every second. */
+/** A pod's time down in a migration, on a real cluster of two nodes that has the operator, with a client writing. Medians of three. */
 public final class Migrations {
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final int RUNS = Integer.getInteger("migration.runs", 3);
+    private static final int MEBIBYTES = Integer.getInteger("migration.mebibytes", 2048);
+    private static final int FILES = Integer.getInteger("migration.files", 500_000);
+    private static final String HELM =
+            System.getenv().getOrDefault("STEADYSET_E2E_HELM", "helm").split(":", -1)[0];
+    private static final long SWAP = 4000;
 
-    private final Workload db;
-    private final Map<String, Long> stopped = new ConcurrentHashMap<>();
-    private final Map<String, Long> ready = new ConcurrentHashMap<>();
-    private volatile long firstCopyMillis;
-
-    private Migrations(Cluster cluster, int files, int kibibytes) {
-        db = Workload.inNewNamespace(
-                cluster, "benchmark-" + UUID.randomUUID().toString().substring(0, 8), "db");
-        String writer = "trap exit TERM; cd /data; while true; do sleep 1 & wait; [ -e full ] || continue;"
-                + " for i in $(seq 1 100 %d); do echo $RANDOM 1<> $((i / 1000))/$i; done; done";
-        db.create(steadySet(
-                        "db",
-                        replicas(1),
-                        size("4Gi"),
-                        image(System.getenv().getOrDefault("STEADYSET_E2E_BUSYBOX", "busybox:1.36")),
-                        with(
-                                "/template/spec/containers/0/command",
-                                Json.text(List.of("sh", "-c", writer.formatted(files))))))
-                .awaitReady();
-        db.kubectl(
-                "exec",
-                "db-0",
-                "--",
-                "sh",
-                "-ec",
-                ("cd /data; for d in $(seq 0 %d); do mkdir $d; done; for i in $(seq 1 %d); do"
-                                + " dd if=/dev/urandom of=$((i / 1000))/$i bs=%dk count=1 2>/dev/null; done; sync; touch full")
-                        .formatted(files / 1000, files, kibibytes));
-        var unused = db.watchPods(model -> {
-            Pod pod = new Pod((ObjectNode) Json.tree(model));
-            if (pod.name().equals("db-0") && pod.terminating()) stopped.putIfAbsent(pod.uid(), System.nanoTime());
-            if (pod.name().equals("db-0") && pod.ready()) ready.putIfAbsent(pod.uid(), System.nanoTime());
-            if (pod.name().contains("-bulk-") && pod.finished())
-                firstCopyMillis = Json.parse(pod.status().findValuesAsText("message").stream()
-                                .filter(text -> text.startsWith("{"))
-                                .findFirst()
-                                .orElseThrow())
-                        .at("/volumes/0/firstCopyMillis")
-                        .asLong();
-        });
-    }
+    private Migrations() {}
 
     public static void measure() {
-        System.setProperty("patience", "" + PATIENCE.toSeconds());
+        System.setProperty("patience", "1200");
         Cluster cluster = new Cluster(
                 Path.of(requireNonNull(System.getenv("STEADYSET_E2E_KUBECONFIG"), "Set STEADYSET_E2E_KUBECONFIG.")),
                 Programs.scratch("benchmark"));
-        Migrations small = new Migrations(cluster, 200, 1024);
-        long smallDown = small.migrate();
-        small.end();
+        String only = System.getProperty("migration.only", ".*");
+        if ("sqlite".matches(only)) compare("SQLite, one file", sqlite(cluster));
+        if ("postgres".matches(only)) compare("PostgreSQL under pgbench", postgres(cluster));
+        if ("files".matches(only)) compareListing(smallFiles(cluster));
+    }
 
-        Migrations large = new Migrations(cluster, 2048, 1024);
-        long deleted = large.timeDown(() -> large.db.deletePod("db-0"));
-        long bare = large.bareCopy();
-        long largeDown = large.migrate();
-        Table.row(
-                "A pod's time down, 2 GiB, beside deleting it",
-                Table.amount(largeDown, "ms"),
-                Table.amount(deleted, "ms"),
-                "%+,d ms".formatted(largeDown - deleted),
-                "+15,000 ms");
-        Table.ratio("The same, beside 200 MiB", largeDown, smallDown, "ms", 1.5);
-        Table.ratio("The first copy of 2 GiB, beside bare `rsync -aHAXS`", large.firstCopyMillis, bare, "ms", 1.5);
-        large.end();
+    private static Workload workload(Cluster cluster, String name) {
+        return Workload.inNewNamespace(
+                cluster, "benchmark-" + UUID.randomUUID().toString().substring(0, 8), name);
+    }
 
-        Migrations many = new Migrations(cluster, 50_000, 43);
-        long byHand = many.byHand();
+    private static MovedPod sqlite(Cluster cluster) {
+        Workload app = workload(cluster, "app");
+        Path folder = Path.of(System.getenv("STEADYSET_E2E_DATABASES"));
+        new Helm(HELM, app)
+                .run("install", "app", folder.resolve("sqlite").toString(), "--wait")
+                .orThrow();
+        app.awaitSetSettled();
+        MovedPod pod = new MovedPod(app);
+        pod.shell("sqlite3 /data/app.db 'create table filler as select randomblob(1 << 20) from generate_series(1, "
+                + MEBIBYTES + ")'");
+        app.kubectl("apply", "-f", folder.resolve("sqlite-writer.yaml").toString());
+        Wait.until(
+                "the client writes",
+                () -> app.kubectl("logs", "writer").lines().anyMatch(line -> line.matches("[0-9.]+ [0-9]+")));
+        return pod;
+    }
+
+    private static MovedPod postgres(Cluster cluster) {
+        RealDatabase.Patroni patroni = new RealDatabase.Patroni(cluster);
+        patroni.install(HELM, "--set", "replicas=1,size=5Gi");
+        patroni.startLoad(MEBIBYTES / 15);
+        return new MovedPod(patroni.db);
+    }
+
+    /** One file in 5,000 is rewritten every second. */
+    private static MovedPod smallFiles(Cluster cluster) {
+        Workload db = workload(cluster, "db");
+        String writer = "trap exit TERM; cd /data; while true; do sleep 1 & wait; [ -e full ] || continue;"
+                + " for i in $(seq 0 5000 %d); do echo $RANDOM > $((i / 1000))/$i; done; done".formatted(FILES - 1);
+        db.apply(Manifests.asStatefulSet(steadySet(
+                "db",
+                replicas(1),
+                size("5Gi"),
+                image("localhost/db:1"),
+                with("/template/spec/containers/0/command", Json.text(List.of("bash", "-c", writer))))));
+        db.awaitSetSettled();
+        MovedPod pod = new MovedPod(db);
+        pod.shell("""
+                cd /data; python3 -c '
+                import os
+                for i in range(%d):
+                    os.makedirs(str(i // 1000), exist_ok=True)
+                    with open(f"{i // 1000}/{i}", "wb") as file: file.write(os.urandom(1000))
+                '; sync; touch full""".formatted(FILES));
+        return pod;
+    }
+
+    private static void compare(String name, MovedPod pod) {
+        List<Long> restarts = new ArrayList<>();
+        List<Long> reads = new ArrayList<>();
+        for (int run = 0; run < RUNS; run++) {
+            // What the client changes in five seconds. A restart may touch every file, as fsGroup does.
+            String changed = pod.shell("touch /tmp/since; sleep 5; find /data -type f -newer /tmp/since")
+                    .replace('\n', ' ');
+            restarts.add(pod.restart());
+            reads.add(pod.afterRestart("cat " + changed + " > /dev/null || true"));
+        }
+        long byHand = Table.median(runs(pod::byHand));
+        List<MovedPod.Move> local = runs(() -> pod.migrate(false));
+        List<MovedPod.Move> remote = runs(() -> pod.migrate(true));
+        long down = median(local, MovedPod.Move::down);
+        row(
+                name + ", beside a restart and one read of the changed files",
+                down,
+                Table.median(restarts),
+                Table.median(reads),
+                1.5);
+        Table.ratio("The same, beside stop, `rsync`, compare and start", down, byHand, "ms", 0.5);
         Table.ratio(
-                "A pod's time down, 2 GiB in 50,000 files, beside stop, `rsync`, compare and start",
-                many.migrate(),
-                byHand,
+                "The same to the other node, beside the local move",
+                median(remote, MovedPod.Move::down),
+                down,
+                "ms",
+                1.5);
+        estimates(local);
+        pod.db.kubectl("delete", "namespace", pod.db.namespace());
+    }
+
+    private static void compareListing(MovedPod pod) {
+        List<Long> restarts = new ArrayList<>();
+        List<Long> listings = new ArrayList<>();
+        for (int run = 0; run < RUNS; run++) {
+            restarts.add(pod.restart());
+            listings.add(pod.afterRestart("find /data -ls > /dev/null"));
+        }
+        List<MovedPod.Move> moves = runs(() -> pod.migrate(false));
+        row(
+                "%,d small files, beside a restart and one `find -ls`".formatted(FILES),
+                median(moves, MovedPod.Move::down),
+                Table.median(restarts),
+                Table.median(listings),
+                3);
+        estimates(moves);
+        pod.db.kubectl("delete", "namespace", pod.db.namespace());
+    }
+
+    private static void row(String measure, long down, long restart, long look, double looks) {
+        Table.row(
+                measure,
+                Table.amount(down, "ms"),
+                Table.amount(restart, "ms") + " and " + Table.amount(look, "ms"),
+                "%+,d ms".formatted(down - restart),
+                "%+,d ms".formatted(Math.round(looks * look) + SWAP));
+    }
+
+    private static void estimates(List<MovedPod.Move> moves) {
+        Table.ratio(
+                "Its estimate, beside the time down",
+                median(moves, MovedPod.Move::estimate),
+                median(moves, MovedPod.Move::down),
                 "ms",
                 0);
-        many.end();
+        Table.row(
+                "Its time left, at worst off by",
+                "",
+                "",
+                "%.2f times".formatted(median(moves, move -> Math.round(100 * move.worstGuess())) / 100.0),
+                "2.0 times");
     }
 
-    private long timeDown(Runnable action) {
-        String before = db.pods().get(0).uid();
-        action.run();
-        Wait.until(
-                "the next pod is ready",
-                () -> !db.pods().get(0).uid().equals(before)
-                        && ready.containsKey(db.pods().get(0).uid()));
-        return (ready.get(db.pods().get(0).uid()) - stopped.get(before)) / 1_000_000;
+    private static <T> List<T> runs(Supplier<T> action) {
+        return Stream.generate(action).limit(RUNS).toList();
     }
 
-    private long migrate() {
-        db.edit(size("3Gi")).awaitReady();
-        return timeDown(() -> db.createMigration("move", "allowRestarts: true").awaitMigrated("move"));
-    }
-
-    private long bareCopy() {
-        startTools();
-        long millis = Table.millis(() -> rsync("-aHAXS"));
-        stopTools();
-        return millis;
-    }
-
-    /** The tools' pod is running already, and the volumes are not swapped, which both favour the hand. */
-    private long byHand() {
-        startTools();
-        long millis = timeDown(() -> {
-            db.edit(replicas(0));
-            Wait.until("the pod has gone", () -> db.pods().isEmpty());
-            rsync("-aHAXS");
-            assertThat(rsync("-aHAXS", "--checksum", "--dry-run", "--itemize-changes"))
-                    .isEmpty();
-            db.edit(replicas(1));
-        });
-        stopTools();
-        return millis;
-    }
-
-    private String rsync(String... options) {
-        return db.kubectl(
-                Stream.of(List.of("exec", "tools", "--", "rsync"), List.of(options), List.of("/from/", "/to/"))
-                        .flatMap(List::stream)
-                        .toArray(String[]::new));
-    }
-
-    /** The operator's image has no shell, so a command that waits for its input keeps it running. */
-    private void startTools() {
-        db.apply(
-                Manifests.yaml(
-                        "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: other}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 3Gi}}}}"));
-        db.apply(Manifests.yaml("""
-                apiVersion: v1
-                kind: Pod
-                metadata: {name: tools}
-                spec:
-                  terminationGracePeriodSeconds: 1
-                  nodeSelector: {kubernetes.io/hostname: %s}
-                  securityContext: {runAsUser: 0}
-                  containers:
-                    - {name: tools, image: "%s", args: [convert], stdin: true, volumeMounts: [{name: from, mountPath: /from}, {name: to, mountPath: /to}]}
-                  volumes:
-                    - {name: from, persistentVolumeClaim: {claimName: data-db-0, readOnly: true}}
-                    - {name: to, persistentVolumeClaim: {claimName: other}}
-                """.formatted(
-                        db.pods().get(0).spec().path("nodeName").asText(),
-                        db.cluster()
-                                .api
-                                .get(Kind.DEPLOYMENT, "steadyset-system", "steadyset")
-                                .orElseThrow()
-                                .at("/spec/template/spec/containers/0/image")
-                                .asText())));
-        db.kubectl("wait", "pod/tools", "--for=condition=Ready", "--timeout=120s");
-    }
-
-    private void stopTools() {
-        db.kubectl("delete", "pod/tools", "pvc/other");
-    }
-
-    private void end() {
-        db.kubectl("delete", "namespace", db.namespace());
+    private static long median(List<MovedPod.Move> moves, ToLongFunction<MovedPod.Move> figure) {
+        return Table.median(moves.stream().map(figure::applyAsLong).toList());
     }
 }
