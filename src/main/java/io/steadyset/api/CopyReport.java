@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class CopyReport {
     public List<Volume> volumes = List.of();
     public boolean done;
+    /** For how long a sender has had no answer. */
+    public volatile long secondsCutOff;
+
     public @Nullable Fault fault;
 
     /** The index of the volume with the fault. */

@@ -43,6 +43,7 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
 
     private static final Duration START_IS_LATE = Duration.ofSeconds(30);
 
+    private static final int CUT_IS_LONG = 30;
     private static final int MOST_LOST = 5;
 
     record Mount(String template, String from, String to, CopyOrder order) {}
@@ -240,7 +241,10 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
     }
 
     private Next running(Activity activity, Pod pod) {
-        noteProgress(latestOf(pod));
+        CopyReport report = latestOf(pod);
+        noteProgress(report);
+        if (report.secondsCutOff >= CUT_IS_LONG)
+            migration.step().report(Network.of(migration).cutOff());
         return Next.polling(
                 activity,
                 (onlyReads() ? "measuring " : "copying and comparing ")

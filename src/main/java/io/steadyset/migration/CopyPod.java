@@ -102,7 +102,8 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
                 : job.node().isEmpty() ? List.of() : List.of(job.node());
         ObjectNode spec = workload.spec(
                 nodes,
-                placed || job.stage() != CopyStage.sync || side == CopyTask.Side.sender,
+                // With the pod down, any node will do that takes the next pod, since just that was checked.
+                job.stage() != CopyStage.sync || side == CopyTask.Side.sender,
                 migration().image().get(),
                 new CopyTask(
                                 job.stage(),

@@ -12,7 +12,10 @@ import io.steadyset.api.TargetEvidence;
 import io.steadyset.model.Claim;
 import io.steadyset.model.Kind;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Snapshot;
 import io.steadyset.model.Write;
+import io.steadyset.set.disruption.Stop;
+import io.steadyset.set.disruption.StopCondition;
 import io.steadyset.step.Next;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +27,21 @@ public final class Copying {
     static Next run(Migration migration) {
         return Next.forEach(migration.move().parts, part -> prepare(migration, part))
                 .then(() -> noteVolumes(migration))
-                .then(() -> copy(migration));
+                .then(() -> {
+                    reportIfUnschedulable(migration);
+                    return copy(migration);
+                });
+    }
+
+    /** The copy goes on meanwhile, since the cause may be gone by its end. */
+    private static void reportIfUnschedulable(Migration migration) {
+        if (migration.move().parts.stream().anyMatch(part -> part.to.isEmpty())) return;
+        Snapshot snapshot = migration.snapshot();
+        if (snapshot.pod(migration.podName()).isEmpty()) return;
+        Stop.of(Stop.Purpose.MOVE, migration.request(), snapshot, migration.move().ordinal, migration.step())
+                .moving(migration.users().claims())
+                .obstacleAmong(List.of(StopCondition.NodeSchedulable))
+                .ifPresent(obstacle -> migration.step().report(obstacle.stall()));
     }
 
     private static Next prepare(Migration migration, Move.Part part) {

@@ -57,10 +57,15 @@ record Moves(Migration migration, Snapshot snapshot) {
             if (own.filter(served.negate()).isPresent())
                 throw refusal(pod, "the StorageClass makes no volumes for node " + move.node);
             // A new volume of the same class reaches as far as the old one. Of any other, that shows once it is made.
-            if (items.stream().allMatch(item -> item.target().hasClassOf(item.claim())))
-                scheduling(move, all.stream()).obstacle().ifPresent(why -> {
-                    throw refusal(pod, why);
-                });
+            List<String> unknown = items.stream()
+                    .filter(item -> !item.target().hasClassOf(item.claim()))
+                    .map(item -> item.claim().name())
+                    .toList();
+            scheduling(move, all.stream().filter(claim -> !unknown.contains(claim)))
+                    .obstacle()
+                    .ifPresent(why -> {
+                        throw refusal(pod, why);
+                    });
             return;
         }
         // The data goes over the network only if no node will do that can mount the old volumes.

@@ -63,12 +63,20 @@ record Network(List<Stored> policies, Map<String, String> labels, Map<String, St
     }
 
     Problem unreachable() {
+        return noAnswer("The old volume is untouched. " + REMEDY + " Then create a new VolumeMigration.");
+    }
+
+    Problem cutOff() {
+        return noAnswer("Check the network between the nodes; the copy goes on where it was. " + REMEDY);
+    }
+
+    private Problem noAnswer(String remedy) {
         return Problem.of(
                 Reason.NetworkBlocked,
                 "placement",
                 "the Job beside the old volume cannot reach the one beside the new volume"
                         + (policies.isEmpty() ? "" : "; NetworkPolicy " + named(policies) + " applies to them"),
-                "The old volume is untouched. " + REMEDY + " Then create a new VolumeMigration.");
+                remedy);
     }
 
     private static String named(List<Stored> policies) {

@@ -13,6 +13,7 @@ import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Snapshot;
 import io.steadyset.model.VolumeMigration;
+import io.steadyset.set.disruption.Scheduling;
 import io.steadyset.set.disruption.Stop;
 import io.steadyset.set.disruption.StopCondition;
 import io.steadyset.step.Cluster;
@@ -130,6 +131,16 @@ public final class Rehearsal {
                 attempt(() -> Copying.dryRun(migration, items.get(at), move.parts.get(at)));
             }
         }
+        if (move.nodes == null && !back)
+            Scheduling.node(migration.cluster(), move.node)
+                    .filter(node -> node.taintAgainst(snapshot.pod(migration.podName())
+                                    .orElseThrow()
+                                    .spec())
+                            .isPresent())
+                    .ifPresent(
+                            node -> notes.add(
+                                    "Node " + node.name()
+                                            + " takes no more pods. If a new volume belongs to it, the move would stall; see --off-node."));
         boolean stops = snapshot.pod(migration.podName()).isPresent();
         Stop stop = Stop.of(
                         stops ? Stop.Purpose.MOVE : Stop.Purpose.MOVE_WITHOUT_POD,

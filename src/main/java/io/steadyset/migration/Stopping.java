@@ -41,7 +41,7 @@ public record Stopping(Migration migration, Move move) {
     private static final Duration COPY_IS_FRESH = Duration.ofSeconds(5);
 
     private static final int MOST_TRIPLINGS = 4;
-    /** These end by themselves. */
+    /** These end by themselves, or stall in their own words. */
     private static final Set<StopCondition> PASSING = Set.of(
             StopCondition.Window,
             StopCondition.Turn,
@@ -64,7 +64,7 @@ public record Stopping(Migration migration, Move move) {
     /** For an ordinal that is scaled away. */
     private Next takeName() {
         if (migration.presentSet().setSpec().hasOrdinal(move.ordinal))
-            return await(migration.podName() + " to be created");
+            return awaitPod(migration.podName() + " to be created");
         Stop stop = question(Stop.Purpose.MOVE_WITHOUT_POD, migration.snapshot());
         Optional<Stop.Obstacle> obstacle = stop.obstacle();
         if (obstacle.isPresent()) return await(stop, obstacle.get());
@@ -80,7 +80,7 @@ public record Stopping(Migration migration, Move move) {
                 || !migration.presentSet().setSpec().hasOrdinal(pod.ordinal())
                 || snapshot.pod(pod.name())
                         .filter(seen -> seen.uid().equals(pod.uid()))
-                        .isEmpty()) return await(pod.name() + " to go");
+                        .isEmpty()) return awaitPod(pod.name() + " to go");
         // The pod has come with a scale-up, and its restart is in no plan yet.
         if (requireNonNull(migration.status().plan).changes().stream()
                 .noneMatch(change -> change.pods().contains(pod.name()))) return migration.enter(Move.Phase.Returning);
@@ -160,17 +160,26 @@ public record Stopping(Migration migration, Move move) {
     /** The pod keeps no finalizer while the move waits, since someone else may want to replace it meanwhile. */
     private Next await(Stop stop, Stop.Obstacle obstacle) {
         if (obstacle.problem() == null && stop.lingers() && !PASSING.contains(obstacle.condition()))
-            migration
-                    .step()
-                    .report(Problem.of(
-                            Reason.MoveBlocked,
-                            "statefulSetName",
-                            obstacle.named(migration.podName() + " is left running, since the move waits for "
-                                    + obstacle.described()),
-                            "It goes on once that has changed. To give it up, delete the VolumeMigration."));
+            reportBlocked(obstacle.named(
+                    migration.podName() + " is left running, since the move waits for " + obstacle.described()));
         return migration
                 .releaseForNow()
                 .then(() -> obstacle.await(Activity.Stopping, "stopping " + migration.podName()));
+    }
+
+    private void reportBlocked(String cause) {
+        migration
+                .step()
+                .report(Problem.of(
+                        Reason.MoveBlocked,
+                        "statefulSetName",
+                        cause,
+                        "It goes on once that has changed. To give it up, delete the VolumeMigration."));
+    }
+
+    private Next awaitPod(String what) {
+        if (migration.overdue(Duration.ofMinutes(1))) reportBlocked("the move waits for " + what);
+        return await(what);
     }
 
     private Next await(String what) {

@@ -1,5 +1,6 @@
 package io.steadyset.scenario;
 
+import static io.steadyset.testing.Manifests.cpu;
 import static io.steadyset.testing.Manifests.replicas;
 import static io.steadyset.testing.Manifests.steadySet;
 import static io.steadyset.testing.Manifests.volume;
@@ -126,6 +127,16 @@ class MigrationPlacementIT extends MigrationScenario {
         pool.cordon(node, false);
         db.awaitMigrated("move");
         assertWhole();
+    }
+
+    @Test
+    void stopsNoPodWhoseNewerTemplateItsNodeHasNoRoomFor() {
+        var pods = onNodes(1, replicas(1), with("/updateStrategy", "{type: OnDelete}"));
+        db.editSet(cpu("2000"));
+        Wait.until("the controller has seen it", () -> db.set().observed());
+        db.createMigration("move", ALLOWED + ", to: {size: 500Mi}")
+                .awaitMigrationAt("move", "Unschedulable", "too little cpu");
+        assertThat(db.identities()).isEqualTo(pods);
     }
 
     @Test

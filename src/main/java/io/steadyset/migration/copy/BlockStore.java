@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The contents of the new volume's files, block by block. The sums of a large file wait on that volume, so that the next pass need not
@@ -38,7 +40,7 @@ final class BlockStore {
     private final Map<String, Open> open = new ConcurrentHashMap<>();
 
     /**
-     * @param original the inode on the old volume, which names the sums, so that they follow a rename
+     * @param original the inode on the old volume, by which a rename is recognised
      * @param known whether the sums need no read of the copy
      */
     private record Open(long original, long size, boolean known) {
@@ -52,47 +54,59 @@ final class BlockStore {
         this.folder = folder;
     }
 
-    /** Takes the stamps off these files' sums. By inode on the old volume, it returns the name of each copy that is as stamped. */
-    Map<Long, String> unstamp(List<Request.File> files) throws IOException {
+    /** Takes the stamps off the sums of these names. For each copy that is as stamped, it returns the inode that its original had. */
+    Map<String, Long> unstamp(Predicate<String> names) throws IOException {
         open.clear();
-        Map<Long, String> stamped = new HashMap<>();
-        for (Request.File file : files) {
-            if (!file.entry().regular() || file.entry().size() < LARGE) continue;
-            Path stamp = stampOf(file.entry().inode());
-            if (!Files.exists(stamp)) continue;
-            String text = Files.readString(stamp, StandardCharsets.ISO_8859_1);
-            String name = text.substring(Math.min(text.length(), Sums.BYTES));
-            Entry copy = name.isEmpty() || name.contains("\0") ? null : tree.at(name);
-            if (copy != null && text.equals(stamp(name, copy)))
-                stamped.put(file.entry().inode(), name);
-            Files.delete(stamp);
-        }
-        if (!stamped.isEmpty())
-            try (FileChannel directory = FileChannel.open(folder)) {
-                directory.force(true);
+        Map<String, Long> stamped = new HashMap<>();
+        try (Stream<Path> stored = Files.list(folder);
+                FileChannel directory = FileChannel.open(folder)) {
+            for (Path stamp :
+                    stored.filter(path -> path.toString().endsWith(".stamp")).toList()) {
+                String[] parts =
+                        Files.readString(stamp, StandardCharsets.ISO_8859_1).split(" ", 3);
+                if (parts.length < 3 || !names.test(parts[2])) continue;
+                Entry copy = tree.at(parts[2]);
+                if (copy != null && parts[0].equals(hex(copy.version(parts[2]))))
+                    stamped.put(parts[2], Long.valueOf(parts[1]));
+                Files.delete(stamp);
             }
+            if (!stamped.isEmpty()) directory.force(true);
+        }
         return stamped;
     }
 
     /** Comes after the volume is flushed. */
     void stamp() throws IOException {
-        for (Map.Entry<String, Open> file : open.entrySet()) {
-            Entry copy = file.getValue().large() ? tree.at(file.getKey()) : null;
-            if (copy != null && copy.regular() && copy.size() == file.getValue().size())
+        for (Map.Entry<String, Open> each : open.entrySet()) {
+            String name = each.getKey();
+            Open file = each.getValue();
+            Entry copy = file.large() ? tree.at(name) : null;
+            if (copy != null && copy.regular() && copy.size() == file.size())
                 Files.writeString(
-                        stampOf(file.getValue().original()), stamp(file.getKey(), copy), StandardCharsets.ISO_8859_1);
+                        stored(name, ".stamp"),
+                        hex(copy.version(name)) + " " + file.original() + " " + name,
+                        StandardCharsets.ISO_8859_1);
         }
     }
 
-    private static String stamp(String name, Entry copy) {
-        return new String(copy.version(name), StandardCharsets.ISO_8859_1) + name;
+    /** The file with the sums of the copy that has this name. */
+    Path sumsFile(String name) {
+        return stored(name, ".sums");
+    }
+
+    private Path stored(String name, String ending) {
+        return folder.resolve(hex(Sums.of(name.getBytes(StandardCharsets.ISO_8859_1))) + ending);
+    }
+
+    private static String hex(byte[] bytes) {
+        return java.util.HexFormat.of().formatHex(bytes);
     }
 
     /**
      * Gives the copy the original's size.
      *
      * @param had the size that the copy has
-     * @param stamped whether the original's sums are this copy's
+     * @param stamped whether the stored sums are this copy's
      */
     void open(String name, Entry original, long had, boolean stamped) throws IOException {
         Open file = new Open(original.inode(), original.size(), had == 0 || (stamped && original.size() >= LARGE));
@@ -105,7 +119,7 @@ final class BlockStore {
             }
         if (!file.large()) return;
         long kept = stamped ? Math.min(had, file.size()) / Sums.BLOCK * Sums.BLOCK : 0;
-        try (FileChannel sums = sumsOf(file)) {
+        try (FileChannel sums = sumsOf(name)) {
             sums.truncate(Sums.lengthFor(kept));
             if (stamped)
                 write(sums, Sums.lengthFor(kept), compute(new Request.Piece(name, kept, (int)
@@ -119,7 +133,7 @@ final class BlockStore {
             Open file = requireNonNull(open.get(piece.name()));
             byte[] found = file.known() ? new byte[(int) Sums.lengthFor(piece.length())] : compute(piece);
             if (file.large())
-                try (FileChannel sums = sumsOf(file)) {
+                try (FileChannel sums = sumsOf(piece.name())) {
                     if (file.known()) read(sums, Sums.lengthFor(piece.offset()), found, found.length);
                     else write(sums, Sums.lengthFor(piece.offset()), found);
                 }
@@ -148,7 +162,7 @@ final class BlockStore {
         for (Map.Entry<String, List<Request.Patch>> each : byFile.entrySet()) {
             Open file = requireNonNull(open.get(each.getKey()));
             try (FileChannel copy = writing(each.getKey());
-                    FileChannel sums = file.large() ? sumsOf(file) : null) {
+                    FileChannel sums = file.large() ? sumsOf(each.getKey()) : null) {
                 for (Request.Patch patch : each.getValue()) {
                     apply(copy, patch);
                     if (sums != null) write(sums, Sums.lengthFor(patch.piece().offset()), patch.sums());
@@ -188,16 +202,9 @@ final class BlockStore {
                 tree.path(name), StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     }
 
-    private FileChannel sumsOf(Open file) throws IOException {
+    private FileChannel sumsOf(String name) throws IOException {
         return FileChannel.open(
-                folder.resolve(file.original() + ".sums"),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE);
-    }
-
-    private Path stampOf(long original) {
-        return folder.resolve(original + ".stamp");
+                sumsFile(name), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
     }
 
     /** Past its end, a file reads as zeros. */

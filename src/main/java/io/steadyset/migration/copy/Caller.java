@@ -30,6 +30,7 @@ final class Caller implements AutoCloseable {
     private final List<String> program;
     private final Duration patience;
     private final Workers workers;
+    private final LongConsumer heard;
     private final AtomicLong serial = new AtomicLong();
     private volatile boolean reached;
 
@@ -39,8 +40,9 @@ final class Caller implements AutoCloseable {
     /**
      * @param program the command that starts this program
      * @param patience how long a cut may last
+     * @param heard is told after each try for how many seconds there has been no answer
      */
-    Caller(Link link, Peer peer, List<String> program, Duration patience, Workers workers) {
+    Caller(Link link, Peer peer, List<String> program, Duration patience, Workers workers, LongConsumer heard) {
         HttpClientOptions options = new HttpClientOptions()
                 // Only one certificate is trusted, so its name does not matter.
                 .setVerifyHost(false)
@@ -54,6 +56,7 @@ final class Caller implements AutoCloseable {
         this.program = program;
         this.patience = patience;
         this.workers = workers;
+        this.heard = heard;
     }
 
     Destination volume(int index) {
@@ -75,7 +78,9 @@ final class Caller implements AutoCloseable {
         byte[] body = Link.CBOR.writeValueAsBytes(request);
         @Nullable Instant cut = null;
         while (true) {
+            Instant asked = Instant.now();
             Reply reply = post(path, body);
+            if (reply.code() != 0) heard.accept(0);
             if (reply.code() == 200) return Link.CBOR.readValue(reply.body(), Request.Answer.class);
             if (reply.code() == Link.FAILED) {
                 Link.Failed failed = Json.MAPPER.readValue(reply.body(), Link.Failed.class);
@@ -86,7 +91,8 @@ final class Caller implements AutoCloseable {
                 cut = null;
                 continue;
             }
-            if (cut == null) cut = Instant.now();
+            if (cut == null) cut = asked;
+            heard.accept(Duration.between(cut, Instant.now()).toSeconds());
             if (Instant.now().isAfter(cut.plus(reached ? patience : FIRST_CONTACT)))
                 throw new CopyFailure(reached ? CopyReport.Fault.Disconnected : CopyReport.Fault.Unreachable, "");
             Workers.pause(100);

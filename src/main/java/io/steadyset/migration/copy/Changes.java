@@ -11,11 +11,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a pass has to do: the files of the old volume that are not proven, and the names that it no longer has. Each comes with its
- * parent directories, whose times the work changes.
+ * parent directories, whose times the work changes, and with its other hard links, since renaming a directory changes no ctime below it.
  */
 final class Changes {
     private final Tree from;
@@ -37,12 +38,14 @@ final class Changes {
         Changes changes = new Changes(from);
         SumIndex proven = new SumIndex(to.ask(new Request.Begin(leftAlone)).bytes());
         byte[] found = new byte[proven.size()];
+        Map<String, Entry> provenLinks = new ConcurrentHashMap<>();
         from.walk(workers, (name, entry) -> {
             advanced.run();
             changes.bytes.add(entry.share());
             int at = proven.indexOf(entry.version(name));
             if (at >= 0) {
                 found[at] = 1;
+                if (entry.hasOtherNames()) provenLinks.put(name, entry);
                 return;
             }
             check.visit(name, entry);
@@ -50,6 +53,12 @@ final class Changes {
         });
         for (String name : List.copyOf(changes.unproven.keySet())) changes.addParents(name);
         for (String name : to.ask(new Request.Doubts(found)).names()) changes.add(name);
+        Set<List<Long>> linked = changes.unproven.values().stream()
+                .filter(Entry::hasOtherNames)
+                .map(Entry::file)
+                .collect(Collectors.toSet());
+        for (Map.Entry<String, Entry> link : provenLinks.entrySet())
+            if (linked.contains(link.getValue().file())) changes.add(link.getKey());
         return changes;
     }
 

@@ -35,10 +35,11 @@ final class Contents {
 
     /** One name of each regular file: the first, which is the one that {@link Layout} opens. */
     static List<Request.File> among(List<Request.File> files) {
-        Set<Long> linked = new HashSet<>();
+        Set<List<Long>> linked = new HashSet<>();
         return files.stream()
                 .filter(file -> file.entry().regular()
-                        && (file.entry().links() <= 1 || linked.add(file.entry().inode())))
+                        && (!file.entry().hasOtherNames()
+                                || linked.add(file.entry().file())))
                 .toList();
     }
 

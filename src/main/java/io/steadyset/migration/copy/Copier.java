@@ -78,7 +78,11 @@ public final class Copier {
             }
             // A pod that is down does not wait as long.
             Duration patience = Duration.ofMinutes(task.stage() == CopyStage.sync ? 2 : 20);
-            try (Caller caller = new Caller(link, peer, program, patience, workers)) {
+            try (Caller caller = new Caller(link, peer, program, patience, workers, seconds -> {
+                // The receiver ends by itself if it stands still.
+                advances.increment();
+                report.secondsCutOff = seconds;
+            })) {
                 copy(task, caller::volume, workers);
             }
         }

@@ -14,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -27,19 +28,20 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 @RegisterForReflection
-record Entry(int mode, int uid, int gid, int links, long inode, long size, long modified, long changed) {
+record Entry(int mode, int uid, int gid, int links, long device, long inode, long size, long modified, long changed) {
     private static final int TYPE = 0170000;
 
     static @Nullable Entry of(Path path) throws IOException {
         try {
             Map<String, Object> stat = Files.readAttributes(
-                    path, "unix:mode,uid,gid,nlink,ino,size,lastModifiedTime,ctime", LinkOption.NOFOLLOW_LINKS);
+                    path, "unix:mode,uid,gid,nlink,dev,ino,size,lastModifiedTime,ctime", LinkOption.NOFOLLOW_LINKS);
             Function<String, Object> field = name -> requireNonNull(stat.get(name));
             return new Entry(
                     (int) field.apply("mode"),
                     (int) field.apply("uid"),
                     (int) field.apply("gid"),
                     (int) field.apply("nlink"),
+                    (long) field.apply("dev"),
                     (long) field.apply("ino"),
                     (long) field.apply("size"),
                     ((FileTime) field.apply("lastModifiedTime")).toInstant().getEpochSecond(),
@@ -66,6 +68,15 @@ record Entry(int mode, int uid, int gid, int links, long inode, long size, long 
         return type() == 0120000;
     }
 
+    /** The same for all names of one file. The subvolumes of a Btrfs repeat their inode numbers. */
+    List<Long> file() {
+        return List.of(device, inode);
+    }
+
+    boolean hasOtherNames() {
+        return links > 1 && !directory();
+    }
+
     /** Of its contents, so that hard links count once. */
     long share() {
         return regular() ? size / Math.max(1, links) : 0;
@@ -75,7 +86,7 @@ record Entry(int mode, int uid, int gid, int links, long inode, long size, long 
         return changed < TimeUnit.MILLISECONDS.toNanos(time.toEpochMilli());
     }
 
-    /** A digest that changes with every write, since no process can set a ctime. */
+    /** A digest that changes with every write, since no process can set a ctime. The device is left out, as it may differ in the next mount. */
     byte[] version(String name) {
         byte[] text = name.getBytes(StandardCharsets.ISO_8859_1);
         return Sums.of(ByteBuffer.allocate(3 * Long.BYTES + text.length)

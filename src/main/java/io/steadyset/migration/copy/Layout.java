@@ -16,7 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,27 +24,34 @@ import org.jspecify.annotations.Nullable;
  *
  * @param work a folder on the new volume that is no part of the data
  */
-record Layout(Tree tree, Path work, BlockStore blocks, Set<String> subPaths) {
+record Layout(Tree tree, Path work, BlockStore blocks, Set<String> subPaths, Runnable advanced) {
     /**
      * Returns the directories that stay as the kubelet has made them, since only root could change them.
      *
-     * @param files parents first, with the parents of all of them and of all that are gone
+     * @param files parents first, with all their hard links, and the parents of these and of all that are gone
      */
     List<String> arrange(List<Request.File> files, List<String> gone) throws IOException {
         tryOwners(files);
-        Map<Long, String> stamped = blocks.unstamp(files);
-        Set<Long> parked = park(files, Set.copyOf(gone), stamped);
+        Set<String> names = new HashSet<>(gone);
+        files.forEach(file -> names.add(file.name()));
+        Map<String, Long> stamped = blocks.unstamp(names::contains);
+        Map<String, Path> parked = park(files, stamped);
 
-        for (String name : gone) if (isBelowDirectories(name)) tree.remove(name);
+        for (String name : gone) {
+            advanced.run();
+            if (isBelowDirectories(name)) tree.remove(name);
+        }
         List<String> fixed = new ArrayList<>();
-        Map<Long, String> firstNames = new HashMap<>();
+        Map<List<Long>, String> firstNames = new HashMap<>();
         Set<Long> taken = new HashSet<>();
         for (Request.File file : files) {
+            advanced.run();
             String name = file.name();
             Entry original = file.entry();
             Entry copy = tree.at(name);
-            String first =
-                    original.regular() && original.links() > 1 ? firstNames.putIfAbsent(original.inode(), name) : null;
+            String first = original.regular() && original.hasOtherNames()
+                    ? firstNames.putIfAbsent(original.file(), name)
+                    : null;
             if (copy != null && isTheKubelets(name, copy) && original.directory() && original.uid() == copy.uid()) {
                 fixed.add(name);
                 continue;
@@ -53,19 +59,19 @@ record Layout(Tree tree, Path work, BlockStore blocks, Set<String> subPaths) {
             boolean stays = copy != null
                     && copy.type() == original.type()
                     && !isTheKubelets(name, copy)
-                    && !parked.contains(original.inode())
+                    && !parked.containsKey(name)
                     && (!copy.regular()
                             || (first == null
                                     ? copy.links() == 1 || taken.add(copy.inode())
                                     : copy.equals(tree.at(first))));
             if (copy != null && !stays) tree.remove(name);
-            if (!stays) create(file, first, parked);
+            if (!stays) create(file, first, parked.get(name));
             if (original.regular() && first == null)
                 blocks.open(
                         name,
                         original,
-                        stays || parked.contains(original.inode()) ? Files.size(tree.path(name)) : 0,
-                        parked.contains(original.inode()) || (stays && name.equals(stamped.get(original.inode()))));
+                        stays || parked.containsKey(name) ? Files.size(tree.path(name)) : 0,
+                        parked.containsKey(name) || (stays && stamped.containsKey(name)));
         }
         return fixed;
     }
@@ -83,43 +89,45 @@ record Layout(Tree tree, Path work, BlockStore blocks, Set<String> subPaths) {
                 && copy.uid() != Utilities.ownUser();
     }
 
-    /** Sets the copies of renamed files aside, such as the log segments that PostgreSQL recycles. Returns their originals' inodes. */
-    private Set<Long> park(List<Request.File> files, Set<String> gone, Map<Long, String> stamped) throws IOException {
-        Set<String> formerNames = Set.copyOf(stamped.values());
-        Set<String> unproven = files.stream()
-                .map(Request.File::name)
-                .filter(formerNames::contains)
-                .collect(Collectors.toSet());
-        Set<Long> parked = new HashSet<>();
+    /**
+     * Sets the copies of renamed files aside with their sums, such as the log segments that PostgreSQL recycles. An inode's number is
+     * only a hint at which copy is worth patching. Returns where each is, by its new name.
+     */
+    private Map<String, Path> park(List<Request.File> files, Map<String, Long> stamped) throws IOException {
+        Map<Long, String> formerNames = new HashMap<>();
+        stamped.forEach((name, inode) -> formerNames.put(inode, name));
+        Map<String, Path> parked = new HashMap<>();
         for (Request.File file : files) {
-            String before = file.entry().regular() && file.entry().links() == 1
-                    ? stamped.get(file.entry().inode())
+            String before = file.entry().regular() && !file.entry().hasOtherNames()
+                    ? formerNames.remove(file.entry().inode())
                     : null;
-            if (before == null || before.equals(file.name()) || !(gone.contains(before) || unproven.contains(before)))
-                continue;
-            Entry copy = tree.at(before);
-            if (copy == null || copy.links() > 1) continue;
+            Entry copy = before == null || before.equals(file.name()) ? null : tree.at(before);
+            if (before == null || copy == null || copy.hasOtherNames()) continue;
+            Path place = work.resolve("parked-" + parked.size());
             tree.makeWritable(Tree.parentOf(before));
-            Files.move(tree.path(before), parking(file.entry()), StandardCopyOption.REPLACE_EXISTING);
-            parked.add(file.entry().inode());
+            Files.move(tree.path(before), place, StandardCopyOption.REPLACE_EXISTING);
+            Files.move(blocks.sumsFile(before), sumsBeside(place), StandardCopyOption.REPLACE_EXISTING);
+            parked.put(file.name(), place);
         }
         return parked;
     }
 
-    private Path parking(Entry original) {
-        return work.resolve(original.inode() + ".parked");
+    private static Path sumsBeside(Path parked) {
+        return Path.of(parked + ".sums");
     }
 
     /** For nobody else until rsync has set the mode. rsync also makes the files of other types. */
-    private void create(Request.File file, @Nullable String firstName, Set<Long> parked) throws IOException {
+    private void create(Request.File file, @Nullable String firstName, @Nullable Path parked) throws IOException {
         Path path = tree.path(file.name());
         tree.makeWritable(Tree.parentOf(file.name()));
         if (file.entry().directory())
             Files.createDirectory(
                     path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         else if (firstName != null) Files.createLink(path, tree.path(firstName));
-        else if (parked.contains(file.entry().inode())) Files.move(parking(file.entry()), path);
-        else if (file.entry().regular())
+        else if (parked != null) {
+            Files.move(parked, path);
+            Files.move(sumsBeside(parked), blocks.sumsFile(file.name()), StandardCopyOption.REPLACE_EXISTING);
+        } else if (file.entry().regular())
             Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     }
 

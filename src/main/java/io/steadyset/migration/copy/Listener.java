@@ -50,7 +50,8 @@ final class Listener {
 
     /** The path is the volume, the thread, and the request's number. */
     private void answer(HttpServerRequest request, Buffer body) {
-        advanced.run();
+        // Asking again is no progress.
+        if (body.length() > 0) advanced.run();
         HttpServerResponse response = request.response();
         if (request.path().equals(Link.END)) {
             response.end().onComplete(any -> ended.complete(true));

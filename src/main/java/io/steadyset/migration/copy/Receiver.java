@@ -111,7 +111,7 @@ final class Receiver implements AutoCloseable {
         files = unproven;
         gone = removed;
         Files.createDirectories(work);
-        List<String> kubelets = new Layout(tree, work, blocks, mark.subPaths()).arrange(files, gone);
+        List<String> kubelets = new Layout(tree, work, blocks, mark.subPaths(), advanced).arrange(files, gone);
         fixed = Set.copyOf(kubelets);
         return kubelets;
     }

@@ -19,21 +19,24 @@ import java.util.Optional;
  * @param live whether files may change meanwhile. Those that do stay unproven, and a later pass copies them
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Rsync(List<String> arguments, byte[] input, boolean live) {
+record Rsync(List<String> arguments, byte[] input, boolean live, Runnable advanced) {
     private static final int PARTIAL = 23;
     private static final int VANISHED = 24;
 
-    static Rsync ofFiles(Path root, List<String> names, boolean live) {
+    static Rsync ofFiles(Path root, List<String> names, boolean live, Runnable advanced) {
         ByteArrayOutputStream input = new ByteArrayOutputStream();
         // Without the slash, a name that starts with # would be a comment.
         names.forEach(name -> input.writeBytes(("/" + name + "\0").getBytes(StandardCharsets.ISO_8859_1)));
         return new Rsync(
-                List.of("--from0", "--files-from=-", "--no-implied-dirs", root + "/"), input.toByteArray(), live);
+                List.of("--from0", "--files-from=-", "--no-implied-dirs", root + "/"),
+                input.toByteArray(),
+                live,
+                advanced);
     }
 
     /** Only root can set the attributes of a volume's root. */
     static Rsync ofRoot(Path root) {
-        return new Rsync(List.of("--exclude=*", root + "/"), new byte[0], false);
+        return new Rsync(List.of("--exclude=*", root + "/"), new byte[0], false, () -> {});
     }
 
     /** Without root it passes over an owner that it cannot set, which the comparison finds. SELinux labels are the kubelet's to set. */
@@ -45,6 +48,7 @@ record Rsync(List<String> arguments, byte[] input, boolean live) {
                 "--size-only",
                 "--append",
                 "--modify-window=-1",
+                "--out-format=%o",
                 "--filter=-x security.selinux",
                 "--filter=-x system.*"));
         command.addAll(arguments);
@@ -61,6 +65,7 @@ record Rsync(List<String> arguments, byte[] input, boolean live) {
         Optional<CopyReport.Fault> fault = Optional.empty();
         try (BufferedReader lines = rsync.inputReader(StandardCharsets.ISO_8859_1)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                advanced.run();
                 if (!line.contains("rsync")) continue;
                 System.err.println(Names.printable(line));
                 // The cause follows the file's name, which could be any text.

@@ -153,7 +153,7 @@ final class VolumeCopy {
                 .map(Request.File::name)
                 .filter(name -> !fixed.contains(name) && !written.contains(name))
                 .toList();
-        if (!names.isEmpty()) to.rsync(Rsync.ofFiles(from.root(), names, live));
+        if (!names.isEmpty()) to.rsync(Rsync.ofFiles(from.root(), names, live, advanced));
 
         boolean trusted =
                 live && KEEP_CTIME.contains(Files.getFileStore(from.root()).type());

@@ -13,12 +13,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The required pod affinity, anti-affinity and topology spread of one pod. A rule that names other namespaces is not judged.
+ * The required pod affinity, anti-affinity and topology spread of one pod. A rule that names other namespaces or label keys is not judged.
  *
  * @param others the scheduled pods of its namespace
  */
 record Neighbours(Pod pod, List<Pod> others, List<Node> nodes) {
     private static final String REQUIRED = "/requiredDuringSchedulingIgnoredDuringExecution";
+
+    static boolean matterTo(Pod pod) {
+        return Stream.of(terms(pod, "podAffinity"), terms(pod, "podAntiAffinity"), spreads(pod))
+                .anyMatch(rules -> rules.findAny().isPresent());
+    }
 
     Optional<String> refusalOf(Node node) {
         if (terms(pod, "podAntiAffinity").anyMatch(term -> beside(node, term).anyMatch(other -> selects(term, other)))
@@ -32,10 +37,8 @@ record Neighbours(Pod pod, List<Pod> others, List<Node> nodes) {
                 .anyMatch(term -> beside(node, term).noneMatch(other -> selects(term, other))
                         && (!selects(term, pod) || others.stream().anyMatch(other -> selects(term, other)))))
             return Optional.of("is ruled out by pod affinity");
-        return pod.spec()
-                .path("topologySpreadConstraints")
-                .valueStream()
-                .filter(rule -> rule.path("whenUnsatisfiable").asText().equals("DoNotSchedule") && skews(rule, node))
+        return spreads(pod)
+                .filter(rule -> skews(rule, node))
                 .map(rule -> "is ruled out by its topology spread")
                 .findFirst();
     }
@@ -64,7 +67,18 @@ record Neighbours(Pod pod, List<Pod> others, List<Node> nodes) {
     }
 
     private static Stream<JsonNode> terms(Pod of, String kind) {
-        return of.spec().at("/affinity/" + kind + REQUIRED).valueStream();
+        return of.spec().at("/affinity/" + kind + REQUIRED).valueStream().filter(Neighbours::isJudged);
+    }
+
+    private static Stream<JsonNode> spreads(Pod of) {
+        return of.spec()
+                .path("topologySpreadConstraints")
+                .valueStream()
+                .filter(rule -> rule.path("whenUnsatisfiable").asText().equals("DoNotSchedule") && isJudged(rule));
+    }
+
+    private static boolean isJudged(JsonNode rule) {
+        return !rule.has("matchLabelKeys") && !rule.has("mismatchLabelKeys");
     }
 
     private static boolean selects(JsonNode term, Pod other) {

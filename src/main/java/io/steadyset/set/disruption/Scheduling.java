@@ -102,11 +102,13 @@ public record Scheduling(Cluster cluster, Snapshot snapshot, int ordinal, List<S
                 "Remove that cause, or create a VolumeMigration with another placement.");
     }
 
-    /** Why no node would take the pod. Its present node, where it takes its own place, is tried first. */
+    /** Why no node would take the pod. An equal pod with no rules about its neighbours takes its own place, as a rule. */
     public Optional<String> obstacle() {
-        if (node(cluster, ownNode())
-                .filter(node -> node.reaches(volumes) && refusalOf(node).isEmpty())
-                .isPresent()) return Optional.empty();
+        if (isUnchanged()
+                && !Neighbours.matterTo(template())
+                && node(cluster, ownNode())
+                        .filter(node -> node.reaches(volumes) && refusalOf(node).isEmpty())
+                        .isPresent()) return Optional.empty();
         return among(node -> true).filter(verdict -> verdict.nodes().isEmpty()).map(Verdict::why);
     }
 
@@ -139,6 +141,13 @@ public record Scheduling(Cluster cluster, Snapshot snapshot, int ordinal, List<S
         return snapshot.name() + "-" + ordinal;
     }
 
+    private boolean isUnchanged() {
+        return snapshot.pod(podName())
+                .filter(pod ->
+                        pod.revision().equals(requireNonNull(snapshot.set()).updateRevision()))
+                .isPresent();
+    }
+
     private String ownNode() {
         return snapshot.pod(podName()).map(Pod::node).orElse("");
     }
@@ -149,8 +158,7 @@ public record Scheduling(Cluster cluster, Snapshot snapshot, int ordinal, List<S
         template.withObject("/metadata")
                 .put("namespace", requireNonNull(snapshot.set()).namespace());
         snapshot.pod(podName())
-                .filter(pod ->
-                        pod.revision().equals(requireNonNull(snapshot.set()).updateRevision()))
+                .filter(any -> isUnchanged())
                 .ifPresent(pod -> template.withObject("/spec")
                         .setAll(Json.copy(pod.spec())
                                 .retain("tolerations", "nodeSelector", "containers", "initContainers")));
@@ -178,7 +186,7 @@ public record Scheduling(Cluster cluster, Snapshot snapshot, int ordinal, List<S
     /** A pod with a priority may make room by preemption. */
     private Optional<String> shortageOn(Node node) {
         JsonNode spec = template().spec();
-        if (node.name().equals(ownNode()) || spec.has("priorityClassName")) return Optional.empty();
+        if ((node.name().equals(ownNode()) && isUnchanged()) || spec.has("priorityClassName")) return Optional.empty();
         List<String> asked = Json.keys(node.status().path("allocatable")).stream()
                 .filter(resource -> PodSpecs.usage(spec, "requests." + resource).signum() > 0)
                 .toList();
@@ -191,6 +199,9 @@ public record Scheduling(Cluster cluster, Snapshot snapshot, int ordinal, List<S
                         .map(pod -> new Pod((ObjectNode) pod))
                         .filter(pod ->
                                 !pod.finished() && pod.label(Keys.MIGRATION).isEmpty())
+                        .filter(pod -> snapshot.pod(podName())
+                                .filter(own -> own.uid().equals(pod.uid()))
+                                .isEmpty())
                         .toList();
         return asked.stream()
                 .filter(resource ->

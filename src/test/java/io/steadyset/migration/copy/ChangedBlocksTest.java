@@ -15,7 +15,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
@@ -54,6 +56,36 @@ class ChangedBlocksTest {
                 .isEqualTo(2 * Sums.BLOCK + "more\n".length());
         assertThat(shell(folders.to, "du -m punched cut | cut -f 1").lines().map(Integer::valueOf))
                 .allMatch(mebibytes -> mebibytes <= 4);
+    }
+
+    /** Renaming a directory changes the ctime of no file in it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"mv blue red", "mv blue red; mv green blue; mv red green"})
+    void keepsHardLinksRightBelowARenamedDirectory(String rename) {
+        shell(folders.from, "mkdir blue green; echo X > a; ln a blue/f; echo Y > b; ln b green/f");
+        folders.copyBesideThePod();
+        shell(folders.from, rename);
+        folders.assertSameAfterSync();
+    }
+
+    /** A walk sees a file twice if it is renamed meanwhile, and a file system may repeat a number. */
+    @Test
+    void twoFilesWithOneInodeNumberShareNoSums() throws IOException {
+        shell(folders.from, "head -c 2M /dev/urandom > a; cp a b");
+        try (Workers workers = new Workers();
+                Receiver receiver = new Receiver(folders.to, Folders.order(TargetEvidence.None), workers, () -> {})) {
+            receiver.take();
+            Entry entry = Entry.of(folders.from.resolve("a"));
+            List<Request.File> files = List.of(new Request.File("a", entry, ""), new Request.File("b", entry, ""));
+            receiver.arrange(files, List.of());
+            Contents contents = new Contents(
+                    new Tree(folders.from, Set.of()),
+                    new Destination.Local(receiver),
+                    new Pace(new CopyReport.Volume(), 0, () -> {}),
+                    false);
+            for (Request.File file : files) contents.send(List.of(file), workers);
+        }
+        assertThat(folders.to.resolve("b")).hasSameBinaryContentAs(folders.from.resolve("b"));
     }
 
     /** The stored sums must not hide what someone did to the copy. */
@@ -97,7 +129,8 @@ class ChangedBlocksTest {
         }
         edit(random, 15);
         folders.assertSameAfterSync();
-        shell(mounts, "cd from/0; find . -type f -exec cmp {} ../../to/0/{} ';' -o -type f -print -quit | (! grep .)");
+        assertThat(shell(folders.from, "find . -type f ! -exec cmp -s {} ../../to/0/{} ';' -print"))
+                .isEmpty();
     }
 
     /** It dies at a random request. In a write, some patches have their bytes and their sums, and one has only half of its bytes. */
@@ -148,7 +181,7 @@ class ChangedBlocksTest {
                     case 0 -> Files.move(path, other, StandardCopyOption.REPLACE_EXISTING);
                     case 1 -> shell(folders.from, "rm -rf " + path);
                     case 2 -> Files.createDirectory(path);
-                    case 3 -> Files.createLink(other, path);
+                    case 3, 6 -> Files.createLink(other, path);
                     case 4 -> Files.createSymbolicLink(path, Path.of(random.nextBoolean() ? "a" : "nowhere/at/all"));
                     case 5 ->
                         shell(
