@@ -297,7 +297,7 @@ spec:
         x-descriptors:
         - "urn:alm:descriptor:io.kubernetes.conditions"
         description: "Complete or Failed once it has ended, and Ready, Reconciling and Stalled."
-      description: "Gives a StatefulSet's claims new volumes of another size or class, one pod at a time and under the same names. The old volumes stay."
+      description: "Gives a StatefulSet's claims new volumes of another size, class, node or zone, one pod at a time and under the same names. The old volumes stay."
     - name: "volumeautoscalers.steadyset.io"
       version: "v1alpha1"
       kind: "VolumeAutoscaler"
@@ -566,6 +566,13 @@ spec:
           - "create"
           - "patch"
           - "delete"
+        - apiGroups:
+          - ""
+          resources:
+          - "nodes"
+          verbs:
+          - "get"
+          - "list"
         - apiGroups:
           - ""
           resources:

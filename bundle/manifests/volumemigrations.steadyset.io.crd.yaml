@@ -46,7 +46,7 @@ spec:
     name: "v1alpha1"
     schema:
       openAPIV3Schema:
-        description: "Gives a StatefulSet's claims new volumes of another size or class, one pod at a time and under the same names. The old volumes stay."
+        description: "Gives a StatefulSet's claims new volumes of another size, class, node or zone, one pod at a time and under the same names. The old volumes stay."
         properties:
           apiVersion:
             type: "string"
@@ -60,8 +60,58 @@ spec:
               allowRestarts:
                 description: "Unless this is true, a migration that stops pods waits for approval."
                 type: "boolean"
+              bandwidth:
+                description: "How much is read in a second while the pod runs, such as 100Mi. The last copy has no limit."
+                maxLength: 16
+                type: "string"
+                x-kubernetes-validations:
+                - message: "write it in bytes a second with a unit, like 100Mi"
+                  rule: "self.matches('^[0-9]{1,6}([.][0-9]{1,3})?([MG]i?|Ki|k)$') && !self.matches('^[0.]+[A-Za-z]')"
+              copyWhileRunning:
+                description: "With false, no Job mounts a volume while its pod runs, and all of it is copied with the pod down. The default is true."
+                type: "boolean"
+              job:
+                description: "What a namespace's policies ask of the migration's Jobs, pods and claims."
+                properties:
+                  annotations:
+                    additionalProperties:
+                      maxLength: 4096
+                      type: "string"
+                    description: "For the same objects."
+                    maxProperties: 50
+                    type: "object"
+                  labels:
+                    additionalProperties:
+                      maxLength: 63
+                      type: "string"
+                    description: "For the Jobs, their pods, and the incoming and previous claims."
+                    maxProperties: 50
+                    type: "object"
+                  resources:
+                    description: "The requests and limits of each Job. The default fits the namespace's LimitRanges and quotas."
+                    properties:
+                      limits:
+                        additionalProperties:
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: "As for a container."
+                        maxProperties: 10
+                        type: "object"
+                      requests:
+                        additionalProperties:
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: "As for a container."
+                        maxProperties: 10
+                        type: "object"
+                    type: "object"
+                type: "object"
               keepPrevious:
                 description: "How long each old volume stays, such as 168h. Unless it is set, one stays until you delete its claim."
+                maxLength: 24
+                minLength: 2
+                pattern: "^([0-9]{1,6}h)?([0-9]{1,6}m)?([0-9]{1,6}s)?$"
+                type: "string"
+              maxDowntime:
+                description: "A pod that is expected to be down for longer, such as 60s, is not stopped."
                 maxLength: 24
                 minLength: 2
                 pattern: "^([0-9]{1,6}h)?([0-9]{1,6}m)?([0-9]{1,6}s)?$"
@@ -79,6 +129,27 @@ spec:
               ownerPaused:
                 description: "A StatefulSet that has another owner than a SteadySet is refused unless this is true, or the set has the label steadyset.io/enabled."
                 type: "boolean"
+              placement:
+                description: "Where the members are to run. Those whose volumes cannot be mounted there get new ones. Set one of the three."
+                maxProperties: 1
+                minProperties: 1
+                properties:
+                  node:
+                    description: "The node to move to."
+                    maxLength: 253
+                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                    type: "string"
+                  offNode:
+                    description: "The node to leave."
+                    maxLength: 253
+                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                    type: "string"
+                  zone:
+                    description: "The value of topology.kubernetes.io/zone to move to."
+                    maxLength: 63
+                    pattern: "^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$"
+                    type: "string"
+                type: "object"
               runAsRoot:
                 description: "Copy as root, for files that the workload's own user cannot read or own."
                 type: "boolean"
@@ -129,6 +200,8 @@ spec:
               rule: "self.source != 'Empty' || !has(self.ordinals) || size(self.ordinals) == 1"
             - message: "source Previous takes the old volume as it is, so leave out to"
               rule: "self.source != 'Previous' || !has(self.to)"
+            - message: "source Previous takes the old volume where it is, so leave out placement"
+              rule: "self.source != 'Previous' || !has(self.placement)"
           status:
             default:
               observedGeneration: -1
@@ -146,6 +219,10 @@ spec:
                       description: "The size of its files."
                       format: "int64"
                       type: "integer"
+                    estimatedSecondsDown:
+                      description: "The same, as it is expected before the stop."
+                      format: "int64"
+                      type: "integer"
                     name:
                       description: "The claim."
                       type: "string"
@@ -154,6 +231,10 @@ spec:
                       type: "string"
                     secondsDown:
                       description: "From the eviction until the pod was ready."
+                      format: "int64"
+                      type: "integer"
+                    secondsLeft:
+                      description: "Until the Job that runs has done with this claim."
                       format: "int64"
                       type: "integer"
                     state:

@@ -47,7 +47,7 @@ class ChangedBlocksTest {
         shell(folders.from, "for f in edited renamed punched cut; do head -c 20M /dev/urandom > $f; done");
         assertThat(folders.copyBesideThePod().volumes.get(0).bytesWritten).isEqualTo(80 << 20);
         shell(folders.from, """
-                printf x | dd of=edited bs=1 seek=9000000 conv=notrunc status=none; echo more >> edited
+                printf "other bytes" | dd of=edited bs=1 seek=9000000 conv=notrunc status=none; echo more >> edited
                 mkdir new; mv renamed new/name
                 fallocate -p -o 1M -l 18M punched
                 truncate -s 3000000 cut; truncate -s 30M cut
