@@ -54,7 +54,7 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
                         migration().namespace(),
                         RESOURCES,
                         workload.workloadsResources(),
-                        job.sides().size())) {
+                        podsAtOnce())) {
             HelperJob helper = with(spec, resources);
             try {
                 helper.tryPod(migration().cluster());
@@ -73,6 +73,16 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
             return tried();
         }
         throw refusals.get(0);
+    }
+
+    /** A quota counts the placeholder of a member that is scaled away, although it never runs. */
+    private int podsAtOnce() {
+        return job.sides().size()
+                + (job.onlyReads()
+                                || migration().set() == null
+                                || migration().presentSet().setSpec().hasOrdinal(job.ordinal())
+                        ? 0
+                        : 1);
     }
 
     private HelperJob with(ObjectNode spec, ObjectNode resources) {

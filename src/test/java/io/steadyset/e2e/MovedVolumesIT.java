@@ -98,6 +98,23 @@ class MovedVolumesIT extends KustomizeInstall {
     }
 
     @Test
+    void whatALargeFileSystemTakesForItselfIsNoData() {
+        db.create(busybox(
+                        replicas(1),
+                        size("200Gi"),
+                        with("/volumeClaimTemplates/0/spec/accessModes", "[ReadWriteOncePod]")))
+                .awaitReady();
+        exec(db, "db-0", "dd if=/dev/urandom of=/data/rows bs=1M count=20 2>&1");
+        String before = exec(db, "db-0", LISTING);
+        Wait.eventually(
+                () -> assertThat(db.plugin(CLUSTER.kubeconfig, "", "migrate", "db", "--size", "1Gi", "--dry-run")
+                                .orThrow())
+                        .containsPattern("\\dGi +unknown"));
+        db.createMigration("move", ALLOWED + ", to: {size: 1Gi}").awaitMigrated("move");
+        assertThat(exec(db, "db-0", LISTING)).isEqualTo(before);
+    }
+
+    @Test
     void aFileThatAnotherUserKeepsWritingIsFoundBeforeTheStop() {
         restrict();
         db.create(busybox(replicas(1), restricted(), with("/template/spec/containers/-", """

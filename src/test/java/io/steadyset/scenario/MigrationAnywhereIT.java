@@ -155,7 +155,7 @@ class MigrationAnywhereIT extends MigrationScenario {
     }
 
     @Test
-    void aVolumeForOnePodIsJudgedByItsKubeletLessWhatItsFileSystemTakes() {
+    void aVolumeForOnePodIsJudgedByItsKubelet() {
         SimulatedKubelet kubelet = new SimulatedKubelet(CLUSTER, db.namespace());
         var pods = runningPlain(steadySet(
                 "db",
@@ -164,11 +164,9 @@ class MigrationAnywhereIT extends MigrationScenario {
                 kubelet.hosts(),
                 with("/volumeClaimTemplates/0/spec/accessModes", "[ReadWriteOncePod]")));
         kubelet.use(db, "data-db-0", 6000);
-        assertThat(dryRun("--size", "1Gi").output()).contains("no tenth to spare");
+
         db.createMigration("full", ALLOWED + ", to: {size: 1Gi}").awaitMigration("full", "Failed", "DoesNotFit");
         assertKept(db, pods);
-        kubelet.use(db, "data-db-0", 1480);
-        dryRun("--size", "1Gi").orThrow();
     }
 
     @ParameterizedTest

@@ -37,6 +37,7 @@ final class BlockStore {
 
     private final Tree tree;
     private final Path folder;
+    private final Sums summer;
     private final Map<String, Open> open = new ConcurrentHashMap<>();
 
     /**
@@ -49,7 +50,8 @@ final class BlockStore {
         }
     }
 
-    BlockStore(Tree tree, Path folder) {
+    BlockStore(Tree tree, Path folder, Sums summer) {
+        this.summer = summer;
         this.tree = tree;
         this.folder = folder;
     }
@@ -149,7 +151,7 @@ final class BlockStore {
             for (int done = 0; done < piece.length(); done += AT_ONCE) {
                 int length = Math.min(AT_ONCE, piece.length() - done);
                 read(copy, piece.offset() + done, buffer, length);
-                sums.writeBytes(Sums.ofBlocks(buffer, length));
+                sums.writeBytes(summer.ofBlocks(buffer, length));
             }
         }
         return sums.toByteArray();

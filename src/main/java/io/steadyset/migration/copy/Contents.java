@@ -23,12 +23,14 @@ final class Contents {
 
     private final Tree from;
     private final Destination to;
+    private final Sums sums;
     private final Pace pace;
     private final boolean live;
 
-    Contents(Tree from, Destination to, Pace pace, boolean live) {
+    Contents(Tree from, Destination to, Sums sums, Pace pace, boolean live) {
         this.from = from;
         this.to = to;
+        this.sums = sums;
         this.pace = pace;
         this.live = live;
     }
@@ -86,7 +88,7 @@ final class Contents {
                 int length = Math.min(AT_ONCE, piece.length() - done);
                 long began = System.nanoTime();
                 BlockStore.read(file, piece.offset() + done, data, length);
-                byte[] ours = Sums.ofBlocks(data, length);
+                byte[] ours = sums.ofBlocks(data, length);
                 pace.read(length, System.nanoTime() - began, Sums.isZero(ours, 0));
                 addRuns(
                         new Request.Piece(piece.name(), piece.offset() + done, length),

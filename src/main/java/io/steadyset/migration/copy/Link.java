@@ -63,6 +63,9 @@ final class Link implements AutoCloseable {
     void secure(TCPSSLOptions options, Peer peer) {
         options.setSsl(true)
                 .setEnabledSecureTransportProtocols(Set.of("TLSv1.3"))
+                // The binary has no instructions for AES, and ChaCha20 is four times as fast without.
+                .addEnabledCipherSuite("TLS_CHACHA20_POLY1305_SHA256")
+                .addEnabledCipherSuite("TLS_AES_128_GCM_SHA256")
                 .setKeyCertOptions(new PemKeyCertOptions()
                         .setCertValue(Buffer.buffer(keys.certificate()))
                         .setKeyValue(Buffer.buffer(keys.key())))

@@ -51,7 +51,7 @@ final class Receiver implements AutoCloseable {
         tree = new Tree(volume, Set.of());
         work = volume.resolve(WORK);
         proofs = new Proofs(work.resolve("proofs"));
-        blocks = new BlockStore(tree, work);
+        blocks = new BlockStore(tree, work, new Sums(order.token()));
         rsync = new RsyncServer(volume);
     }
 

@@ -1,10 +1,17 @@
 package io.steadyset.migration.copy;
 
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 
-/** Checksums: the first half of a SHA-256. The sum of a block of zeros is all zeros, so that a hole costs no hashing. */
+/**
+ * Checksums of 16 bytes. A block's is two PolymurHashes with keys of this move, so two given blocks share it with a chance of 2^-96 at most.
+ * SHA-256 would be slower than the disk, since the binary assumes no processor with instructions for it. The sum of a block of zeros is all zeros.
+ */
 final class Sums {
     static final int BYTES = 16;
     /** The size of a page, so that no hole is too small to keep. */
@@ -19,8 +26,17 @@ final class Sums {
         }
     });
 
-    private Sums() {}
+    private final Hasher64 first;
+    private final Hasher64 second;
 
+    /** @param token the same for all Jobs of one copy */
+    Sums(String token) {
+        ByteBuffer keys = ByteBuffer.wrap(of(token.getBytes(StandardCharsets.UTF_8)));
+        first = Hashing.polymurHash2_0(0, keys.getLong());
+        second = Hashing.polymurHash2_0(0, keys.getLong());
+    }
+
+    /** For a few bytes. */
     static byte[] of(byte[] bytes) {
         return Arrays.copyOf(SHA_256.get().digest(bytes), BYTES);
     }
@@ -31,16 +47,16 @@ final class Sums {
     }
 
     /** A sum for each block of the first bytes. */
-    static byte[] ofBlocks(byte[] data, int length) {
-        MessageDigest digest = SHA_256.get();
-        byte[] sums = new byte[(int) lengthFor(length)];
+    byte[] ofBlocks(byte[] data, int length) {
+        ByteBuffer sums = ByteBuffer.allocate((int) lengthFor(length));
         for (int from = 0; from < length; from += BLOCK) {
             int size = Math.min(BLOCK, length - from);
             if (Arrays.equals(data, from, from + size, ZEROS, 0, size)) continue;
-            digest.update(data, from, size);
-            System.arraycopy(digest.digest(), 0, sums, from / BLOCK * BYTES, BYTES);
+            sums.position(from / BLOCK * BYTES)
+                    .putLong(first.hashBytesToLong(data, from, size))
+                    .putLong(second.hashBytesToLong(data, from, size));
         }
-        return sums;
+        return sums.array();
     }
 
     static boolean same(byte[] sums, int index, byte[] others, int otherIndex) {

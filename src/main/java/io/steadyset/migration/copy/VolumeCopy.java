@@ -145,7 +145,7 @@ final class VolumeCopy {
                 Set.copyOf(to.ask(new Request.Arrange(files, changes.gone())).names());
         List<Request.File> contents = Contents.among(files);
         pace.beginSending(contents, changes.bytesInAll());
-        new Contents(from, to, pace, live).send(contents, workers);
+        new Contents(from, to, new Sums(order.token()), pace, live).send(contents, workers);
 
         // rsync would copy the rest of a file that has grown since, past the bandwidth and without sums.
         Set<String> written = live ? changedSince(files) : Set.of();

@@ -81,6 +81,7 @@ class ChangedBlocksTest {
             Contents contents = new Contents(
                     new Tree(folders.from, Set.of()),
                     new Destination.Local(receiver),
+                    new Sums(receiver.mark.token()),
                     new Pace(new CopyReport.Volume(), 0, () -> {}),
                     false);
             for (Request.File file : files) contents.send(List.of(file), workers);
