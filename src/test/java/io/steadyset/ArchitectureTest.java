@@ -24,6 +24,8 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -156,6 +158,17 @@ class ArchitectureTest {
                     .map(file -> file.getFileName().toString())
                     .toList();
         }
+    }
+
+    /** On two processors the common pool has one thread. Work that waits there can keep a process's exit from ever being heard of. */
+    @Test
+    void noWorkIsStartedInTheCommonPool() {
+        noClasses()
+                .should()
+                .callMethod(CompletableFuture.class, "supplyAsync", Supplier.class)
+                .orShould()
+                .callMethod(CompletableFuture.class, "runAsync", Runnable.class)
+                .check(SOURCE);
     }
 
     @Test

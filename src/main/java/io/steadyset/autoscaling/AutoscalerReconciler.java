@@ -52,7 +52,8 @@ public class AutoscalerReconciler extends ResourceReconciler<AutoscalerHandle>
     protected void deleted(ResourceID id) {
         Step step = new DirectStep(shared.cluster, shared.clock, (reason, message) -> {});
         var unused = CompletableFuture.runAsync(
-                () -> HelperJob.deleteAll(step, id.getNamespace().orElseThrow(), HelperJob.ofAutoscaler(id.getName())));
+                () -> HelperJob.deleteAll(step, id.getNamespace().orElseThrow(), HelperJob.ofAutoscaler(id.getName())),
+                task -> new Thread(task, "cleanup").start());
     }
 
     /** Each patch holds only for the claim as it was read, so an autoscaler need not wait for other reconciles of its sets. */

@@ -33,7 +33,8 @@ final class CopyCommand extends PluginCommand {
         if (!Files.isDirectory(Path.of(Keys.MOUNTS)))
             throw new Failure("this command is for the Jobs of a VolumeMigration");
         Copier copier = new Copier(Path.of(Keys.MOUNTS), program(), "0.0.0.0");
-        CompletableFuture<CopyReport> copy = CompletableFuture.supplyAsync(() -> copier.run(CopyTask.parse(arguments)));
+        CompletableFuture<CopyReport> copy = CompletableFuture.supplyAsync(
+                () -> copier.run(CopyTask.parse(arguments)), task -> new Thread(task, "copier").start());
         long advances = -1;
         Instant printed = Instant.now();
         String certificate = "";

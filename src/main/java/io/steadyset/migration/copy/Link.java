@@ -3,6 +3,7 @@ package io.steadyset.migration.copy;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
+import io.quarkus.runtime.ImageMode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.steadyset.api.CopyReport;
 import io.steadyset.api.Peer;
@@ -61,11 +62,10 @@ final class Link implements AutoCloseable {
     }
 
     void secure(TCPSSLOptions options, Peer peer) {
+        // The binary assumes no instructions for AES, and without them ChaCha20 is four times as fast.
+        if (ImageMode.current().isNativeImage()) options.addEnabledCipherSuite("TLS_CHACHA20_POLY1305_SHA256");
         options.setSsl(true)
                 .setEnabledSecureTransportProtocols(Set.of("TLSv1.3"))
-                // The binary has no instructions for AES, and ChaCha20 is four times as fast without.
-                .addEnabledCipherSuite("TLS_CHACHA20_POLY1305_SHA256")
-                .addEnabledCipherSuite("TLS_AES_128_GCM_SHA256")
                 .setKeyCertOptions(new PemKeyCertOptions()
                         .setCertValue(Buffer.buffer(keys.certificate()))
                         .setKeyValue(Buffer.buffer(keys.key())))

@@ -60,7 +60,7 @@ final class Workers implements AutoCloseable {
         pool.execute(() -> {
             try {
                 result.complete(work.call());
-            } catch (Exception | OutOfMemoryError e) {
+            } catch (Exception | Error e) {
                 result.completeExceptionally(e);
             }
         });
