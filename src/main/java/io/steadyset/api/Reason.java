@@ -39,6 +39,7 @@ public enum Reason {
     MoveBlocked,
     JobNotStarting,
     DowntimeTooLong,
+    PlacementNotMet,
     NetworkBlocked,
     MaxSizeReached,
     GrowthLimitReached,

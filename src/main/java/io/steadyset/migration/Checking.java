@@ -39,6 +39,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -89,7 +90,7 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
         if (left.isEmpty())
             return new LastMember(request, snapshot, options, status, migration.step())
                     .await()
-                    .then(() -> end(plan));
+                    .then(() -> end(plan, snapshot));
         List<Change> changes = plan.changes().stream()
                 .filter(change -> !isDone(change.field()))
                 .toList();
@@ -246,7 +247,7 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
     }
 
     /** Idle means that the migration is complete, so the claims are compared with their templates once more. */
-    private Next end(MigrationPlan plan) {
+    private Next end(MigrationPlan plan, Snapshot snapshot) {
         // An autoscaler may have grown a claim since its move.
         List<MigrationPlan.Item> unlike = plan.items().stream()
                 .filter(item -> item.claim().autoscaled().isEmpty()
@@ -263,13 +264,19 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                             + " moved, and the claim or its template has changed since",
                     "Create a new VolumeMigration."));
         if (request.readSpec().to() == null && request.readSpec().placement() != null && status.plan == null)
-            return migration.fail(
-                    Problem.of(
-                            Reason.NothingToMove,
-                            "placement",
-                            "no volume keeps its pod from moving "
-                                    + Placement.of(request).orElseThrow(),
-                            "Check the name. A pod whose volumes can be mounted there moves with kubectl drain, or with a nodeSelector."));
+            return migration.fail(Problem.of(
+                    Reason.NothingToMove,
+                    "placement",
+                    "no volume keeps its pod from moving "
+                            + Placement.of(request).orElseThrow(),
+                    "Check the name. " + Placement.FREE));
+        ClusterStorage storage = migration.storage();
+        Optional<Problem> missed = Placement.of(request)
+                .flatMap(wanted -> snapshot.standingPods()
+                        .filter(pod -> request.covers(pod.ordinal()))
+                        .flatMap(pod -> wanted.missedBy(pod, storage).stream())
+                        .findFirst());
+        if (missed.isPresent() && status.plan != null) return migration.fail(missed.get());
         return (request.hasTarget() ? Next.IDLE : endWithoutTarget()).then(() -> {
             migration.deleteJobs();
             return Next.IDLE;
@@ -318,7 +325,7 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
 
     private Move nextMove(Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
         int ordinal = nextOrdinal(snapshot, left, options);
-        return new Moves(migration, snapshot)
+        return new Moves(migration, snapshot, Map.of())
                 .of(left.stream()
                         .filter(item -> item.claim().ordinal() == ordinal)
                         .toList());

@@ -43,6 +43,9 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
 
     private static final Duration START_IS_LATE = Duration.ofSeconds(30);
 
+    /** A quota stops counting the last Job's pod a moment after its end. */
+    static final Duration QUOTA_LAG = Duration.ofSeconds(4);
+
     private static final int CUT_IS_LONG = 30;
     private static final int MOST_LOST = 5;
 
@@ -212,12 +215,26 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
             return migration.interrupted("the pod of an earlier Job does not stop");
         if (pods.stream().anyMatch(pod -> !pod.finished()))
             return Next.polling(activity, "waiting for an earlier Job to stop", 500);
+        if (awaitsQuota()) return Next.polling(activity, "waiting for room in the quota", 500);
         return admitted(activity, helpers -> {
             helpers.stream()
                     .filter(helper -> jobs.stream().noneMatch(job -> job.name().equals(helper.name())))
                     .forEach(helper -> migration.step().write(helper.creation()));
             return Next.polling(activity, "starting Job " + names.get(0), stage == CopyStage.sync ? 250 : 500);
         });
+    }
+
+    /** The first Job of a move settles the resources of all, by the room that is left. */
+    private boolean awaitsQuota() {
+        Move move = migration.state().move;
+        return move != null
+                && move.phase == Move.Phase.Copying
+                && move.resources == null
+                && !migration.overdue(QUOTA_LAG)
+                && !migration
+                        .cluster()
+                        .listIfAllowed(Kind.QUOTA, migration.namespace())
+                        .isEmpty();
     }
 
     /** Goes on with the Jobs once their pods have passed a dry run, and no NetworkPolicy is between them. */
@@ -232,8 +249,7 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
         } catch (ApiError e) {
             Move move = migration.state().move;
             if (!e.refusedOnItsMerits() || (move != null && move.phase == Move.Phase.Syncing)) throw e;
-            // The quota stops counting the last Job's pod a moment later.
-            if (move != null && e.says("exceeded quota") && !migration.overdue(Duration.ofSeconds(5)))
+            if (move != null && e.says("exceeded quota") && !migration.overdue(QUOTA_LAG))
                 return Next.polling(activity, "waiting for room in the quota", 500);
             throw new Refusal(CopyFaults.refused(e));
         }

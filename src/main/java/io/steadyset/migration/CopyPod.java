@@ -19,7 +19,9 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Node;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Stored;
 import io.steadyset.set.disruption.Scheduling;
+import io.steadyset.step.Cluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,8 +64,12 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
                 return helper;
             } catch (ApiError e) {
                 if (!e.refusedOnItsMerits()) throw e;
-                // The quota may still count the stopped pod. The Job controller tries again.
-                if (move != null && move.phase == Move.Phase.Syncing && e.says("exceeded quota")) return helper;
+                if (move != null && e.says("exceeded quota")) {
+                    // The quota may still count the stopped pod. The Job controller tries again.
+                    if (move.phase == Move.Phase.Syncing) return helper;
+                    // The last copy is to have what the estimate was measured with.
+                    if (!migration().overdue(CopyJob.QUOTA_LAG)) throw e;
+                }
                 refusals.add(e);
             }
         }
@@ -110,10 +116,11 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
         List<String> nodes = placed
                 ? requireNonNull(requireNonNull(move).nodes)
                 : job.node().isEmpty() ? List.of() : List.of(job.node());
+        boolean withoutRules = side == CopyTask.Side.sender || (!placed && isShutOut(workload.workload()));
         ObjectNode spec = workload.spec(
                 nodes,
                 // With the pod down, any node will do that takes the next pod, since just that was checked.
-                job.stage() != CopyStage.sync || side == CopyTask.Side.sender,
+                job.stage() != CopyStage.sync || withoutRules,
                 migration().image().get(),
                 new CopyTask(
                                 job.stage(),
@@ -121,10 +128,11 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
                                 migration().request().bandwidth(),
                                 job.mounts().stream().map(CopyJob.Mount::order).toList())
                         .arguments());
-        // A Job that only reads places no volume. The members' anti-affinity would keep it from the node of the volume.
-        if (job.onlyReads() && spec.get("affinity") instanceof ObjectNode affinity) affinity.retain("nodeAffinity");
-        if (side == CopyTask.Side.sender)
-            spec.remove(nodes.isEmpty() ? List.of("nodeSelector", "affinity") : List.of("nodeSelector"));
+        // These Jobs place no volume. The members' anti-affinity would keep them from the node of the one that there
+        // is.
+        if ((job.onlyReads() || job.stage() == CopyStage.sync) && spec.get("affinity") instanceof ObjectNode affinity)
+            affinity.retain("nodeAffinity");
+        if (withoutRules) spec.remove(nodes.isEmpty() ? List.of("nodeSelector", "affinity") : List.of("nodeSelector"));
         if (!placed) tolerateOwnNode(spec);
         // A Service that selects a label of spec.job sends it no traffic.
         if (!migration().request().job().labels().isEmpty())
@@ -133,6 +141,23 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
             mount(spec, index, job.mounts().get(index));
         if (side != CopyTask.Side.both) mountPeer(spec);
         return spec;
+    }
+
+    /** Whether the workload's node rules, or a node's labels, have changed so that they would keep a Job from the old volumes. */
+    private boolean isShutOut(JsonNode workload) {
+        Cluster cluster = migration().cluster();
+        if (!job.node().isEmpty())
+            return Scheduling.node(cluster, job.node())
+                    .filter(node -> !node.suits(workload))
+                    .isPresent();
+        if (job.stage() == CopyStage.provision) return false;
+        List<Stored> volumes = Scheduling.volumesOf(
+                cluster, migration().namespace(), job.mounts().stream().map(CopyJob.Mount::from));
+        JsonNode rules = Json.copy(workload).without("nodeName");
+        return Scheduling.allNodes(cluster)
+                .filter(all ->
+                        !all.isEmpty() && all.stream().noneMatch(node -> node.reaches(volumes) && node.suits(rules)))
+                .isPresent();
     }
 
     /** The old volumes are where the pod is or was, even if that node takes no more pods. */

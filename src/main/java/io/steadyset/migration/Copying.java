@@ -115,9 +115,9 @@ public final class Copying {
                 old.forEach(claim -> migration
                         .entry(claim.name())
                         .ifPresent(entry -> entry.lastCopyMillis = Downtime.ofCopying(
-                                        requireNonNullElse(
-                                                entry.bytesUsed,
-                                                claim.capacity().bytes()),
+                                        entry.bytesUsed == null
+                                                ? claim.capacity().bytes()
+                                                : entry.bytesTotal,
                                         requireNonNullElse(entry.inodesUsed, 0L))
                                 .toMillis()));
             return filled(migration);

@@ -87,6 +87,7 @@ final class Measurement {
                     .filter(reading -> !reading.directoryFor(claim.size()))
                     .ifPresent(reading -> migration.entry(claim.name()).ifPresent(entry -> {
                         entry.bytesUsed = reading.leastData();
+                        entry.bytesTotal = reading.used();
                         entry.inodesUsed = reading.inodesUsed();
                     }));
         }

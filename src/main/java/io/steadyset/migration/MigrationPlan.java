@@ -75,15 +75,17 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
         List<Problem> problems =
                 new ArrayList<>(obstacle(request, set, snapshot).stream().toList());
         Optional<Placement> placement = Placement.of(request);
-        placement.flatMap(wanted -> wanted.obstacle(storage)).ifPresent(problems::add);
+        placement
+                .flatMap(wanted -> wanted.obstacle(
+                        snapshot.claimsOf(spec).stream().filter(claim -> request.covers(claim.ordinal())), storage))
+                .ifPresent(problems::add);
         List<Claim> earlier = request.source() == MigrationSpec.Source.Previous ? storage.previous() : List.of();
         List<Item> items = spec.claimTemplates().stream()
                 .filter(template -> request.volume().orElse(template.name()).equals(template.name()))
                 .flatMap(template -> snapshot.claimsOf(template, spec).stream()
                         .map(claim -> new Item(claim, request.targetFor(claim, template), latest(earlier, claim))))
                 .filter(item -> !item.claim().terminating()
-                        && (request.ordinals().isEmpty()
-                                || request.ordinals().contains(item.claim().ordinal())))
+                        && request.covers(item.claim().ordinal()))
                 .filter(item -> switch (request.source()) {
                     case Copy ->
                         placement

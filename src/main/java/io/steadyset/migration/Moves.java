@@ -12,12 +12,17 @@ import io.steadyset.model.Snapshot;
 import io.steadyset.model.Stored;
 import io.steadyset.set.disruption.Scheduling;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Lays out the move of one member: its parts, and the nodes on which its new volumes may be made. */
-record Moves(Migration migration, Snapshot snapshot) {
+/**
+ * Lays out the move of one member: its parts, and the nodes on which its new volumes may be made.
+ *
+ * @param elsewhere for a dry run, the nodes to which the earlier members would have gone, by pod
+ */
+record Moves(Migration migration, Snapshot snapshot, Map<String, String> elsewhere) {
     /**
      * Throws a refusal if the member could run nowhere afterwards.
      *
@@ -68,15 +73,17 @@ record Moves(Migration migration, Snapshot snapshot) {
                     });
             return;
         }
+        Predicate<Node> target =
+                classes.stream().map(each -> hasVolumesOf(each, storage)).reduce(wanted.and(served), Predicate::and);
         // The data goes over the network only if no node will do that can mount the old volumes.
         Optional<Scheduling.Verdict> local = scheduling(move, all.stream())
-                .among(wanted.and(served))
+                .among(target)
                 .filter(verdict -> migration.copies()
                         && move.node.isEmpty()
                         && !verdict.nodes().isEmpty());
         Scheduling.Verdict verdict = local.or(() -> scheduling(
                                 move, all.stream().filter(claim -> !moved.contains(claim)))
-                        .among(wanted.and(served)))
+                        .among(target))
                 .orElse(null);
         if (verdict == null) return;
         // The volume of a member that is scaled away stays where it is, unless a placement says otherwise.
@@ -88,12 +95,33 @@ record Moves(Migration migration, Snapshot snapshot) {
         if (migration.copies() && local.isEmpty()) move.remote = true;
     }
 
+    /** The nodes with the class's driver, or with a free volume of it. If there is none, that may not be how the class works. */
+    private Predicate<Node> hasVolumesOf(Stored storageClass, ClusterStorage storage) {
+        List<? extends Stored> free = CarryOver.isByHand(storageClass)
+                ? migration
+                        .cluster()
+                        .where(
+                                Kind.VOLUME,
+                                "",
+                                volume -> volume.spec()
+                                                .path("storageClassName")
+                                                .asText()
+                                                .equals(storageClass.name())
+                                        && !volume.spec().has("claimRef"))
+                : List.of();
+        Predicate<Node> has =
+                node -> node.runs(storageClass.json().path("provisioner").asText())
+                        || free.stream().anyMatch(volume -> node.reaches(List.of(volume)));
+        return storage.nodes().orElse(List.of()).stream().anyMatch(has) ? has : node -> true;
+    }
+
     private Scheduling scheduling(Move move, Stream<String> claims) {
         return new Scheduling(
                 migration.cluster(),
                 snapshot,
                 move.ordinal,
-                Scheduling.volumesOf(migration.cluster(), migration.namespace(), claims));
+                Scheduling.volumesOf(migration.cluster(), migration.namespace(), claims),
+                elsewhere);
     }
 
     private static Refusal refusal(String pod, String why) {

@@ -19,9 +19,11 @@ import io.steadyset.set.disruption.StopCondition;
 import io.steadyset.step.Cluster;
 import io.steadyset.step.Step;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -45,6 +47,7 @@ public final class Rehearsal {
 
     private final Migration migration;
     private final Snapshot snapshot;
+    private final Map<String, String> elsewhere = new HashMap<>();
 
     private Rehearsal(Migration migration, Snapshot snapshot) {
         this.migration = migration;
@@ -119,9 +122,10 @@ public final class Rehearsal {
 
     private void checkMember(List<MigrationPlan.Item> items) {
         migration.state().move = null;
-        Move move = new Moves(migration, snapshot).of(items);
+        Move move = new Moves(migration, snapshot, elsewhere).of(items);
         move.since = Instant.EPOCH.toString();
         migration.state().move = move;
+        if (move.nodes != null) elsewhere.put(migration.podName(), move.nodes.get(0));
         boolean back = migration.request().source() == MigrationSpec.Source.Previous;
         if (!back) {
             attempt(() -> CopyJob.ofMove(migration, migration.copies() ? CopyStage.sync : CopyStage.provision)

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 public record Node(ObjectNode json) implements Stored {
     public static final String ZONE = "topology.kubernetes.io/zone";
     public static final String CORDON = "node.kubernetes.io/unschedulable";
+    public static final String DRIVERS = "csi.volume.kubernetes.io/nodeid";
 
     /** The taints that keep new pods away. A cordon counts before its taint has come. */
     public List<JsonNode> taints() {
@@ -57,6 +58,11 @@ public record Node(ObjectNode json) implements Stored {
     /** @param volumes PersistentVolumes */
     public boolean reaches(List<? extends Stored> volumes) {
         return volumes.stream().allMatch(volume -> matches(volume.spec().at("/nodeAffinity/required")));
+    }
+
+    /** Whether its kubelet has registered this CSI driver. */
+    public boolean runs(String driver) {
+        return Json.parseOrEmpty(annotation(DRIVERS)).has(driver);
     }
 
     /** By the class's {@code allowedTopologies}. */

@@ -30,6 +30,9 @@ public record Reading(
     /** The sparsest that mkfs.ext4 offers is one in 4 MiB. */
     private static final long MOST_BYTES_PER_INODE = 8L << 20;
 
+    /** No kubelet names the file system. XFS has an inode in 2 to 10 KiB, and ext4 one in 16. */
+    private static final long XFS_BYTES_PER_INODE = 12 << 10;
+
     /** From the fields of the kubelet's summary. What is missing is unknown, and not zero. */
     public static Optional<Reading> of(JsonNode stats, Instant time, Duration lag, boolean nodeDisk) {
         long capacity = stats.path("capacityBytes").asLong();
@@ -90,7 +93,7 @@ public record Reading(
 
     /** What the files take at least. An empty XFS reports up to a fiftieth of its size as used. */
     public long leastData() {
-        return Math.max(0, used - capacity / 50);
+        return inodes > 0 && capacity / inodes < XFS_BYTES_PER_INODE ? Math.max(0, used - capacity / 50) : used;
     }
 
     /** As df has it: of what an ordinary user can fill. */

@@ -112,4 +112,8 @@ public record VolumeMigration(ObjectNode json) implements OneOff {
         String until = annotation(Keys.NO_STOP_BEFORE);
         return until.matches("[0-9T:-]{19}Z") && until.compareTo(time.toString()) > 0;
     }
+
+    public boolean covers(int ordinal) {
+        return ordinals().isEmpty() || ordinals().contains(ordinal);
+    }
 }

@@ -163,7 +163,8 @@ class MigrationAnywhereIT extends MigrationScenario {
                 size("200Gi"),
                 kubelet.hosts(),
                 with("/volumeClaimTemplates/0/spec/accessModes", "[ReadWriteOncePod]")));
-        kubelet.use(db, "data-db-0", 6000);
+        // Less than an XFS of this size may take for itself, but the inodes are those of an ext4.
+        kubelet.use(db, "data-db-0", 3000);
 
         db.createMigration("full", ALLOWED + ", to: {size: 1Gi}").awaitMigration("full", "Failed", "DoesNotFit");
         assertKept(db, pods);

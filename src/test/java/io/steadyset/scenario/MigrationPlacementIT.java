@@ -14,6 +14,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.Node;
 import io.steadyset.testing.NodePool;
 import io.steadyset.testing.SimulatedDisks;
+import io.steadyset.testing.SimulatedStorage;
 import io.steadyset.testing.Wait;
 import io.steadyset.testing.Workload;
 import java.util.List;
@@ -105,6 +106,93 @@ class MigrationPlacementIT extends MigrationScenario {
                 .awaitMigrationAt("move", "Unschedulable", "anti-affinity");
         assertThat(db.all(Kind.JOB)).isEmpty();
         assertKept(db, pods);
+    }
+
+    @Test
+    void theDryRunCountsTheMembersThatMoveEarlier() {
+        onNodes(3, oneOnEachNode());
+        String free = Stream.of(0, 1, 2)
+                .map(pool::node)
+                .filter(node -> !List.of(nodeOf(0), nodeOf(1)).contains(node))
+                .findFirst()
+                .orElseThrow();
+        runPlugin("", "migrate", "db", "--to-node", free, "--ordinal", "1", "--dry-run")
+                .orThrow();
+        assertThat(runPlugin("", "migrate", "db", "--to-node", free, "--dry-run")
+                        .output())
+                .contains("error:", "db-0 is not stopped", "anti-affinity");
+    }
+
+    @Test
+    void goesToTheNodeThatHasTheDriver() {
+        onNodes(4, replicas(1));
+        String target = pool.node(nodeOf(0).equals(pool.node(3)) ? 2 : 3);
+        SimulatedStorage.defineClass(
+                CLUSTER, "local-" + db.namespace() + "-late", true, db.namespace() + ".example.com");
+        pool.patch(
+                target,
+                "metadata: {annotations: {%s: '{\"%s.example.com\": \"id\"}'}}"
+                        .formatted(Node.DRIVERS, db.namespace()));
+        db.createMigration(
+                        "move",
+                        ALLOWED
+                                + ", to: {storageClassName: local-%s-late}, placement: {offNode: %s}"
+                                        .formatted(db.namespace(), nodeOf(0)))
+                .awaitMigrated("move");
+        assertThat(nodeOf(0)).isEqualTo(target);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 'to: {size: 500Mi}'", "false, 'to: {storageClassName: fixed}'"})
+    void movesAMemberWhoseNodeNoLongerMatchesItsSelector(boolean pending, String to) {
+        onNodes(2, replicas(1));
+        String target = pool.otherThan(nodeOf(0));
+        pool.patch(nodeOf(0), "metadata: {labels: {pool: null}}");
+        if (pending) leavePending();
+        db.createMigration("move", ALLOWED + ", " + to).awaitMigrated("move");
+        assertWhole();
+        assertThat(nodeOf(0)).isEqualTo(target);
+    }
+
+    private void leavePending() {
+        db.deletePod("db-0");
+        Wait.until(
+                "it is pending",
+                () -> db.pods().get(0).name().equals("db-0")
+                        && db.pods().get(0).anyCondition("PodScheduled").has("message"));
+    }
+
+    @Test
+    void aMemberWhoseNodeIsLostGetsAnEmptyVolumeElsewhere() {
+        onNodes(3, oneOnEachNode());
+        String lost = nodeOf(0);
+        pool.cordon(lost, true);
+        leavePending();
+        db.kubectl("delete", "node", lost);
+        runPlugin("", "migrate", "db", "--from", "empty", "--ordinal", "0", "--off-node", lost, "--yes")
+                .orThrow();
+        db.awaitSetSettled();
+        assertThat(nodeOf(0)).isNotIn(lost, nodeOf(1));
+    }
+
+    @Test
+    void isNotCompleteIfThePodComesBackWhereItWas() {
+        onNodes(2, replicas(1));
+        String node = nodeOf(0);
+        var cordoned = during(CopyStage.sync, () -> {
+            Wait.until(
+                    "the receiver is placed",
+                    () -> db.all(Kind.POD).stream()
+                            .anyMatch(pod -> pod.name().matches(".*-sync-.*-to-.*")
+                                    && pod.spec().has("nodeName")));
+            pool.cordon(pool.otherThan(node), true);
+        });
+        assertThat(db.createMigration(
+                                "move", ALLOWED + ", to: {storageClassName: fixed}, placement: {offNode: " + node + "}")
+                        .awaitMigration("move", "Failed", "PlacementNotMet"))
+                .contains("run on " + node);
+        cordoned.join();
+        assertMoved("data-db-0");
     }
 
     @Test

@@ -49,7 +49,7 @@ public final class NodePool {
         patch(node, "spec: {unschedulable: " + cordoned + "}");
     }
 
-    private void patch(String node, String fields) {
+    public void patch(String node, String fields) {
         db.cluster().api.send("PATCH", Kind.NODE.path("", node), Api.MERGE_PATCH, Manifests.yaml(fields));
     }
 }

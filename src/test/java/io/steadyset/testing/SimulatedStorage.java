@@ -72,6 +72,10 @@ public final class SimulatedStorage {
     }
 
     public static void defineClass(Cluster cluster, String name, boolean expands) {
+        defineClass(cluster, name, expands, "simulated.steadyset.io");
+    }
+
+    public static void defineClass(Cluster cluster, String name, boolean expands, String driver) {
         cluster.api.send(
                 "PATCH",
                 Kind.STORAGE_CLASS.path("", name) + "?fieldManager=simulation&force=true",
@@ -80,12 +84,13 @@ public final class SimulatedStorage {
                 apiVersion: storage.k8s.io/v1
                 kind: StorageClass
                 metadata: {name: %s, annotations: {storageclass.kubernetes.io/is-default-class: "%s"}}
-                provisioner: simulated.steadyset.io
+                provisioner: %s
                 allowVolumeExpansion: %s
                 volumeBindingMode: %s
                 """.formatted(
                                 name,
                                 name.equals("online"),
+                                driver,
                                 expands,
                                 name.endsWith("-late") ? "WaitForFirstConsumer" : "Immediate")));
     }

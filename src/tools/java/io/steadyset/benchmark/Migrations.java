@@ -94,6 +94,8 @@ public final class Migrations {
                     os.makedirs(str(i // 1000), exist_ok=True)
                     with open(f"{i // 1000}/{i}", "wb") as file: file.write(os.urandom(1000))
                 '; sync; touch full""".formatted(FILES));
+        // The image has only BusyBox, whose find has no -ls.
+        db.kubectl("cp", "/usr/bin/find", "db-0:/data/find");
         return pod;
     }
 
@@ -124,7 +126,7 @@ public final class Migrations {
                 down,
                 "ms",
                 1.5);
-        estimates(local);
+        estimates(Stream.concat(local.stream(), remote.stream()).toList());
         pod.db.kubectl("delete", "namespace", pod.db.namespace());
     }
 
@@ -133,7 +135,7 @@ public final class Migrations {
         List<Long> listings = new ArrayList<>();
         for (int run = 0; run < RUNS; run++) {
             restarts.add(pod.restart());
-            listings.add(pod.afterRestart("find /data -ls > /dev/null"));
+            listings.add(pod.afterRestart("/data/find /data -ls > /dev/null"));
         }
         List<MovedPod.Move> moves = runs(() -> pod.migrate(false));
         row(
@@ -166,7 +168,11 @@ public final class Migrations {
                 "Its time left, at worst off by",
                 "",
                 "",
-                "%.2f times".formatted(median(moves, move -> Math.round(100 * move.worstGuess())) / 100.0),
+                moves.stream()
+                        .flatMap(move -> move.worstGuess().stream().boxed())
+                        .max(Double::compare)
+                        .map("%.2f times"::formatted)
+                        .orElse("too short"),
                 "2.0 times");
     }
 

@@ -13,6 +13,7 @@ import io.steadyset.testing.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,7 +28,7 @@ final class MovedPod {
     private int moves;
 
     /** @param worstGuess the largest factor by which the time left was off, while it was ten seconds or more */
-    record Move(long down, long estimate, double worstGuess) {}
+    record Move(long down, long estimate, OptionalDouble worstGuess) {}
 
     MovedPod(Workload db) {
         this.db = db;
@@ -97,8 +98,7 @@ final class MovedPod {
                         .filter(guess -> copied.get() - guess.getKey() > 10e9)
                         .mapToDouble(guess -> guess.getValue() * 1e9 / (copied.get() - guess.getKey()))
                         .map(factor -> Math.max(factor, 1 / factor))
-                        .max()
-                        .orElse(1));
+                        .max());
     }
 
     /** The tools' pod is running already, and the volumes are not swapped, which both favour the hand. */

@@ -163,7 +163,7 @@ public record MigrationPreview(Connection connection, Screen screen) {
             if (request.source() != MigrationSpec.Source.Copy
                     || !pod.mounts(item.claim().name())) continue;
             Reading reading = used.get(item.claim().name());
-            long bytes = reading == null ? item.claim().capacity().bytes() : reading.leastData();
+            long bytes = reading == null ? item.claim().capacity().bytes() : reading.used();
             long files = reading == null ? 0 : reading.inodesUsed();
             boolean live = request.readsLive(item.claim());
             Duration all = live ? Downtime.ofRereading(bytes, files) : Downtime.ofCopying(bytes, files);

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** How fast one volume's passes go. It holds them to the bandwidth, and tells from them how long the rest and the last pass will take. */
@@ -19,6 +20,7 @@ final class Pace {
     private final Runnable advanced;
     private long nextRead = System.nanoTime();
     private long passBegan;
+    private long nanosListing;
     private long sendingBegan;
     private long files;
     private long bytes;
@@ -46,6 +48,10 @@ final class Pace {
         bytesSent = 0;
         nanosReading = 0;
         nanosWaited = 0;
+    }
+
+    synchronized void listed() {
+        nanosListing = System.nanoTime() - passBegan;
     }
 
     synchronized void beginSending(List<Request.File> contents, long bytesInAll) {
@@ -87,11 +93,26 @@ final class Pace {
         if (elapsed < TimeUnit.SECONDS.toNanos(1)) return;
         double work = bytesDone + filesDone * BYTES_PER_FILE / 2.0;
         double workLeft = bytes - bytesDone + (2 * files - filesDone) * BYTES_PER_FILE / 2.0;
+        expect(elapsed * workLeft / work);
+    }
+
+    /** To be run for each of this many files, as it gets its metadata. Comparing that afterwards takes a third as long. */
+    Runnable settingMetadata(int count) {
+        long began = System.nanoTime();
+        AtomicInteger set = new AtomicInteger();
+        return () -> {
+            advanced.run();
+            long elapsed = System.nanoTime() - began;
+            double share = Math.min(1, (double) set.incrementAndGet() / count);
+            if (elapsed > TimeUnit.SECONDS.toNanos(1) && share > 0.05) expect(elapsed / share * 4 / 3 - elapsed);
+        };
+    }
+
+    private synchronized void expect(double nanosOfThisPass) {
         double perByteRead = Math.max(nanosPerByteRead(), bandwidth == 0 ? 0 : 1e9 / bandwidth);
         // The first pass is followed by two more, as a rule, and a later one by one or none.
-        double nextPasses =
-                (passes == 0 ? 2 : 0.5) * (busyBytes * perByteRead + (passes == 0 ? 0 : sendingBegan - passBegan));
-        report.secondsLeft = 1 + Math.round((elapsed * workLeft / work + nextPasses) / 1e9);
+        double nextPasses = (passes == 0 ? 2 : 0.5) * (busyBytes * perByteRead + nanosListing);
+        report.secondsLeft = 1 + Math.round((nanosOfThisPass + nextPasses) / 1e9);
     }
 
     private double nanosPerByteRead() {

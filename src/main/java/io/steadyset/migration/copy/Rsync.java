@@ -48,7 +48,7 @@ record Rsync(List<String> arguments, byte[] input, boolean live, Runnable advanc
                 "--size-only",
                 "--append",
                 "--modify-window=-1",
-                "--out-format=%o",
+                "--out-format=%i",
                 "--filter=-x security.selinux",
                 "--filter=-x system.*"));
         command.addAll(arguments);

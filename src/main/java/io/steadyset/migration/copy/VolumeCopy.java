@@ -140,6 +140,7 @@ final class VolumeCopy {
         Instant recent = Instant.now().minus(TICK);
         Changes changes = Changes.find(from, to, leftAlone, workers, advanced, this::check);
         List<Request.File> files = changes.files();
+        pace.listed();
         if (live) Utilities.flush(from.root());
         Set<String> fixed =
                 Set.copyOf(to.ask(new Request.Arrange(files, changes.gone())).names());
@@ -153,7 +154,7 @@ final class VolumeCopy {
                 .map(Request.File::name)
                 .filter(name -> !fixed.contains(name) && !written.contains(name))
                 .toList();
-        if (!names.isEmpty()) to.rsync(Rsync.ofFiles(from.root(), names, live, advanced));
+        if (!names.isEmpty()) to.rsync(Rsync.ofFiles(from.root(), names, live, pace.settingMetadata(names.size())));
 
         boolean trusted =
                 live && KEEP_CTIME.contains(Files.getFileStore(from.root()).type());

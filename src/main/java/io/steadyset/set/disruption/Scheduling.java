@@ -22,6 +22,7 @@ import io.steadyset.step.Cluster;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -34,10 +35,12 @@ import java.util.stream.Stream;
  * Without the right to read nodes, nothing is known.
  *
  * @param volumes the PersistentVolumes that the pod will mount
+ * @param elsewhere the nodes of the members that will have moved before this one, by pod
  */
-public record Scheduling(Cluster cluster, Snapshot snapshot, int ordinal, List<Stored> volumes) {
+public record Scheduling(
+        Cluster cluster, Snapshot snapshot, int ordinal, List<Stored> volumes, Map<String, String> elsewhere) {
     /** Each costs a list of its pods. */
-    private static final int MOST_NODES = 10;
+    private static final int MOST_NODES = 25;
 
     /**
      * @param nodes some of those that would take the pod; empty if there is none
@@ -60,7 +63,8 @@ public record Scheduling(Cluster cluster, Snapshot snapshot, int ordinal, List<S
     public static Optional<List<Node>> allNodes(Cluster cluster) {
         return ifAllowed(() -> cluster
                 .where(Kind.NODE, "", node -> {
-                    node.json().withObject("/metadata").retain("name", "labels");
+                    node.json().withObject("/metadata").retain("name", "labels", "annotations");
+                    node.json().withObject("/metadata/annotations").retain(Node.DRIVERS);
                     node.json().withObject("/status").retain("allocatable");
                     return true;
                 })
@@ -168,10 +172,18 @@ public record Scheduling(Cluster cluster, Snapshot snapshot, int ordinal, List<S
     private List<Pod> others() {
         return cluster.list(Kind.POD, requireNonNull(snapshot.set()).namespace(), "").stream()
                 .map(Pod::new)
+                .map(this::afterItsMove)
                 .filter(pod -> !pod.name().equals(podName())
                         && !pod.finished()
                         && !pod.node().isEmpty())
                 .toList();
+    }
+
+    private Pod afterItsMove(Pod pod) {
+        if (!elsewhere.containsKey(pod.name())) return pod;
+        ObjectNode moved = pod.json().deepCopy();
+        moved.withObject("/spec").put("nodeName", elsewhere.get(pod.name()));
+        return new Pod(moved);
     }
 
     private Optional<String> refusalOf(Node node) {

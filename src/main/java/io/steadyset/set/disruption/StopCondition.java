@@ -32,6 +32,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -159,7 +160,7 @@ public enum StopCondition {
             if (stop.purpose() != REPLACE)
                 return pod.forced(stop.set())
                         ? Optional.empty()
-                        : new Scheduling(stop.cluster(), stop.snapshot(), stop.ordinal(), stop.nextVolumes())
+                        : new Scheduling(stop.cluster(), stop.snapshot(), stop.ordinal(), stop.nextVolumes(), Map.of())
                                 .obstacle()
                                 .map(why -> new Obstacle(this, "a node", Scheduling.problem(pod.name(), why)));
             return stop.heals() || pod.forced(stop.set())
