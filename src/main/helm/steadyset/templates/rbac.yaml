@@ -23,7 +23,7 @@
 {{ toYaml (mergeOverwrite (deepCopy $object) (dict "kind" "RoleBinding" "metadata" (dict "namespace" .))) }}
 {{- end }}
 {{- if eq $role "migration" }}
-{{- /* PersistentVolumes are in no namespace. */}}
+{{- /* PersistentVolumes and nodes are in no namespace. */}}
 {{- $volumes := printf "%s-volumes" $name }}
 ---
 {{ toYaml (mergeOverwrite (deepCopy $object) (dict "metadata" (dict "name" $volumes) "roleRef" (dict "name" $volumes))) }}
@@ -33,6 +33,7 @@ kind: ClusterRole
 metadata: {{ dict "name" $volumes "labels" .metadata.labels | toJson }}
 rules:
   - {apiGroups: [""], resources: [persistentvolumes], verbs: [get, list, patch]}
+  - {apiGroups: [""], resources: [nodes], verbs: [get, list]}
 {{- end }}
 {{- else }}
 ---

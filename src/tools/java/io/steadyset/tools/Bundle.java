@@ -118,9 +118,8 @@ public final class Bundle {
         spec.putArray("relatedImages").addObject().put("name", "operator").put("image", image);
         ObjectNode install =
                 spec.putObject("install").put("strategy", "deployment").putObject("spec");
-        // Its first rule is for PersistentVolumes, which are in no namespace.
-        ArrayNode migration = find("ClusterRole", "steadyset-migration").withArray("/rules");
-        JsonNode volumes = migration.remove(0);
+        Map<Boolean, List<JsonNode>> inNoNamespace = find("ClusterRole", "steadyset-migration").path("rules").valueStream()
+ .collect(Collectors.partitioningBy(rule -> rule.at("/resources/0").asText().matches("persistentvolumes|nodes")));
         install.putArray("permissions")
                 .addObject()
                 .put("serviceAccountName", "steadyset")
@@ -129,7 +128,7 @@ public final class Bundle {
                 .addAll(find("ClusterRole", "steadyset-endpointslices").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-checks").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-recreate").withArray("/rules"))
-                .addAll(migration)
+                .addAll(requireNonNull(inNoNamespace.get(false)))
                 .addAll(find("Role", "steadyset-lease").withArray("/rules"))
                 .addAll(find("Role", "steadyset-stats").withArray("/rules"));
         install.putArray("clusterPermissions")
@@ -141,7 +140,7 @@ public final class Bundle {
                 .addAll(find("ClusterRole", "steadyset-namespaces").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-cleanup").withArray("/rules"))
                 .addAll(find("ClusterRole", "steadyset-hold").withArray("/rules"))
-                .add(volumes);
+                .addAll(requireNonNull(inNoNamespace.get(true)));
         install.withArray("/clusterPermissions")
                 .addObject()
                 .put("serviceAccountName", "steadyset-stats")
