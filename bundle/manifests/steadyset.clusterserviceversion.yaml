@@ -569,13 +569,6 @@ spec:
         - apiGroups:
           - ""
           resources:
-          - "nodes"
-          verbs:
-          - "get"
-          - "list"
-        - apiGroups:
-          - ""
-          resources:
           - "persistentvolumeclaims/status"
           verbs:
           - "patch"
@@ -722,6 +715,13 @@ spec:
           - "get"
           - "list"
           - "patch"
+        - apiGroups:
+          - ""
+          resources:
+          - "nodes"
+          verbs:
+          - "get"
+          - "list"
       - serviceAccountName: "steadyset-stats"
         rules:
         - apiGroups:

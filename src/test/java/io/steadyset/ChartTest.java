@@ -91,7 +91,12 @@ class ChartTest {
                         "PodDisruptionBudget platform/ops-steadyset",
                         "Certificate platform/ops-steadyset")
                 .doesNotContain("ClusterRoleBinding /ops-steadyset", "ClusterRoleBinding /ops-steadyset-migration");
-assertThat(chart.get("ClusterRole /ops-steadyset-volumes").path("rules")).containsExactlyElementsOf(chart.get("ClusterRole /ops-steadyset-migration").path("rules").valueStream().filter(rule -> rule.at("/resources/0").asText().matches("persistentvolumes|nodes")).toList());
+        assertThat(chart.get("ClusterRole /ops-steadyset-volumes").path("rules"))
+                .containsExactlyElementsOf(chart.get("ClusterRole /ops-steadyset-migration")
+                        .path("rules")
+                        .valueStream()
+                        .filter(rule -> rule.at("/resources/0").asText().matches("persistentvolumes|nodes"))
+                        .toList());
         assertThat(Json.strings(
                         chart.get("Service platform/ops-steadyset-webhook").at("/spec/selector")))
                 .isEqualTo(Map.of("app.kubernetes.io/name", "ops-steadyset"));

@@ -128,6 +128,8 @@ public final class Keys {
 
     /** Annotation on the pod of a Job that sends or receives: the address and the certificate of the other one. */
     public static final String PEER = GROUP + "/peer";
+    /** Annotation on a pod that tolerates a cordon only because a move has stopped its predecessor there. */
+    public static final String PAST_CORDON = GROUP + "/past-cordon";
     /** Label on the pods, Jobs and claims that serve one move or one measurement. */
     public static final String NO_BACKUP = "velero.io/exclude-from-backup";
 

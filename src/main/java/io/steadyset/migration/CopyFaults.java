@@ -42,7 +42,8 @@ final class CopyFaults {
                         AS_ROOT);
             case Unsupported ->
                 failed(
-                        "the new file system cannot hold an ACL, an extended attribute or a link of " + claim,
+                        "the new file system cannot hold an ACL, an extended attribute or a link of " + claim
+                                + ", or has no room for it",
                         "Choose another StorageClass.");
             case Full -> failed("the new volume for " + claim + " is full", LARGER);
             case DoesNotFit ->

@@ -22,6 +22,7 @@ import io.steadyset.model.Kind;
 import io.steadyset.model.Names;
 import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Problem;
 import io.steadyset.model.Refusal;
 import io.steadyset.model.Stored;
 import io.steadyset.step.Next;
@@ -259,6 +260,8 @@ record CopyJob(Migration migration, CopyStage stage, int ordinal, String node, L
     private Next running(Activity activity, Pod pod) {
         CopyReport report = latestOf(pod);
         noteProgress(report);
+        Optional<Problem> overrun = stage == CopyStage.sync ? Downtime.overrun(migration) : Optional.empty();
+        if (overrun.isPresent()) return migration.fail(overrun.get());
         if (report.secondsCutOff >= CUT_IS_LONG)
             migration.step().report(Network.of(migration).cutOff());
         return Next.polling(

@@ -257,7 +257,7 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
                         : migration.observer().pods(set).pods().stream().findFirst());
         JsonNode written = set == null ? Json.object() : set.spec().at("/template/spec");
         return new JobPod(
-                pod.map(Pod::spec).orElse(written),
+                pod.map(Pod::lastingSpec).orElse(written),
                 pod.map(Pod::status).orElseGet(Json::object),
                 template,
                 migration.request().readSpec().runAsRoot());

@@ -157,6 +157,7 @@ public final class Copying {
                             .filter(claim -> claim.bound() && claim.volumeName().equals(part.to))
                             .isPresent())) return migration.interrupted("a new claim has lost its volume");
             migration.move().evidence = TargetEvidence.Marked;
+            migration.entries().forEach(claim -> claim.secondsLeft = null);
             Downtime.note(migration);
             return migration.enter(Move.Phase.Stopping);
         });

@@ -9,11 +9,13 @@ import io.steadyset.api.Reason;
 import io.steadyset.model.Names;
 import io.steadyset.model.Ordinals;
 import io.steadyset.model.Pod;
+import io.steadyset.model.PodSpecs;
 import io.steadyset.model.Problem;
 import io.steadyset.set.plan.PlanRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -24,8 +26,8 @@ public final class Downtime {
     private static final Duration SWAP = Duration.ofSeconds(4);
     /** For a pod that does not show how long it took. */
     private static final Duration START = Duration.ofSeconds(10);
-    /** A pod that became ready later than this has been unready in between, as a rule. */
-    private static final Duration LONGEST_START = Duration.ofMinutes(5);
+    /** A pod that became ready later than this, and than its startup probe allows, has been unready in between, as a rule. */
+    private static final Duration LONGEST_START = Duration.ofMinutes(1);
 
     // What a plain cloud disk does in a second.
     private static final double BYTES_COPIED = 100 << 20;
@@ -36,20 +38,40 @@ public final class Downtime {
     private Downtime() {}
 
     /** All but the last copy. */
-    public static Duration ofRestart(Pod pod) {
+    public static Duration ofRestart(List<Pod> members) {
+        // A probe that has failed for a moment makes a pod's start look longer, and never shorter.
+        return SWAP.plus(members.stream()
+                .flatMap(pod -> startOf(pod).stream())
+                .min(Comparator.naturalOrder())
+                .orElse(START));
+    }
+
+    private static Optional<Duration> startOf(Pod pod) {
         Optional<Instant> started = pod.containerStatuses()
                 .flatMap(container -> container.path("state").findValuesAsText("startedAt").stream())
                 .map(Instant::parse)
                 .min(Comparator.naturalOrder());
-        return SWAP.plus(started.filter(any -> pod.ready() && pod.restartCount() == 0)
+        return started.filter(any -> pod.ready() && pod.restartCount() == 0)
                 .map(since -> Duration.between(
                         since,
                         Instant.parse(pod.condition("Ready")
                                 .path("lastTransitionTime")
                                 .asText(since.toString()))))
-                .filter(start -> !start.isNegative() && start.compareTo(LONGEST_START) < 0)
-                .map(start -> start.plusSeconds(2))
-                .orElse(START));
+                .filter(start ->
+                        !start.isNegative() && start.compareTo(LONGEST_START.plusSeconds(allowedStart(pod))) < 0)
+                .map(start -> start.plusSeconds(2));
+    }
+
+    private static long allowedStart(Pod pod) {
+        return PodSpecs.containers(pod.spec())
+                .mapToLong(container -> container
+                                .at("/readinessProbe/initialDelaySeconds")
+                                .asLong()
+                        + container.at("/startupProbe/initialDelaySeconds").asLong()
+                        + container.at("/startupProbe/periodSeconds").asLong()
+                                * container.at("/startupProbe/failureThreshold").asLong())
+                .max()
+                .orElse(0);
     }
 
     /** With nothing measured: a last copy after a copy ahead, if this many bytes lie in files that change. */
@@ -64,9 +86,8 @@ public final class Downtime {
 
     /** Notes the estimate in the status and in the plan, once the new volumes are filled. */
     static void note(Migration migration) {
-        Pod pod = migration.pod().orElse(null);
-        if (pod == null) return;
-        long millis = ofMember(migration, pod).toMillis()
+        if (migration.pod().isEmpty()) return;
+        long millis = ofMember(migration).toMillis()
                 + migration
                         .entries()
                         .mapToLong(claim -> requireNonNullElse(claim.lastCopyMillis, 0L))
@@ -93,7 +114,7 @@ public final class Downtime {
     }
 
     /** A member that has moved already shows best what a restart and a swap take. */
-    private static Duration ofMember(Migration migration, Pod pod) {
+    private static Duration ofMember(Migration migration) {
         return migration.status().claims.stream()
                 .filter(claim -> claim.state == MigratedClaim.State.Done && claim.secondsDown != null)
                 .reduce((earlier, later) -> later)
@@ -103,7 +124,28 @@ public final class Downtime {
                                 .mapToLong(claim -> requireNonNullElse(claim.lastCopyMillis, 0L))
                                 .sum()))
                 .filter(measured -> measured.compareTo(SWAP) > 0)
-                .orElseGet(() -> ofRestart(pod).plusSeconds(migration.move().remote == null ? 0 : 1));
+                .orElseGet(() -> ofRestart(migration
+                                .observer()
+                                .pods(migration.presentSet())
+                                .pods())
+                        .plusSeconds(migration.move().remote == null ? 0 : 1));
+    }
+
+    /** With the pod down: whether going back is much quicker than going on. The time left may be off by a factor of two. */
+    static Optional<Problem> overrun(Migration migration) {
+        long left = migration
+                .entries()
+                .mapToLong(claim -> requireNonNullElse(claim.secondsLeft, 0L))
+                .sum();
+        return migration
+                .request()
+                .maxDowntime()
+                .filter(most -> migration.move().stoppedAt != null && left > 2 * most.toSeconds())
+                .map(most -> Problem.of(
+                        Reason.DowntimeTooLong,
+                        "maxDowntime",
+                        "the last copy for " + migration.podName() + " would have taken another " + Names.seconds(left),
+                        "The pod is back on its old volume. Create a VolumeMigration that allows more."));
     }
 
     static Optional<Problem> excess(Migration migration) {

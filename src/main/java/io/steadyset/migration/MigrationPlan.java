@@ -77,7 +77,9 @@ public record MigrationPlan(List<Item> items, List<Change> changes, List<Problem
         Optional<Placement> placement = Placement.of(request);
         placement
                 .flatMap(wanted -> wanted.obstacle(
-                        snapshot.claimsOf(spec).stream().filter(claim -> request.covers(claim.ordinal())), storage))
+                        request,
+                        snapshot.claimsOf(spec).stream().filter(claim -> request.covers(claim.ordinal())),
+                        storage))
                 .ifPresent(problems::add);
         List<Claim> earlier = request.source() == MigrationSpec.Source.Previous ? storage.previous() : List.of();
         List<Item> items = spec.claimTemplates().stream()

@@ -48,7 +48,7 @@ public record Placement(MigrationSpec.Placement spec) {
     }
 
     /** @param claims those that may have to move */
-    Optional<Problem> obstacle(Stream<Claim> claims, MigrationPlan.Storage storage) {
+    Optional<Problem> obstacle(VolumeMigration request, Stream<Claim> claims, MigrationPlan.Storage storage) {
         List<Node> nodes = storage.nodes().orElse(null);
         if (nodes == null) return Optional.of(unreadable("nodes may not be listed"));
         if (nodes.stream().noneMatch(this::has))
@@ -57,6 +57,13 @@ public record Placement(MigrationSpec.Placement spec) {
                     "placement",
                     "there is no node to move " + this,
                     "See kubectl get nodes -L " + Node.ZONE + "."));
+        // The node may be removed as soon as its last member has left.
+        if (spec.offNode() != null
+                && request.source() == MigrationSpec.Source.Copy
+                && !request.planned()
+                && nodes.stream().allMatch(this::has))
+            return Optional.of(Problem.of(
+                    Reason.InvalidSpec, "placement", "there is no node " + spec.offNode(), "See kubectl get nodes."));
         return claims.filter(Claim::bound)
                 .flatMap(claim -> unlocated(claim, storage).stream())
                 .findFirst();

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Every old volume stays, so the namespace needs room for the old and the new volumes together. */
 public final class Quotas {
@@ -25,6 +26,26 @@ public final class Quotas {
                 needs.merge(prefix + "persistentvolumeclaims", BigDecimal.ONE, BigDecimal::add);
             }
         }
+        return lacking(quotas, needs, ", and the old volumes stay", "Raise it, or move fewer ordinals at a time.");
+    }
+
+    /** A dry run tries one at a time. */
+    static Optional<Problem> lackingForJobs(List<Stored> quotas, int jobs) {
+        Map<String, BigDecimal> needs = new TreeMap<>();
+        Stream.of("pods", "count/pods", "count/jobs.batch")
+                .forEach(resource -> needs.put(resource, BigDecimal.valueOf(jobs)));
+        return lacking(
+                quotas.stream()
+                        .filter(quota ->
+                                !quota.spec().has("scopes") && !quota.spec().has("scopeSelector"))
+                        .toList(),
+                needs,
+                ", for the Jobs on the two nodes",
+                "Raise it.");
+    }
+
+    private static Optional<Problem> lacking(
+            List<Stored> quotas, Map<String, BigDecimal> needs, String why, String remedy) {
         return quotas.stream()
                 .flatMap(quota -> needs.entrySet().stream()
                         .filter(need -> quota.spec().path("hard").has(need.getKey())
@@ -43,8 +64,8 @@ public final class Quotas {
                                         + (need.getKey().endsWith("storage")
                                                 ? Names.bytes(need.getValue().longValue())
                                                 : need.getValue())
-                                        + " more of " + need.getKey() + ", and the old volumes stay",
-                                "Raise it, or move fewer ordinals at a time.")))
+                                        + " more of " + need.getKey() + why,
+                                remedy)))
                 .findFirst();
     }
 }

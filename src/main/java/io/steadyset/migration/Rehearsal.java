@@ -135,11 +135,14 @@ public final class Rehearsal {
                 attempt(() -> Copying.dryRun(migration, items.get(at), move.parts.get(at)));
             }
         }
+        if (move.remote != null)
+            Quotas.lackingForJobs(migration.cluster().listIfAllowed(Kind.QUOTA, migration.namespace()), 2)
+                    .ifPresent(problems::add);
         if (move.nodes == null && !back)
             Scheduling.node(migration.cluster(), move.node)
                     .filter(node -> node.taintAgainst(snapshot.pod(migration.podName())
                                     .orElseThrow()
-                                    .spec())
+                                    .lastingSpec())
                             .isPresent())
                     .ifPresent(
                             node -> notes.add(

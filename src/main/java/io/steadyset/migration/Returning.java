@@ -38,6 +38,7 @@ public final class Returning {
         return migration
                 .release()
                 .then(() -> Next.forEach(swapped, part -> restoreVolumes(migration, part)))
+                .then(() -> Homecoming.await(migration))
                 .then(() -> cleanUp(migration));
     }
 

@@ -28,7 +28,11 @@ public final class Starting {
 
     static Next run(Migration migration) {
         if (migration.keptPod().isEmpty())
-            return migration.release().then(() -> settleVolumes(migration)).then(() -> awaitPod(migration));
+            return migration
+                    .release()
+                    .then(() -> settleVolumes(migration))
+                    .then(() -> migration.move().nodes == null ? Homecoming.await(migration) : Next.IDLE)
+                    .then(() -> awaitPod(migration));
         if (!Swapping.renamed(migration).stream().allMatch(Optional::isPresent))
             return migration.enter(Move.Phase.Swapping);
         // The phase is entered again, so that the pod's time to become ready runs from its release.

@@ -135,4 +135,16 @@ public record Pod(ObjectNode json) implements Stored {
     public boolean lacksClaimOf(SetSpec spec) {
         return spec.claimNames().stream().anyMatch(template -> !mounts(template + "-" + name()));
     }
+
+    /** Its spec, without a toleration that its successor will lack. */
+    public JsonNode lastingSpec() {
+        if (annotation(Keys.PAST_CORDON).isEmpty()) return spec();
+        return Json.copy(spec())
+                .set(
+                        "tolerations",
+                        Json.array(spec().path("tolerations")
+                                .valueStream()
+                                .filter(toleration ->
+                                        !toleration.path("key").asText().equals(Node.CORDON))));
+    }
 }

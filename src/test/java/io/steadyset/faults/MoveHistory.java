@@ -18,6 +18,7 @@ import io.steadyset.model.Json;
 import io.steadyset.model.Kind;
 import io.steadyset.model.LiveSet;
 import io.steadyset.model.Pod;
+import io.steadyset.model.Size;
 import io.steadyset.model.Stored;
 import io.steadyset.model.VolumeMigration;
 import io.steadyset.model.Write;
@@ -349,8 +350,8 @@ final class MoveHistory {
         for (Pod pod : db.pods()) {
             Claim claim = db.claim("data-" + pod.name());
             if (spec.at("/to/size").isTextual() && claim.autoscaled().isEmpty())
-                assertThat(claim.capacity().text())
-                        .isEqualTo(spec.at("/to/size").asText());
+                assertThat(claim.capacity().bytes())
+                        .isEqualTo(Size.of(spec.at("/to/size")).bytes());
             assertThat(claim.storageClass())
                     .isEqualTo(spec.at("/to/storageClassName").asText(claim.storageClass()));
             assertThat(pod.node())

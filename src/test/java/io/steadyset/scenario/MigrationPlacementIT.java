@@ -94,6 +94,10 @@ class MigrationPlacementIT extends MigrationScenario {
         assertThat(db.createMigration("typo", ALLOWED + ", placement: {node: nowhere}")
                         .awaitMigration("typo", "Failed", "InvalidSpec"))
                 .contains("no node to move to node nowhere");
+        assertThat(runPlugin("", "migrate", "db", "--off-node", "nowhere", "--dry-run")
+                        .output())
+                .contains("error:", "no node nowhere");
+
         db.createMigration("there", ALLOWED + ", placement: {offNode: node-0}")
                 .awaitMigration("there", "Failed", "NothingToMove");
         assertThat(runPlugin("", "migrate", "db", "--to-node", nodeOf(1), "--dry-run")
@@ -218,6 +222,30 @@ class MigrationPlacementIT extends MigrationScenario {
     }
 
     @Test
+    void aMemberReturnsToItsCordonedNodeAndIsNotRestartedThereAgain() {
+        onNodes(2, replicas(1));
+        String node = nodeOf(0);
+        pool.cordon(node, true);
+        var givenUp = during(CopyStage.sync, () -> db.kubectl("delete", "volmig", "move"));
+        db.createMigration("move", ALLOWED + ", placement: {offNode: " + node + "}");
+        givenUp.join();
+        assertWhole();
+        assertThat(nodeOf(0)).isEqualTo(node);
+        db.createMigration("again", ALLOWED + ", to: {size: 500Mi}")
+                .awaitMigrationAt("again", "Unschedulable", "is cordoned");
+    }
+
+    @Test
+    void aCordonThatComesAfterTheStopKeepsNoMemberDown() {
+        onNodes(2, replicas(1));
+        String node = nodeOf(0);
+        var cordoned = during(CopyStage.sync, () -> pool.cordon(node, true));
+        db.createMigration("move", ALLOWED + ", to: {size: 500Mi}").awaitMigrated("move");
+        cordoned.join();
+        assertWhole();
+    }
+
+    @Test
     void stopsNoPodWhoseNewerTemplateItsNodeHasNoRoomFor() {
         var pods = onNodes(1, replicas(1), with("/updateStrategy", "{type: OnDelete}"));
         db.editSet(cpu("2000"));
@@ -271,6 +299,11 @@ class MigrationPlacementIT extends MigrationScenario {
     void namesANetworkPolicyBeforeTheCopyAndBeforeTheStop() {
         var pods = onNodes(2, replicas(1));
         String target = pool.otherThan(nodeOf(0));
+        db.kubectl("create", "quota", "few", "--hard=pods=2");
+        Wait.eventually(() -> assertThat(runPlugin("", "migrate", "db", "--to-node", target, "--dry-run")
+                        .output())
+                .contains("ResourceQuota few has no room for 2 more of pods"));
+        db.kubectl("delete", "quota", "few");
         db.apply(policy("deny", "policyTypes: [Ingress]"));
         assertThat(runPlugin("", "migrate", "db", "--to-node", target, "--dry-run")
                         .output())

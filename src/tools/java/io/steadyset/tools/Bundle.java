@@ -1,7 +1,8 @@
 package io.steadyset.tools;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Makes bundle/manifests from the kustomize base and what src/main/olm adds for the catalogue, and the files that the chart is built on. */
 public final class Bundle {
@@ -118,8 +120,11 @@ public final class Bundle {
         spec.putArray("relatedImages").addObject().put("name", "operator").put("image", image);
         ObjectNode install =
                 spec.putObject("install").put("strategy", "deployment").putObject("spec");
-        Map<Boolean, List<JsonNode>> inNoNamespace = find("ClusterRole", "steadyset-migration").path("rules").valueStream()
- .collect(Collectors.partitioningBy(rule -> rule.at("/resources/0").asText().matches("persistentvolumes|nodes")));
+        Map<Boolean, List<JsonNode>> inNoNamespace = find("ClusterRole", "steadyset-migration")
+                .path("rules")
+                .valueStream()
+                .collect(Collectors.partitioningBy(
+                        rule -> rule.at("/resources/0").asText().matches("persistentvolumes|nodes")));
         install.putArray("permissions")
                 .addObject()
                 .put("serviceAccountName", "steadyset")

@@ -101,7 +101,7 @@ public record MigrationPreview(Connection connection, Screen screen) {
                                     : reading != null && MigrationPlan.fits(reading.used(), target) ? "yes" : "unknown",
                     change.pods().isEmpty() ? "no pod" : change.pods().get(0),
                     snapshot.podMounting(plan.items().get(index).claim())
-                            .map(pod -> timeDown(request, pod, plan, used))
+                            .map(pod -> timeDown(request, snapshot, pod, plan, used))
                             .orElse("-"),
                     Stream.of(change.detail(), change.approval())
                             .flatMap(Stream::ofNullable)
@@ -122,6 +122,11 @@ public record MigrationPreview(Connection connection, Screen screen) {
                 plan,
                 new DirectStep(connection.cluster(), Clock.systemUTC(), (reason, message) -> {}));
         rehearsal.notes.forEach(screen::line);
+        request.maxDowntime()
+                .filter(most -> most.compareTo(Downtime.ofRestart(snapshot.pods())) < 0
+                        && !snapshot.pods().isEmpty())
+                .ifPresent(
+                        most -> screen.line("It would stall, since even a restart takes longer than --max-downtime."));
         if (!rehearsal.problems.isEmpty()) {
             rehearsal.problems.stream().skip(1).map(Problem::message).forEach(screen::line);
             throw new Failure(rehearsal.problems.iterator().next().message());
@@ -156,8 +161,9 @@ public record MigrationPreview(Connection connection, Screen screen) {
     }
 
     /** From no file that changes to all of them. */
-    private static String timeDown(VolumeMigration request, Pod pod, MigrationPlan plan, Map<String, Reading> used) {
-        Duration least = Downtime.ofRestart(pod);
+    private static String timeDown(
+            VolumeMigration request, Snapshot snapshot, Pod pod, MigrationPlan plan, Map<String, Reading> used) {
+        Duration least = Downtime.ofRestart(snapshot.pods());
         Duration most = least;
         for (MigrationPlan.Item item : plan.items()) {
             if (request.source() != MigrationSpec.Source.Copy

@@ -60,8 +60,11 @@ final class MigrationProgress {
 
     void follow(String name) {
         PluginCommand.await("", Duration.ofDays(365), () -> {
-            VolumeMigration migration =
-                    new VolumeMigration(connection.require(Kind.MIGRATION, name).json());
+            VolumeMigration migration = new VolumeMigration(connection
+                    .find(Kind.MIGRATION, name)
+                    .orElseThrow(() -> new Failure("VolumeMigration " + name
+                            + " was deleted. A member whose swap had not begun is back on its old volume"))
+                    .json());
             MigrationStatus status = migration.readStatus();
             show(status.claims, migration.anyCondition("Ready"), migration.finished());
             if (migration.isTrue("Failed"))
@@ -165,7 +168,10 @@ final class MigrationProgress {
         if (claim.secondsDown != null)
             return (claim.bytesTotal == 0 ? "" : Names.bytes(claim.bytesTotal) + ", ") + "down for " + claim.secondsDown
                     + "s";
-        if (claim.state != MigratedClaim.State.Copying && claim.estimatedSecondsDown != null)
+        if (claim.state != MigratedClaim.State.Copying
+                && claim.state != MigratedClaim.State.Pending
+                && claim.secondsLeft == null
+                && claim.estimatedSecondsDown != null)
             return "down for about " + Names.seconds(claim.estimatedSecondsDown);
         if (claim.bytesTotal == 0) return "";
         return Names.bytes(claim.bytesCopied) + " of " + Names.bytes(claim.bytesTotal)

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches the Job beside the new volumes. After a cut it connects again, and goes on with the request that it was at. */
@@ -68,8 +69,8 @@ final class Caller implements AutoCloseable {
             }
 
             @Override
-            public void rsync(Rsync rsync) throws IOException {
-                relay(this, rsync);
+            public boolean rsync(Rsync rsync) throws IOException {
+                return relay(this, rsync);
             }
         };
     }
@@ -113,7 +114,7 @@ final class Caller implements AutoCloseable {
                 .join();
     }
 
-    private void relay(Destination to, Rsync rsync) throws IOException {
+    private boolean relay(Destination to, Rsync rsync) throws IOException {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             CompletableFuture<Boolean> relayed = workers.begin(() -> {
                 try (Socket socket = server.accept()) {
@@ -121,15 +122,23 @@ final class Caller implements AutoCloseable {
                 }
             });
             String shell = program.stream().map(word -> "'" + word + "'").collect(Collectors.joining(" "));
-            try {
-                rsync.run(List.of(
-                        "--blocking-io",
-                        "--rsh=" + shell + " " + Relay.COMMAND + " " + server.getLocalPort(),
-                        "peer:volume/"));
-            } catch (CopyFailure failure) {
-                if (relayed.isCompletedExceptionally()) Workers.result(relayed);
-                throw failure;
-            }
+            Rsync.Ending near = rsync.run(List.of(
+                    "--blocking-io",
+                    "--rsh=" + shell + " " + Relay.COMMAND + " " + server.getLocalPort(),
+                    "peer:volume/"));
+            if (near.code() != 0 && relayed.isCompletedExceptionally()) unlessHungUp(relayed);
+            return rsync.judge(Stream.concat(
+                            Stream.of(near),
+                            Stream.ofNullable(to.ask(new Request.EndRsync()).ending()))
+                    .toList());
+        }
+    }
+
+    private static void unlessHungUp(CompletableFuture<Boolean> relayed) throws IOException {
+        try {
+            Workers.result(relayed);
+        } catch (java.net.SocketException hungUp) {
+            // rsync has given up, and says why.
         }
     }
 

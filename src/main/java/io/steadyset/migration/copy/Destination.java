@@ -8,8 +8,8 @@ interface Destination {
     /** May be called by several threads at once. */
     Request.Answer ask(Request request) throws IOException;
 
-    /** Runs it with the new volume as its destination. */
-    void rsync(Rsync rsync) throws IOException;
+    /** Runs it with the new volume as its destination. Returns what {@link Rsync#judge} does. */
+    boolean rsync(Rsync rsync) throws IOException;
 
     /** Both volumes are mounted in this pod. */
     record Local(Receiver receiver) implements Destination {
@@ -19,8 +19,8 @@ interface Destination {
         }
 
         @Override
-        public void rsync(Rsync rsync) throws IOException {
-            rsync.run(List.of(receiver.mark.volume() + "/"));
+        public boolean rsync(Rsync rsync) throws IOException {
+            return rsync.judge(List.of(rsync.run(List.of(receiver.mark.volume() + "/"))));
         }
     }
 }

@@ -31,6 +31,7 @@ final class Pace {
     private long nanosReading;
     private long nanosWaited;
     private int passes;
+    private boolean last;
     /** From the first pass, which finds little in the page cache. Nor does the last one, since the volume is mounted anew. */
     private double coldNanosPerByte;
 
@@ -41,7 +42,8 @@ final class Pace {
         this.advanced = advanced;
     }
 
-    synchronized void beginPass() {
+    synchronized void beginPass(boolean isLast) {
+        last = isLast;
         passBegan = System.nanoTime();
         filesDone = 0;
         bytesDone = 0;
@@ -111,7 +113,7 @@ final class Pace {
     private synchronized void expect(double nanosOfThisPass) {
         double perByteRead = Math.max(nanosPerByteRead(), bandwidth == 0 ? 0 : 1e9 / bandwidth);
         // The first pass is followed by two more, as a rule, and a later one by one or none.
-        double nextPasses = (passes == 0 ? 2 : 0.5) * (busyBytes * perByteRead + nanosListing);
+        double nextPasses = (last ? 0 : passes == 0 ? 2 : 0.5) * (busyBytes * perByteRead + nanosListing);
         report.secondsLeft = 1 + Math.round((nanosOfThisPass + nextPasses) / 1e9);
     }
 

@@ -52,7 +52,7 @@ final class Receiver implements AutoCloseable {
         work = volume.resolve(WORK);
         proofs = new Proofs(work.resolve("proofs"));
         blocks = new BlockStore(tree, work, new Sums(order.token()));
-        rsync = new RsyncServer(volume);
+        rsync = new RsyncServer(volume, workers);
     }
 
     List<String> take() throws IOException {

@@ -12,14 +12,19 @@ import org.jspecify.annotations.Nullable;
 /** All that the side of the old volume asks of the side of the new one, in the order of a pass. Each is carried out once. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
-    @JsonSubTypes.Type(Request.Take.class), @JsonSubTypes.Type(Request.Leave.class),
-            @JsonSubTypes.Type(Request.Room.class),
-    @JsonSubTypes.Type(Request.Begin.class), @JsonSubTypes.Type(Request.Doubts.class),
-            @JsonSubTypes.Type(Request.Arrange.class),
-    @JsonSubTypes.Type(Request.Blocks.class), @JsonSubTypes.Type(Request.Write.class),
-            @JsonSubTypes.Type(Request.StartRsync.class),
-    @JsonSubTypes.Type(Request.ToRsync.class), @JsonSubTypes.Type(Request.FromRsync.class),
-            @JsonSubTypes.Type(Request.Prove.class),
+    @JsonSubTypes.Type(Request.Take.class),
+    @JsonSubTypes.Type(Request.Leave.class),
+    @JsonSubTypes.Type(Request.Room.class),
+    @JsonSubTypes.Type(Request.Begin.class),
+    @JsonSubTypes.Type(Request.Doubts.class),
+    @JsonSubTypes.Type(Request.Arrange.class),
+    @JsonSubTypes.Type(Request.Blocks.class),
+    @JsonSubTypes.Type(Request.Write.class),
+    @JsonSubTypes.Type(Request.StartRsync.class),
+    @JsonSubTypes.Type(Request.ToRsync.class),
+    @JsonSubTypes.Type(Request.FromRsync.class),
+    @JsonSubTypes.Type(Request.EndRsync.class),
+    @JsonSubTypes.Type(Request.Prove.class),
     @JsonSubTypes.Type(Request.Flush.class)
 })
 @RegisterForReflection
@@ -28,15 +33,15 @@ sealed interface Request {
     Answer on(Receiver receiver) throws IOException;
 
     /** Each request fills what it has to say. */
-    record Answer(byte[] bytes, List<String> names, Utilities.@Nullable Space space) {
+    record Answer(byte[] bytes, List<String> names, Utilities.@Nullable Space space, Rsync.@Nullable Ending ending) {
         static final Answer NONE = of(new byte[0]);
 
         static Answer of(byte[] bytes) {
-            return new Answer(bytes, List.of(), null);
+            return new Answer(bytes, List.of(), null, null);
         }
 
         static Answer of(List<String> names) {
-            return new Answer(new byte[0], names, null);
+            return new Answer(new byte[0], names, null, null);
         }
     }
 
@@ -56,7 +61,7 @@ sealed interface Request {
     record Take() implements Request {
         @Override
         public Answer on(Receiver receiver) throws IOException {
-            return new Answer(new byte[receiver.hasWork() ? 1 : 0], receiver.take(), null);
+            return new Answer(new byte[receiver.hasWork() ? 1 : 0], receiver.take(), null, null);
         }
     }
 
@@ -64,7 +69,7 @@ sealed interface Request {
     record Room() implements Request {
         @Override
         public Answer on(Receiver receiver) throws IOException {
-            return new Answer(new byte[0], List.of(), receiver.room());
+            return new Answer(new byte[0], List.of(), receiver.room(), null);
         }
     }
 
@@ -135,6 +140,13 @@ sealed interface Request {
         @Override
         public Answer on(Receiver receiver) throws IOException {
             return Answer.of(receiver.rsync.read());
+        }
+    }
+
+    record EndRsync() implements Request {
+        @Override
+        public Answer on(Receiver receiver) throws IOException {
+            return new Answer(new byte[0], List.of(), null, receiver.rsync.end());
         }
     }
 

@@ -1,16 +1,20 @@
 package io.steadyset.migration.copy;
 
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.steadyset.api.CopyReport;
 import io.steadyset.model.Names;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of rsync, for what Java has no system calls for: ACLs, extended attributes, special files and any link's target. It copies no
@@ -40,7 +44,7 @@ record Rsync(List<String> arguments, byte[] input, boolean live, Runnable advanc
     }
 
     /** Without root it passes over an owner that it cannot set, which the comparison finds. SELinux labels are the kubelet's to set. */
-    void run(List<String> destination) throws IOException {
+    Ending run(List<String> destination) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 "rsync",
                 "-aHAX",
@@ -62,18 +66,50 @@ record Rsync(List<String> arguments, byte[] input, boolean live, Runnable advanc
                     }
                 })
                 .start();
-        Optional<CopyReport.Fault> fault = Optional.empty();
-        try (BufferedReader lines = rsync.inputReader(StandardCharsets.ISO_8859_1)) {
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                advanced.run();
-                if (!line.contains("rsync")) continue;
-                System.err.println(Names.printable(line));
-                // The cause follows the file's name, which could be any text.
-                if (fault.isEmpty()) fault = CopyFailure.faultIn(line.substring(line.lastIndexOf('"') + 1));
+        return Ending.of(rsync, rsync.getInputStream(), advanced);
+    }
+
+    /** Throws a failure. Returns whether each file that is still there has got its metadata. */
+    boolean judge(List<Ending> endings) {
+        for (Ending ending : endings) if (ending.fault() != null) throw new CopyFailure(ending.fault(), "");
+        for (Ending ending : endings)
+            if (ending.code() != 0 && !(live && (ending.code() == PARTIAL || ending.code() == VANISHED)))
+                throw new CopyFailure(CopyReport.Fault.Rsync, "" + ending.code());
+        return endings.stream().noneMatch(Ending::doubtful);
+    }
+
+    /**
+     * How one end of it has ended. The near one hears of the far one's errors only through ssh.
+     *
+     * @param doubtful whether it had an error other than a file that has gone
+     */
+    @RegisterForReflection
+    record Ending(int code, CopyReport.@Nullable Fault fault, boolean doubtful) {
+        static Ending of(Process rsync, InputStream output, Runnable advanced) throws IOException {
+            Optional<CopyReport.Fault> fault = Optional.empty();
+            boolean doubtful = false;
+            try (BufferedReader lines =
+                    new BufferedReader(new InputStreamReader(output, StandardCharsets.ISO_8859_1))) {
+                for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                    advanced.run();
+                    if (!line.contains("rsync")) continue;
+                    System.err.println(Names.printable(line));
+                    // The cause follows the file's name, which could be any text.
+                    String cause = line.substring(line.lastIndexOf('"') + 1);
+                    if (!line.startsWith("rsync: ") || cause.matches(".*(No such file|Not a directory).*")) continue;
+                    doubtful = true;
+                    if (fault.isEmpty()) fault = faultIn(line, cause);
+                }
             }
+            return new Ending(rsync.onExit().join().exitValue(), fault.orElse(null), doubtful);
         }
-        int code = rsync.onExit().join().exitValue();
-        if (code == 0 || (live && fault.isEmpty() && (code == PARTIAL || code == VANISHED))) return;
-        throw new CopyFailure(fault.orElse(CopyReport.Fault.Rsync), fault.isPresent() ? "" : "" + code);
+
+        /** ext4 says that it has no space for attributes that take more than a block. */
+        private static Optional<CopyReport.Fault> faultIn(String line, String cause) {
+            return line.matches("rsync: \\S* ?(rsync_xal_set|set_acl).*")
+                            && cause.matches(".*(No space left|too long|out of range).*")
+                    ? Optional.of(CopyReport.Fault.Unsupported)
+                    : CopyFailure.faultIn(cause);
+        }
     }
 }

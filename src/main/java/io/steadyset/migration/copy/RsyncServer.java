@@ -9,14 +9,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** rsync's far end, beside the new volume. Its input and output travel as requests, so it outlasts a cut connection. */
 final class RsyncServer implements AutoCloseable {
     private final Path volume;
+    private final Workers workers;
     private volatile @Nullable Process process;
+    private volatile @Nullable CompletableFuture<Rsync.Ending> ending;
 
-    RsyncServer(Path volume) {
+    RsyncServer(Path volume, Workers workers) {
+        this.workers = workers;
         this.volume = volume;
     }
 
@@ -25,7 +29,18 @@ final class RsyncServer implements AutoCloseable {
         List<String> command = new ArrayList<>(arguments);
         command.set(0, "rsync");
         command.set(command.size() - 1, volume + "/");
-        process = Utilities.start(new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT));
+        Process started = Utilities.start(new ProcessBuilder(command));
+        process = started;
+        ending = workers.begin(() -> Rsync.Ending.of(started, started.getErrorStream(), () -> {}));
+    }
+
+    /** For when the near end has ended. Null if this one never began. */
+    Rsync.@Nullable Ending end() throws IOException {
+        CompletableFuture<Rsync.Ending> last = ending;
+        if (last == null) return null;
+        ending = null;
+        write(new byte[0]);
+        return Workers.result(last);
     }
 
     void write(byte[] bytes) {

@@ -136,7 +136,7 @@ final class VolumeCopy {
 
     /** Returns how many bytes differed. */
     private long pass(Pace pace, boolean live) throws IOException {
-        pace.beginPass();
+        pace.beginPass(!live);
         Instant recent = Instant.now().minus(TICK);
         Changes changes = Changes.find(from, to, leftAlone, workers, advanced, this::check);
         List<Request.File> files = changes.files();
@@ -154,10 +154,11 @@ final class VolumeCopy {
                 .map(Request.File::name)
                 .filter(name -> !fixed.contains(name) && !written.contains(name))
                 .toList();
-        if (!names.isEmpty()) to.rsync(Rsync.ofFiles(from.root(), names, live, pace.settingMetadata(names.size())));
-
-        boolean trusted =
-                live && KEEP_CTIME.contains(Files.getFileStore(from.root()).type());
+        boolean clean = names.isEmpty()
+                || to.rsync(Rsync.ofFiles(from.root(), names, live, pace.settingMetadata(names.size())));
+        boolean trusted = live
+                && clean
+                && KEEP_CTIME.contains(Files.getFileStore(from.root()).type());
         List<String> unsettled = !live
                 ? List.of()
                 : files.stream()

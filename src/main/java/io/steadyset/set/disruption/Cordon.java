@@ -17,7 +17,7 @@ final class Cordon {
     /** The claim whose volume is on the pod's own node alone, if that node is cordoned. */
     static Optional<String> volumeBehind(Cluster cluster, Pod pod) {
         return Scheduling.node(cluster, pod.node())
-                .filter(node -> node.taintAgainst(pod.spec()).equals(Optional.of(Node.CORDON)))
+                .filter(node -> node.taintAgainst(pod.lastingSpec()).equals(Optional.of(Node.CORDON)))
                 .flatMap(node -> pod.claims()
                         .filter(claim -> Scheduling.volumesOf(cluster, pod.namespace(), Stream.of(claim)).stream()
                                 .anyMatch(volume -> isLocal(volume, node)))

@@ -103,7 +103,7 @@ public record Scheduling(
                 Reason.Unschedulable,
                 "placement",
                 pod + " is not stopped, since it could not be scheduled with its new volumes: " + why,
-                "Remove that cause, or create a VolumeMigration with another placement.");
+                "Remove that cause, or move the member elsewhere with placement.");
     }
 
     /** Why no node would take the pod. An equal pod with no rules about its neighbours takes its own place, as a rule. */
@@ -164,7 +164,7 @@ public record Scheduling(
         snapshot.pod(podName())
                 .filter(any -> isUnchanged())
                 .ifPresent(pod -> template.withObject("/spec")
-                        .setAll(Json.copy(pod.spec())
+                        .setAll(Json.copy(pod.lastingSpec())
                                 .retain("tolerations", "nodeSelector", "containers", "initContainers")));
         return new Pod(template);
     }

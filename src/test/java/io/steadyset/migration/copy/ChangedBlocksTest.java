@@ -3,6 +3,7 @@ package io.steadyset.migration.copy;
 import static io.steadyset.migration.copy.Folders.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.steadyset.api.CopyReport;
 import io.steadyset.api.CopyStage;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -56,6 +58,25 @@ class ChangedBlocksTest {
                 .isEqualTo(2 * Sums.BLOCK + "more\n".length());
         assertThat(shell(folders.to, "du -m punched cut | cut -f 1").lines().map(Integer::valueOf))
                 .allMatch(mebibytes -> mebibytes <= 4);
+    }
+
+    /** A tmpfs holds a larger ACL than an ext4 does. */
+    @ParameterizedTest
+    @CsvSource({"false, bulk", "true, bulk", "true, sync"})
+    void failsOnAnAclThatTheNewVolumeCannotHold(boolean apart, CopyStage stage) throws IOException {
+        String acl = "touch file; setfacl -m $(seq -s, -f u:%g:r 1000 1600) file";
+        assumeTrue(shell(mounts, "(" + acl + ") 2> /dev/null || echo refused").contains("refused"));
+        Path source = Files.createTempDirectory(Path.of("/dev/shm"), "steadyset");
+        try {
+            Files.delete(folders.from);
+            Files.createSymbolicLink(folders.from, source);
+            shell(source, acl);
+            folders.apart = apart;
+            assertThat(folders.run(stage, Folders.order(TargetEvidence.None)).fault)
+                    .isEqualTo(CopyReport.Fault.Unsupported);
+        } finally {
+            shell(mounts, "rm -r " + source);
+        }
     }
 
     /** Renaming a directory changes the ctime of no file in it. */
@@ -158,8 +179,8 @@ class ChangedBlocksTest {
                 }
 
                 @Override
-                public void rsync(Rsync rsync) throws IOException {
-                    local.rsync(rsync);
+                public boolean rsync(Rsync rsync) throws IOException {
+                    return local.rsync(rsync);
                 }
             };
             VolumeCopy copy = new VolumeCopy(
