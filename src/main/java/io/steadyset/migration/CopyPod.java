@@ -134,6 +134,8 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
             affinity.retain("nodeAffinity");
         if (withoutRules) spec.remove(nodes.isEmpty() ? List.of("nodeSelector", "affinity") : List.of("nodeSelector"));
         if (!placed) tolerateOwnNode(spec);
+        // With the pod down, a cordon that has come since the last check must not keep the receiver from its volume.
+        else if (job.stage() == CopyStage.sync) tolerate(spec, Node.CORDON);
         // A Service that selects a label of spec.job sends it no traffic.
         if (!migration().request().job().labels().isEmpty())
             spec.putArray("readinessGates").addObject().put("conditionType", Keys.MIGRATION);
@@ -164,6 +166,7 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
     private void tolerateOwnNode(ObjectNode spec) {
         Set<String> keys = new TreeSet<>(
                 side == CopyTask.Side.sender
+                                || job.stage() == CopyStage.sync
                                 || (job.onlyReads()
                                         && job.node().isEmpty()
                                         && migration().request().hasTarget())
@@ -173,11 +176,15 @@ record CopyPod(CopyJob job, CopyTask.Side side) {
                 .flatMap(node -> node.taints().stream())
                 .filter(taint -> taint.path("effect").asText().equals("NoSchedule"))
                 .forEach(taint -> keys.add(taint.path("key").asText()));
-        keys.forEach(key -> spec.withArray("/tolerations")
+        keys.forEach(key -> tolerate(spec, key));
+    }
+
+    private static void tolerate(ObjectNode spec, String taint) {
+        spec.withArray("/tolerations")
                 .addObject()
-                .put("key", key)
+                .put("key", taint)
                 .put("operator", "Exists")
-                .put("effect", "NoSchedule"));
+                .put("effect", "NoSchedule");
     }
 
     private void mount(ObjectNode spec, int index, CopyJob.Mount mount) {

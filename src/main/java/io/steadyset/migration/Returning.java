@@ -38,7 +38,7 @@ public final class Returning {
         return migration
                 .release()
                 .then(() -> Next.forEach(swapped, part -> restoreVolumes(migration, part)))
-                .then(() -> Homecoming.await(migration))
+                .then(() -> Homecoming.await(migration, List.of(migration.move().node)))
                 .then(() -> cleanUp(migration));
     }
 

@@ -1,5 +1,7 @@
 package io.steadyset.migration;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.steadyset.api.Activity;
 import io.steadyset.api.EventReason;
 import io.steadyset.api.MigratedClaim;
@@ -28,11 +30,8 @@ public final class Starting {
 
     static Next run(Migration migration) {
         if (migration.keptPod().isEmpty())
-            return migration
-                    .release()
-                    .then(() -> settleVolumes(migration))
-                    .then(() -> migration.move().nodes == null ? Homecoming.await(migration) : Next.IDLE)
-                    .then(() -> awaitPod(migration));
+            return migration.release().then(() -> settleVolumes(migration)).then(() -> awaitPod(migration));
+
         if (!Swapping.renamed(migration).stream().allMatch(Optional::isPresent))
             return migration.enter(Move.Phase.Swapping);
         // The phase is entered again, so that the pod's time to become ready runs from its release.
@@ -90,6 +89,10 @@ public final class Starting {
                                     .condition("Ready")
                                     .path("lastTransitionTime")
                                     .asText(migration.now().toString()))));
+        if (pod.isEmpty() || pod.get().node().isEmpty()) {
+            var unused = Homecoming.await(migration, requireNonNullElse(move.nodes, List.of(move.node)));
+            if (migration.overdue(Duration.ofMinutes(1))) migration.step().report(unplaced(migration, pod));
+        }
         boolean crashes = pod.filter(found -> !found.ready() && found.restartCount() >= CRASHES_TOLERATED)
                 .isPresent();
         if (!crashes
@@ -107,6 +110,19 @@ public final class Starting {
                 "To go back, create a VolumeMigration with source: Previous and ordinals: [" + move.ordinal
                         + "]. To go on once it is ready, create one like this."));
         return end(migration, MigratedClaim.State.Failed, null);
+    }
+
+    private static Problem unplaced(Migration migration, Optional<Pod> pod) {
+        return Problem.of(
+                pod.isEmpty() ? Reason.PodsCannotBeCreated : Reason.Unschedulable,
+                "statefulSetName",
+                migration.podName() + " has its new volume, and "
+                        + pod.map(found -> "no node takes it: "
+                                        + found.anyCondition("PodScheduled")
+                                                .path("message")
+                                                .asText())
+                                .orElse("the StatefulSet controller has not created it"),
+                "See kubectl describe for the StatefulSet and the pod.");
     }
 
     /** @param down null if no pod was seen to come back */

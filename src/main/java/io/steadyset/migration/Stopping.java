@@ -9,6 +9,7 @@ import io.steadyset.api.Keys;
 import io.steadyset.api.MigrationSpec;
 import io.steadyset.api.Move;
 import io.steadyset.api.Reason;
+import io.steadyset.api.StopStatus;
 import io.steadyset.job.HelperJob;
 import io.steadyset.model.ApiError;
 import io.steadyset.model.Json;
@@ -24,6 +25,7 @@ import io.steadyset.set.disruption.StopCondition;
 import io.steadyset.step.Next;
 import io.steadyset.step.Step;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -159,12 +161,21 @@ public record Stopping(Migration migration, Move move) {
 
     /** The pod keeps no finalizer while the move waits, since someone else may want to replace it meanwhile. */
     private Next await(Stop stop, Stop.Obstacle obstacle) {
-        if (obstacle.problem() == null && stop.lingers() && !PASSING.contains(obstacle.condition()))
+        if (obstacle.problem() == null && lasts(stop) && !PASSING.contains(obstacle.condition()))
             reportBlocked(obstacle.named(
                     migration.podName() + " is left running, since the move waits for " + obstacle.described()));
         return migration
                 .releaseForNow()
                 .then(() -> obstacle.await(Activity.Stopping, "stopping " + migration.podName()));
+    }
+
+    /** Obstacles that take turns are one long wait too. */
+    private boolean lasts(Stop stop) {
+        StopStatus record = migration.status().stop;
+        return stop.lingers()
+                || (record != null
+                        && migration.overdue(Duration.ofMinutes(1))
+                        && migration.now().isAfter(Instant.parse(record.since).plusSeconds(10)));
     }
 
     private void reportBlocked(String cause) {

@@ -171,11 +171,13 @@ class MigrationAnywhereIT extends MigrationScenario {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"finalizer", "pod"})
+    @ValueSource(strings = {"finalizer", "pod", "budget"})
     void whatHoldsTheClaimIsNamedByTheDryRunAndStallsTheMove(String holder) {
         var pods = runningPlain(steadySet("db", replicas(1)));
-        String name = holder.equals("pod") ? "pod backup" : "example.com/keep";
-        if (holder.equals("pod"))
+        String name =
+                Map.of("pod", "pod backup", "budget", "PodDisruptionBudget").getOrDefault(holder, "example.com/keep");
+        if (holder.equals("budget")) db.kubectl("create", "pdb", "all", "--selector=app=db", "--min-available=1");
+        else if (holder.equals("pod"))
             db.apply(
                     yaml(
                             "{apiVersion: v1, kind: Pod, metadata: {name: backup}, spec: {containers: [{name: a, image: a}], volumes: [{name: v, persistentVolumeClaim: {claimName: data-db-0}}]}}"));

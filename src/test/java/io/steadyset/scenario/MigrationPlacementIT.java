@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Moves between nodes, with volumes that belong to one node, and the real scheduler. */
 class MigrationPlacementIT extends MigrationScenario {
@@ -235,12 +236,14 @@ class MigrationPlacementIT extends MigrationScenario {
                 .awaitMigrationAt("again", "Unschedulable", "is cordoned");
     }
 
-    @Test
-    void aCordonThatComesAfterTheStopKeepsNoMemberDown() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCordonThatComesAfterTheStopKeepsNoMemberDown(boolean away) {
         onNodes(2, replicas(1));
-        String node = nodeOf(0);
+        String node = away ? pool.otherThan(nodeOf(0)) : nodeOf(0);
         var cordoned = during(CopyStage.sync, () -> pool.cordon(node, true));
-        db.createMigration("move", ALLOWED + ", to: {size: 500Mi}").awaitMigrated("move");
+        db.createMigration("move", ALLOWED + ", to: {size: 500Mi}, placement: {node: " + node + "}")
+                .awaitMigrated("move");
         cordoned.join();
         assertWhole();
     }
