@@ -109,7 +109,7 @@ class MovedVolumesIT extends KustomizeInstall {
         Wait.eventually(
                 () -> assertThat(db.plugin(CLUSTER.kubeconfig, "", "migrate", "db", "--size", "1Gi", "--dry-run")
                                 .orThrow())
-                        .containsPattern("\\dGi +unknown"));
+                        .containsPattern("\\d GiB +unknown"));
         db.createMigration("move", ALLOWED + ", to: {size: 1Gi}").awaitMigrated("move");
         assertThat(exec(db, "db-0", LISTING)).isEqualTo(before);
     }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** How fast one volume's passes go. It holds them to the bandwidth, and tells from them how long the rest and the last pass will take. */
@@ -101,12 +102,17 @@ final class Pace {
     /** To be run for each of this many files, as it gets its metadata. Comparing that afterwards takes a third as long. */
     Runnable settingMetadata(int count) {
         long began = System.nanoTime();
+        AtomicLong first = new AtomicLong();
         AtomicInteger set = new AtomicInteger();
         return () -> {
             advanced.run();
-            long elapsed = System.nanoTime() - began;
+            long now = System.nanoTime();
+            // rsync lists all files before it touches the first, and that time says nothing of its rate.
+            first.compareAndSet(0, now);
+            long setting = now - first.get();
             double share = Math.min(1, (double) set.incrementAndGet() / count);
-            if (elapsed > TimeUnit.SECONDS.toNanos(1) && share > 0.05) expect(elapsed / share * 4 / 3 - elapsed);
+            if (setting > TimeUnit.SECONDS.toNanos(1) && share > 0.05)
+                expect((first.get() - began + setting / share) * 4 / 3 - (now - began));
         };
     }
 
