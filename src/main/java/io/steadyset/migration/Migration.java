@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
  * One reconcile of a VolumeMigration as its phases see it. Each lookup is a new read.
  *
  * @param set null while the StatefulSet is absent
- *
  */
 record Migration(
         VolumeMigration request,
