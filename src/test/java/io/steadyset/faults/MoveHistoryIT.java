@@ -14,6 +14,8 @@ import io.steadyset.testing.Workload;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
@@ -57,7 +59,11 @@ class MoveHistoryIT {
                 Wait.eventually(() -> assertThat(plane.cluster.api.list(Kind.NAMESPACE, "", "").stream()
                                 .map(found -> found.at("/metadata/name").asText()))
                         .noneMatch(name -> name.startsWith("moves-")));
-                assertThat(operator.output()).doesNotContain("ERROR moves-");
+                assertThat(Pattern.compile("ERROR moves-.*(\n\t.*){0,4}")
+                                .matcher(operator.output())
+                                .results()
+                                .map(MatchResult::group))
+                        .isEmpty();
             } finally {
                 System.out.println("Histories with moves: " + tally);
             }

@@ -77,7 +77,8 @@ public record GrowthRule(Policy policy, Duration deadline) {
                             member,
                             trace,
                             judgement,
-                            trace.lacksJobAt(now)
+                            member.candidate().claim().mount() != null
+                                    && trace.lacksJobAt(now)
                                     && !policy.horizon().isZero()
                                     && hasRoom(member.candidate(), judgement));
                 })

@@ -36,6 +36,7 @@ class GrowthRuleTest {
     private String request = "100Gi";
     private String capacity = "100Gi";
     private long fileSystem = 100 * GI;
+    private boolean mounted = true;
     private boolean crashing;
     private Instant resizedAt;
     private Autoscaled last;
@@ -46,33 +47,35 @@ class GrowthRuleTest {
     private UsageTrace donor;
     private boolean emptied;
 
-    private Judgement at(long second) {
+    private WatchedClaim.Mount mount() {
+        return mounted ? new WatchedClaim.Mount("node", START, crashing) : null;
+    }
+
+    private Judged judged(long second) {
         WatchedClaim claim = new WatchedClaim(
-                "ns",
-                "db",
-                "data-db-0",
-                "u",
-                START,
-                Size.of(request),
-                Size.of(capacity),
-                new WatchedClaim.Mount("node", START, crashing),
-                false);
+                "ns", "db", "data-db-0", "u", START, Size.of(request), Size.of(capacity), mount(), false);
         WatchedClaim sibling = new WatchedClaim("ns", "db", "data-db-1", "v", START, Size.ZERO, Size.ZERO, null, false);
+        Candidate candidate = new Candidate(
+                claim,
+                "fast",
+                storageClass,
+                last == null ? START : last.at(),
+                resizedAt,
+                last,
+                null,
+                siblings,
+                provisioner,
+                new Candidate.Refill(donor == null ? List.of() : List.of(sibling), emptied));
         return new GrowthRule(policy, Duration.ofMinutes(3))
-                .decide(
-                        new Candidate(
-                                claim,
-                                "fast",
-                                storageClass,
-                                last == null ? START : last.at(),
-                                resizedAt,
-                                last,
-                                null,
-                                siblings,
-                                provisioner,
-                                new Candidate.Refill(donor == null ? List.of() : List.of(sibling), emptied)),
+                .judge(
+                        List.of(new Member(candidate, null, "data", null)),
                         asked -> asked.equals(claim) ? trace : donor,
-                        START.plusSeconds(second));
+                        START.plusSeconds(second))
+                .get(0);
+    }
+
+    private Judgement at(long second) {
+        return judged(second).judgement();
     }
 
     private Judgement read(long second, double gibibytes) {
@@ -104,6 +107,15 @@ class GrowthRuleTest {
             assertThat(stall.problem().reason()).isEqualTo(reason);
             assertThat(stall.problem().message()).contains(words);
         });
+    }
+
+    @Test
+    void noJobMeasuresAClaimWhosePodHasGone() {
+        read(0, 99);
+        trace = trace.unmeasured(START, START.plusSeconds(60));
+        assertThat(judged(60).closely()).isTrue();
+        mounted = false;
+        assertThat(judged(60).closely()).isFalse();
     }
 
     @Test
