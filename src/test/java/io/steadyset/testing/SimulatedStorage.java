@@ -158,7 +158,7 @@ public final class SimulatedStorage {
             volume.withObject("/spec").put("persistentVolumeReclaimPolicy", "Delete");
             volume.withObject("/metadata/annotations").put("pv.kubernetes.io/provisioned-by", "simulated.steadyset.io");
         }
-        if (driver.startsWith("local"))
+        if (driver.matches("local|local.*-late"))
             volume.withObject("/spec")
                     .set(
                             "nodeAffinity",
