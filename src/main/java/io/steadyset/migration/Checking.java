@@ -34,7 +34,6 @@ import io.steadyset.set.disruption.StopOrder;
 import io.steadyset.set.plan.PlanRecord;
 import io.steadyset.step.Lock;
 import io.steadyset.step.Next;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,14 +48,11 @@ import java.util.stream.Stream;
 
 /** Between two moves: plans what is left, asks for approval, measures every volume, and begins the next move. It stops no pod. */
 public record Checking(Migration migration, VolumeMigration request, MigrationStatus status) {
-    /** The edit of the claim template may come just after the migration, in the same apply. */
-    private static final Duration EDIT_AWAITED = Duration.ofSeconds(5);
 
     static Next run(Migration migration) {
         if (!releaseController(migration))
             return Next.polling(Activity.Checking, "waiting for the API server to let go of the other pods", 200);
         if (migration.state().failure != null || migration.request().terminating()) {
-
             migration.tryToDeleteJobs(HelperJob.ofMigration(migration.uid()));
             if (migration.set() != null && migration.status().stop != null)
                 new LastMember(
@@ -84,15 +80,15 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
         if (!plan.problems().isEmpty()) return migration.fail(plan.problems().get(0));
 
         List<MigrationPlan.Item> left = plan.items().stream()
-                .filter(item -> !isDone(item.claim().name()))
+                .filter(item -> !migration.hasMoved(item.claim().name()))
                 .toList();
         list(left);
         if (left.isEmpty())
             return new LastMember(request, snapshot, options, status, migration.step())
                     .await()
-                    .then(() -> end(plan, snapshot));
+                    .then(() -> new Conclusion(migration, request).end(plan, snapshot));
         List<Change> changes = plan.changes().stream()
-                .filter(change -> !isDone(change.field()))
+                .filter(change -> !migration.hasMoved(change.field()))
                 .toList();
         PlanStatus recorded = record(plan, changes);
         status.plan = recorded;
@@ -121,12 +117,10 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                 migration.step(), snapshot.pods().stream().anyMatch(pod -> pod.hurried(migration.presentSet())));
         if (queued.isPresent()) return queued.get().await(Activity.Queued, "copying");
         // A cordon is said at once, and not after the volumes are measured.
-        Move move = nextMove(snapshot, left, options);
+        nextMove(snapshot, left, options);
         return Measurement.of(migration, snapshot, left)
                 .then(() -> learnLeaders(snapshot, options, left))
-                .then(() -> begin(
-                        snapshot,
-                        isStillNext(move, snapshot, left, options) ? move : nextMove(snapshot, left, options)));
+                .then(() -> begin(snapshot, nextMove(snapshot, left, options)));
     }
 
     /** After a move, wakes a controller that was denied a pod meanwhile. Returns false while the move's hold is still in force. */
@@ -198,7 +192,7 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                 next.serial(),
                 next.digest(),
                 plan.explained(request, migration.presentSet().setSpec(), migration.storage()).stream()
-                        .filter(change -> !isDone(change.field()))
+                        .filter(change -> !migration.hasMoved(change.field()))
                         .toList());
     }
 
@@ -226,13 +220,6 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
                         .findFirst());
     }
 
-    private boolean isDone(String claim) {
-        return migration
-                .entry(claim)
-                .filter(found -> found.state == MigratedClaim.State.Done)
-                .isPresent();
-    }
-
     /** Keeps {@code status.claims} to what is done and what is left. */
     private void list(List<MigrationPlan.Item> left) {
         List<MigratedClaim> claims = new ArrayList<>(status.claims.stream()
@@ -246,85 +233,12 @@ public record Checking(Migration migration, VolumeMigration request, MigrationSt
         status.claims = claims;
     }
 
-    /** Idle means that the migration is complete, so the claims are compared with their templates once more. */
-    private Next end(MigrationPlan plan, Snapshot snapshot) {
-        // An autoscaler may have grown a claim since its move.
-        List<MigrationPlan.Item> unlike = plan.items().stream()
-                .filter(item -> item.claim().autoscaled().isEmpty()
-                        || !item.target().hasKindOf(item.claim())
-                        || Placement.of(request)
-                                .filter(wanted -> wanted.excludes(item.claim(), migration.storage()))
-                                .isPresent())
-                .toList();
-        if (migration.copies() && !unlike.isEmpty())
-            return migration.fail(Problem.of(
-                    Reason.Superseded,
-                    unlike.get(0).target().field(),
-                    Names.few(unlike.stream().map(item -> item.claim().name()).toList())
-                            + " moved, and the claim or its template has changed since",
-                    "Create a new VolumeMigration."));
-        if (request.readSpec().to() == null && request.readSpec().placement() != null && status.plan == null)
-            return migration.fail(Problem.of(
-                    Reason.NothingToMove,
-                    "placement",
-                    "no volume keeps its pod from moving "
-                            + Placement.of(request).orElseThrow(),
-                    "Check the name. " + Placement.FREE));
-        ClusterStorage storage = migration.storage();
-        Optional<Problem> missed = Placement.of(request)
-                .flatMap(wanted -> snapshot.standingPods()
-                        .filter(pod -> request.covers(pod.ordinal()))
-                        .flatMap(pod -> wanted.missedBy(pod, storage).stream())
-                        .findFirst());
-        if (missed.isPresent() && status.plan != null) return migration.fail(missed.get());
-        return (request.hasTarget() ? Next.IDLE : endWithoutTarget()).then(() -> {
-            migration.deleteJobs();
-            return Next.IDLE;
-        });
-    }
-
-    private Next endWithoutTarget() {
-        PlanStatus shown = status.plan;
-        if (shown != null) {
-            List<String> unmoved = shown.changes().stream()
-                    .map(Change::field)
-                    .filter(claim -> !isDone(claim)
-                            && migration
-                                    .claim(claim)
-                                    .filter(found -> !found.terminating())
-                                    .isPresent())
-                    .toList();
-            return unmoved.isEmpty()
-                    ? Next.IDLE
-                    : migration.fail(Problem.of(
-                            Reason.Superseded,
-                            "to",
-                            "it is not set, and the claim template or an autoscaler's growth no longer asks for the planned move of "
-                                    + Names.few(unmoved),
-                            "If that move is still wanted, create a VolumeMigration with to."));
-        }
-        if (migration.now().isBefore(request.created().plus(EDIT_AWAITED)))
-            return poll("no claim differs from its template");
-        return migration.fail(
-                Problem.of(
-                        Reason.NothingToMove,
-                        "to",
-                        "it is not set, and no claim needs a new volume to be as the live claim template says",
-                        "If an edit of the template was refused, correct that. Else create a VolumeMigration with to.size or to.storageClassName."));
-    }
-
-    private int nextOrdinal(Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
-        return Collections.min(left, MigrationPlan.order(snapshot, StopOrder.leaders(options.restarts(), status.stop)))
+    /** Throws a refusal if that member could run nowhere afterwards. */
+    private Move nextMove(Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
+        int ordinal = Collections.min(
+                        left, MigrationPlan.order(snapshot, StopOrder.leaders(options.restarts(), status.stop)))
                 .claim()
                 .ordinal();
-    }
-
-    private boolean isStillNext(Move move, Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
-        return move.ordinal == nextOrdinal(snapshot, left, options);
-    }
-
-    private Move nextMove(Snapshot snapshot, List<MigrationPlan.Item> left, Options options) {
-        int ordinal = nextOrdinal(snapshot, left, options);
         return new Moves(migration, snapshot, Map.of())
                 .of(left.stream()
                         .filter(item -> item.claim().ordinal() == ordinal)

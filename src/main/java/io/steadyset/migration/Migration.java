@@ -349,4 +349,10 @@ record Migration(
             if (!e.refused()) throw e;
         }
     }
+
+    boolean hasMoved(String claim) {
+        return entry(claim)
+                .filter(found -> found.state == MigratedClaim.State.Done)
+                .isPresent();
+    }
 }
