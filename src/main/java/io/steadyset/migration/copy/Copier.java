@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** One Job's work, on the volumes that are mounted at {@code from/0}, {@code to/0} and so on. */
@@ -22,6 +23,7 @@ public final class Copier {
     private final String address;
     private final CopyReport report = new CopyReport();
     private final LongAdder advances = new LongAdder();
+    private volatile Runnable countdown = () -> {};
 
     /**
      * @param program the command that starts this program
@@ -35,6 +37,7 @@ public final class Copier {
 
     /** The report changes while {@link #run} runs. */
     public CopyReport report() {
+        countdown.run();
         return report;
     }
 
@@ -88,8 +91,7 @@ public final class Copier {
         }
     }
 
-    private void copy(CopyTask task, java.util.function.IntFunction<Destination> destination, Workers workers)
-            throws IOException {
+    private void copy(CopyTask task, IntFunction<Destination> destination, Workers workers) throws IOException {
         for (int index = 0; index < task.orders().size(); index++) {
             report.volume = index;
             VolumeCopy copy = new VolumeCopy(
@@ -99,6 +101,7 @@ public final class Copier {
                     report.volumes.get(index),
                     workers,
                     advances::increment);
+            countdown = copy::countDown;
             switch (task.stage()) {
                 case measure -> copy.measure();
                 case peek -> copy.peek();

@@ -45,6 +45,7 @@ final class VolumeCopy {
     private final Workers workers;
     private final Runnable advanced;
     private List<String> leftAlone = List.of();
+    private volatile Runnable countdown = () -> {};
 
     VolumeCopy(
             Path from, Destination to, CopyOrder order, CopyReport.Volume report, Workers workers, Runnable advanced) {
@@ -54,6 +55,17 @@ final class VolumeCopy {
         this.report = report;
         this.workers = workers;
         this.advanced = advanced;
+    }
+
+    /** Brings the report's time left up to date. Any thread may call it. */
+    void countDown() {
+        countdown.run();
+    }
+
+    private Pace pace(long bandwidth) {
+        Pace pace = new Pace(report, bandwidth, advanced, System::nanoTime);
+        countdown = pace::countDown;
+        return pace;
     }
 
     void peek() throws IOException {
@@ -87,7 +99,7 @@ final class VolumeCopy {
         measure();
         report.foundNew = true;
         requireRoom(new Utilities.Space(order.bytes(), order.inodes()));
-        Pace pace = new Pace(report, bandwidth, advanced);
+        Pace pace = pace(bandwidth);
         long before = pass(pace, true);
         report.firstCopyMillis = Duration.between(started, Instant.now()).toMillis();
         // The second pass is the first that is like the last one, and so tells how long that takes.
@@ -105,7 +117,7 @@ final class VolumeCopy {
             count();
             requireRoom(new Utilities.Space(0, 0));
         }
-        pass(new Pace(report, 0, advanced), false);
+        pass(pace(0), false);
         to.ask(new Request.Leave());
         if (Utilities.ownUser() == 0) to.rsync(Rsync.ofRoot(from.root()));
         to.ask(new Request.Flush());

@@ -103,7 +103,7 @@ class ChangedBlocksTest {
                     new Tree(folders.from, Set.of()),
                     new Destination.Local(receiver),
                     new Sums(receiver.mark.token()),
-                    new Pace(new CopyReport.Volume(), 0, () -> {}),
+                    new Pace(new CopyReport.Volume(), 0, () -> {}, System::nanoTime),
                     false);
             for (Request.File file : files) contents.send(List.of(file), workers);
         }
