@@ -26,6 +26,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @org.junit.jupiter.api.Order(3)
 class FillingVolumesIT extends KustomizeInstall {
     private static final String SOURCE = "the source of usage";
+    private static final List<String> READ_NODES = List.of("steadyset-usage", "steadyset-migration");
 
     private Map<String, Workload.Identity> start(String size, String script) {
         db.apply(asStatefulSet(busybox(
@@ -120,20 +121,23 @@ class FillingVolumesIT extends KustomizeInstall {
                 "--clusterrole=" + db.namespace(),
                 "--serviceaccount=" + db.namespace() + ":scraper");
         JsonNode config = Json.parse(Files.readString(CLUSTER.kubeconfigOf(db.namespace(), "scraper")));
-        String node = CLUSTER.api
-                .list(Kind.NODE, "", "")
-                .get(0)
-                .at("/status/addresses/0/address")
-                .asText();
+        var pods = start("512Mi", "dd if=/dev/zero of=/data/fill bs=1M count=380; sleep 86400");
+        List<String> nodes = CLUSTER.api.list(Kind.NODE, "", "").stream()
+                .map(node -> node.at("/status/addresses/0/address").asText())
+                .toList();
         Path folder = Programs.scratch("prometheus");
         Files.write(
                 folder.resolve("ca.crt"),
                 config.at("/clusters/0/cluster/certificate-authority-data").binaryValue());
         Files.writeString(
                 folder.resolve("prometheus.yml"),
-                "scrape_configs: [{job_name: kubelet, scheme: https, scrape_interval: 2s, tls_config: {ca_file: ca.crt}, authorization: {credentials: '%s'}, static_configs: [{targets: ['%s:10250']}]}]"
-                        .formatted(config.at("/users/0/user/token").asText(), node));
-        String address = node + ":" + Programs.freePort();
+                "scrape_configs: [{job_name: kubelet, scheme: https, scrape_interval: 2s, tls_config: {ca_file: ca.crt}, authorization: {credentials: '%s'}, static_configs: [{targets: %s}]}]"
+                        .formatted(
+                                config.at("/users/0/user/token").asText(),
+                                Json.text(nodes.stream()
+                                        .map(node -> node + ":10250")
+                                        .toList())));
+        String address = nodes.get(0) + ":" + Programs.freePort();
         Process prometheus = Programs.start(
                 folder.resolve("prometheus.log"),
                 Map.of(),
@@ -143,8 +147,7 @@ class FillingVolumesIT extends KustomizeInstall {
                         "--storage.tsdb.path=data",
                         "--web.listen-address=" + address));
         try {
-            var pods = start("512Mi", "dd if=/dev/zero of=/data/fill bs=1M count=380; sleep 86400");
-            db.kubectl("delete", "clusterrolebinding", "steadyset-usage");
+            READ_NODES.forEach(role -> db.kubectl("delete", "clusterrolebinding", role));
             // A kubelet remembers for five minutes whom it has let in, so
             // only a process that has yet to read the Node is kept out.
             OPERATOR.kubectl("delete", "pods", "--all");
@@ -157,12 +160,12 @@ class FillingVolumesIT extends KustomizeInstall {
         } finally {
             prometheus.destroyForcibly();
             db.kubectl("delete", "clusterrole,clusterrolebinding", db.namespace());
-            db.kubectl(
+            READ_NODES.forEach(role -> db.kubectl(
                     "create",
                     "clusterrolebinding",
-                    "steadyset-usage",
-                    "--clusterrole=steadyset-usage",
-                    "--serviceaccount=steadyset-system:steadyset");
+                    role,
+                    "--clusterrole=" + role,
+                    "--serviceaccount=steadyset-system:steadyset"));
             OPERATOR.kubectl("set", "env", "deployment/steadyset", "STEADYSET_PROMETHEUS_URL-");
             OPERATOR.kubectl("rollout", "status", "deployment/steadyset", Wait.TIMEOUT);
         }
